@@ -1,0 +1,1 @@
+"""From counts to features: dictionaries, weighting, projections and style markers."""

@@ -1,0 +1,113 @@
+"""What goes into an analysis: the material, and the question put to it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+SettingValue = str | int | float | bool | None
+
+
+class Role(StrEnum):
+    CANDIDATE = "candidate"
+    REFERENCE = "reference"
+    IGNORED = "ignored"
+
+
+class Message(NamedTuple):
+    """A chat message, e-mail or document: the words that its writer typed, without what was excluded.
+
+    A tuple rather than a dataclass, because a case holds millions.
+    """
+
+    text: str
+    time: datetime | None = None  # on the writer's clock, without a zone
+    thread: str = ""  # conversation, book or topic
+    exhibit: int = 0  # exhibit number
+    locator: str = ""  # where in the exhibit: "line 12", "row 4", a Message-ID
+    id: int = 0  # in the case
+    genre: str = ""  # "chat", "e-mail" or "document"; empty where the format does not tell
+    retyped: bool = False
+
+
+@dataclass(frozen=True)
+class Writer:
+    name: str  # unique within the material
+    messages: tuple[Message, ...]  # known messages, in their natural order
+    role: Role = Role.CANDIDATE
+    aliases: tuple[str, ...] = ()  # every sender label, number and address merged into this writer
+    basis: str = ""  # why these messages are accepted as this person's
+
+
+@dataclass(frozen=True)
+class QuestionedText:
+    name: str  # unique within the material
+    messages: tuple[Message, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages)
+
+
+@dataclass(frozen=True)
+class Material:
+    """A snapshot of the candidates, reference writers and questioned texts of a case."""
+
+    writers: tuple[Writer, ...]
+    questioned: tuple[QuestionedText, ...] = ()
+    language: str = ""  # ISO 639-1, where the analyst has stated it
+
+
+class Question(StrEnum):
+    ATTRIBUTION = "attribution"  # who wrote it
+    VERIFICATION = "verification"  # did this one person write it
+    LINKING = "linking"  # which accounts are one person
+    ROLLING = "rolling"  # where in the text does the writer change
+
+
+@dataclass(frozen=True)
+class VerbalScale:
+    """Words for the size of a likelihood ratio. A ratio below 1 takes the words of its reciprocal."""
+
+    name: str
+    steps: tuple[tuple[float, str], ...]  # the ratio at which a step begins, ascending from 1, and its words
+
+    def words(self, log10_lr: float) -> str:
+        return next(words for ratio, words in reversed(self.steps) if 10 ** abs(log10_lr) >= ratio)
+
+
+ENFSI_SCALE = VerbalScale(
+    "after the example in the ENFSI Guideline for Evaluative Reporting (2015)",
+    (
+        (1, "no support"),
+        (2, "weak support"),
+        (10, "moderate support"),
+        (100, "moderately strong support"),
+        (1_000, "strong support"),
+        (10_000, "very strong support"),
+        (1_000_000, "extremely strong support"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class MethodChoice:
+    name: str
+    settings: dict[str, SettingValue] = field(default_factory=dict)  # only those that differ from the defaults
+
+
+DEFAULT_METHOD = "fusion"
+COMPARISON_METHODS = ("pba", "iba")
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything besides the material that decides a run's result."""
+
+    question: Question = Question.ATTRIBUTION
+    # The first method gives the findings; the others show whether they agree.
+    methods: tuple[MethodChoice, ...] = tuple(MethodChoice(name) for name in (DEFAULT_METHOD, *COMPARISON_METHODS))
+    seed: int = 0
+    scale: VerbalScale = ENFSI_SCALE
+    # Adds what a reader needs and a script does not: evidence, the topic check, the map. It changes no finding.
+    explained: bool = True

@@ -1,0 +1,332 @@
+"""What comes out of an analysis. Screens and reports show these and compute nothing.
+
+Offsets count code points. Ratios are base-10 logarithms of likelihood ratios.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chatbio.model import MethodChoice, QuestionedText, Request, Role, SettingValue
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+
+
+class Outcome(StrEnum):
+    CANDIDATE = "candidate"  # the evidence supports the first candidate
+    CONDITIONAL = "conditional"  # it does so if one of the candidates wrote the text
+    NONE = "none"  # it speaks against all of them
+    INCONCLUSIVE = "inconclusive"
+
+
+class Reason(StrEnum):
+    """Why a finding is inconclusive."""
+
+    WEAK = "weak"  # the evidence is too weak either way
+    ONE_DOCUMENT = "one document"  # validation could only compare parts of one document or day
+    TOO_FEW_WRITERS = "too few writers"  # one candidate, and fewer than five writers in all
+    TOO_LITTLE_KNOWN_TEXT = "too little known text"  # too few trials at this length
+    NOT_VALIDATED = "not validated"  # at this length the method's ratios are no better than none
+    UNLIKE = "unlike the known material"
+    DUPLICATE = "duplicate"  # the questioned text is also among the known texts
+    KEYBOARD = "keyboard"  # the lead rests on characters that a keyboard or autocorrect supplies
+
+
+@dataclass(frozen=True)
+class Example:
+    """An n-gram in a known message. The three strings are consecutive slices of that message."""
+
+    writer: str
+    message: int  # Message.id
+    exhibit: int
+    locator: str
+    before: str
+    match: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    writer: str | None  # None: all the writers that are not listed, together
+    count: int
+    rate: float  # per 1,000 words
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of the questioned text whose overlapping n-grams speak the same way."""
+
+    start: int
+    end: int
+    weight: float  # its part of the score: positive for the candidate, negative against
+    ngram: str  # the n-gram in it that weighs most, which the usage and examples are of
+    kind: str  # of that n-gram: "characters", "words", "word pattern", ...
+    ngram_start: int
+    ngram_end: int
+    usage: tuple[Usage, ...]
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What in one questioned text speaks for and against one candidate."""
+
+    writer: str
+    weights: Floats  # one for each character of the questioned text
+    spans: tuple[Span, ...]  # the weightiest, from most for to most against
+    additive: bool  # whether the weights add up to the score, or only approximate what moved it
+
+
+@dataclass(frozen=True)
+class Ranked:
+    rank: int
+    writer: str
+    score: float
+    log10_lr: float | None
+    interval: tuple[float, float] | None  # 90%, from resampling the validation trials
+    bounded: bool  # the ratio stands at the limit of what the trials support
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """One method's answer for one questioned text. Arrays follow the order of `Run.candidates`."""
+
+    text: str  # QuestionedText.name
+    outcome: Outcome
+    reason: Reason | None
+    scores: Floats
+    ratios: Floats | None  # shape (3, candidates): the ratio and the two ends of its interval
+    bounds: tuple[float, float] | None
+    length: int  # the `Validation.length` that applies
+    unlike: bool = False  # unlike the known material, so that ratios are weakened or withheld
+    closer_reference: bool = False  # a reference writer scores above every candidate
+    first_without_topic: str | None = None  # the first candidate with content words masked, where that was run
+    first_without_keyboard: str | None = None  # the same without keyboard and autocorrect features
+    evidence: tuple[Evidence, ...] = ()  # for the leading candidates, in rank order
+
+    def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[Ranked]:
+        ranking = []
+        for rank, column in enumerate(np.argsort(-self.scores, kind="stable")[:top].tolist(), 1):
+            ratio, interval, bounded = None, None, False
+            if self.ratios is not None and self.bounds is not None:
+                ratio, low, high = self.ratios[:, column].tolist()
+                interval, bounded = (low, high), not self.bounds[0] + 1e-4 < ratio < self.bounds[1] - 1e-4
+            ranking.append(Ranked(rank, candidates[column], float(self.scores[column]), ratio, interval, bounded))
+        return ranking
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A share of trials, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    trials: int
+
+
+@dataclass(frozen=True, eq=False)
+class RatioValidation:
+    """How ratios and outcomes fared on trials that their calibration had not seen."""
+
+    cllr: float
+    cllr_min: float
+    bounds: tuple[float, float]
+    same_writer: Floats  # evenly spaced quantiles of the ratios, for the Tippett plot
+    different_writer: Floats
+    same_writer_trials: int
+    different_writer_trials: int
+    named_right: Rate
+    named_wrong: Rate
+    outsider_named: Rate | None  # false attributions; None with fewer than five writers
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """How a method did on held-out known texts of one length, ranking the candidates."""
+
+    length: int  # characters
+    writers: int  # who supplied trials, reference writers included
+    accuracy: Rate
+    chance: float
+    macro_f1: float
+    log_loss: float
+    cmc: Floats  # share of trials whose writer is among the first 1, 2, ...
+    confusion: tuple[tuple[str, str, int], ...]  # true writer, writer ranked first, trials
+    ratios: RatioValidation | None
+
+
+class SplitBy(StrEnum):
+    THREAD = "thread"
+    DAY = "day"
+    DOCUMENT = "document"
+    BLOCK = "block"  # contiguous parts of one document or day, which makes the figures optimistic
+
+
+@dataclass(frozen=True)
+class Split:
+    by: SplitBy
+    folds: int
+    one_document: tuple[str, ...] = ()  # writers who had to be split into blocks
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    method: str
+    title: str
+    summary: str  # in plain words, for the report
+    citation: str
+    settings: dict[str, SettingValue]  # every setting, automatic ones as they were chosen
+    findings: tuple[Finding, ...]  # in the order of `Run.questioned`
+    validations: tuple[Validation, ...]  # by ascending length
+
+
+class Level(StrEnum):
+    FINE = "fine"
+    NOTE = "note"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One test of whether the material is fit for the question."""
+
+    subject: str
+    level: Level
+    finding: str
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A row of the comparability table: one writer's known material, or one questioned text."""
+
+    name: str
+    role: Role | None  # None for a questioned text
+    messages: int
+    words: int
+    first: datetime | None
+    last: datetime | None
+    threads: int
+    genres: tuple[str, ...]
+    script: str
+    exhibits: tuple[int, ...]
+    retyped: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two accounts that may be one person."""
+
+    first: str
+    second: str
+    score: float
+    linked: bool  # the score passes the threshold found on the gallery's own accounts
+    shared: tuple[tuple[str, int, int, int], ...] = ()  # an n-gram, its count in each, other accounts that use it
+
+
+@dataclass(frozen=True)
+class Linking:
+    links: tuple[Link, ...]  # strongest first
+    threshold: float | None  # None where validation supports none
+    found: Rate | None  # accounts split on purpose whose halves were linked
+    false_links: Rate | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """A place where the writer of a text appears to change."""
+
+    offset: int
+    line: int  # the first line after the change, counted from 0
+    before: str | None  # the closest candidate on each side; None where that is a reference writer
+    after: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    text: str  # QuestionedText.name
+    starts: Integers  # of the windows
+    ends: Integers
+    scores: Floats  # shape (windows, candidates)
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """An inner node of the dendrogram. Children count the leaves first, then the branches in order."""
+
+    left: int
+    right: int
+    height: float
+    support: float  # share of the trees, over varied settings, that have this group
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Writers and questioned texts in two dimensions and as a tree. For exploring: it is no evidence."""
+
+    writers: tuple[str, ...]
+    texts: tuple[str, ...]
+    points: Floats  # shape (writers + texts, 2)
+    branches: tuple[Branch, ...]  # the leaves are the writers, then the texts
+
+
+@dataclass(frozen=True)
+class Run:
+    request: Request
+    candidates: tuple[str, ...]
+    reference: tuple[str, ...]
+    questioned: tuple[QuestionedText, ...]
+    profiles: tuple[Profile, ...]
+    checks: tuple[Check, ...]
+    split: Split | None = None
+    results: tuple[MethodResult, ...] = ()  # in the order of `Request.methods`; none for account linking
+    linking: Linking | None = None
+    timelines: tuple[Timeline, ...] = ()
+    map: Map | None = None
+
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Lines over numbers, or bars over names."""
+
+    title: str
+    x_label: str
+    y_label: str
+    x: tuple[float | str, ...]
+    series: tuple[Series, ...]
+
+
+@dataclass(frozen=True)
+class Study:
+    """The outcome of an experiment on known texts."""
+
+    name: str
+    title: str
+    summary: str  # what was varied, how it was measured and what came out
+    tables: tuple[Table, ...]
+    charts: tuple[Chart, ...]
+    best: MethodChoice | None = None  # settings that a run can adopt
+    seed: int = 0

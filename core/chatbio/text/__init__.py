@@ -1,0 +1,1 @@
+"""Tokens, masking and n-gram counting, with offsets back into the original text."""

@@ -1,0 +1,1 @@
+"""Report templates, icons, word lists and the demo case."""
