@@ -1,0 +1,143 @@
+"""A run's results as JSON: what `--json` prints and the PDF attaches."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from chatbio.report import wording
+from chatbio.results import Evidence, Finding, Floats, MethodResult, Run, Timeline, Validation
+
+Json = dict[str, Any]
+
+_DIGITS = 5
+
+
+def to_json(run: Run, top: int | None = None) -> bytes:
+    return msgspec.json.encode(summarise(run, top))
+
+
+def summarise(run: Run, top: int | None = None) -> Json:
+    """`top` limits each ranking, and the pairs of accounts that are listed though not linked."""
+    summary: Json = {
+        "question": run.request.question.value,
+        "seed": run.request.seed,
+        "candidates": list(run.candidates),
+        "reference_writers": len(run.reference),
+        "scale": {"name": run.request.scale.name, "steps": [list(step) for step in run.request.scale.steps]},
+        "results": [],
+        "checks": [asdict(check) for check in run.checks],
+    }
+    if run.results:
+        summary["ratio_against"] = wording.against(run)
+        summary |= _method(run, run.results[0], top)
+        summary["other_methods"] = [_method(run, result, top) for result in run.results[1:]]
+    if run.split:
+        summary["split"] = asdict(run.split)
+    if run.linking:
+        links = [link for rank, link in enumerate(run.linking.links) if link.linked or top is None or rank < top]
+        summary["links"] = [asdict(link) for link in links]
+        summary["linking"] = {
+            "finding": wording.linking_sentence(run.linking),
+            "threshold": run.linking.threshold,
+            "found": run.linking.found and asdict(run.linking.found),
+            "false_links": run.linking.false_links and asdict(run.linking.false_links),
+        }
+    if run.timelines:
+        summary["timelines"] = [_timeline(run, timeline) for timeline in run.timelines]
+    return summary
+
+
+def _method(run: Run, result: MethodResult, top: int | None) -> Json:
+    @lru_cache(maxsize=4096)  # in a large gallery most ratios stand at the lower bound
+    def words(log10_lr: float) -> str:
+        return wording.ratio_words(log10_lr, run.request.scale)
+
+    findings = []
+    for questioned, finding in zip(run.questioned, result.findings, strict=False):
+        ranking = _ranking(run, finding, top)
+        for ranked in ranking:
+            ranked["words"] = None if ranked["log10_lr"] is None else words(ranked["log10_lr"])
+        findings.append(_finding(run, finding) | {"ranking": ranking})
+        if finding.evidence:
+            findings[-1]["evidence"] = [_evidence(evidence, questioned.text) for evidence in finding.evidence]
+    return {
+        "method": result.method,
+        "settings": result.settings,
+        "results": findings,
+        "validation": [_validation(validation) for validation in result.validations],
+    }
+
+
+def _finding(run: Run, finding: Finding) -> Json:
+    return {
+        "id": finding.text,
+        "outcome": finding.outcome.value,
+        "reason": finding.reason and finding.reason.value,
+        "finding": wording.sentence(run, finding),
+        "cautions": wording.cautions(run, finding),
+        "bounds": finding.bounds and _rounded(np.array(finding.bounds)),
+        "validation_length": finding.length,
+        "unlike": finding.unlike,
+        "closer_reference": finding.closer_reference,
+        "first_without_topic": finding.first_without_topic,
+        "first_without_keyboard": finding.first_without_keyboard,
+    }
+
+
+def _ranking(run: Run, finding: Finding, top: int | None) -> list[Json]:
+    # Arrays rather than `Finding.ranking`, which is too slow for millions of rows.
+    order = np.argsort(-finding.scores, kind="stable")[:top]
+    writers = [run.candidates[column] for column in order.tolist()]
+    ratios, intervals = [None] * len(writers), [None] * len(writers)
+    if finding.ratios is not None:
+        ratios, intervals = _rounded(finding.ratios[0, order]), _rounded(finding.ratios[1:, order].T)
+    return [
+        {"author": writer, "score": score, "log10_lr": ratio, "interval": interval}
+        for writer, score, ratio, interval in zip(
+            writers, _rounded(finding.scores[order]), ratios, intervals, strict=True
+        )
+    ]
+
+
+def _evidence(evidence: Evidence, text: str) -> Json:
+    spans = [
+        {
+            "start": span.start,
+            "end": span.end,
+            "text": text[span.start : span.end],
+            "weight": round(span.weight, _DIGITS),
+            "ngram": span.ngram,
+            "kind": span.kind,
+        }
+        for span in evidence.spans
+    ]
+    return {"author": evidence.writer, "additive": evidence.additive, "spans": spans}
+
+
+def _validation(validation: Validation) -> Json:
+    summary = asdict(validation)
+    summary["cmc"] = _rounded(validation.cmc)
+    if validation.ratios:
+        summary["ratios"]["same_writer"] = _rounded(validation.ratios.same_writer)
+        summary["ratios"]["different_writer"] = _rounded(validation.ratios.different_writer)
+    return summary
+
+
+def _timeline(run: Run, timeline: Timeline) -> Json:
+    windows = zip(timeline.starts.tolist(), timeline.ends.tolist(), timeline.scores, strict=True)
+    return {
+        "id": timeline.text,
+        "finding": wording.timeline_sentence(timeline),
+        "changes": [asdict(change) for change in timeline.changes],
+        "windows": [
+            {"start": start, "end": end, "closest": run.candidates[scores.argmax()]} for start, end, scores in windows
+        ],
+    }
+
+
+def _rounded(values: Floats) -> list[Any]:
+    rounded: list[Any] = values.astype(np.float64).round(_DIGITS).tolist()
+    return rounded
