@@ -65,7 +65,7 @@ class Span:
     end: int
     weight: float  # its part of the score: positive for the candidate, negative against
     ngram: str  # the n-gram in it that weighs most, which the usage and examples are of
-    kind: str  # of that n-gram: "characters", "words", "word pattern", ...
+    kind: str  # of that n-gram: "characters", "words", "word patterns", ...
     ngram_start: int
     ngram_end: int
     usage: tuple[Usage, ...]

@@ -1,0 +1,113 @@
+"""The known texts that a method learns from, by writer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chatbio.model import Material, Role, Writer
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Integers
+from chatbio.text.arrays import run_lengths, run_starts
+from chatbio.text.corpus import Corpus, Texts
+
+PASSAGE = 100  # characters; a message of twice this length or more is cut into passages
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """Passages of known text, ordered by writer. A fold of a gallery is a gallery of the same corpus."""
+
+    corpus: Corpus
+    writers: tuple[Writer, ...]  # candidates first; each has a passage or more
+    starts: Integers
+    ends: Integers
+    authors: Integers  # of each passage, as an index into `writers`
+    messages: Integers  # of each passage, as an index into the corpus's texts
+
+    @classmethod
+    def of(cls, material: Material, progress: Progress = SILENT) -> "Gallery":
+        """The gallery of a material. Its corpus holds the questioned texts too, as `corpus.questioned`."""
+        writers = [w for role in (Role.CANDIDATE, Role.REFERENCE) for w in material.writers if w.role is role]
+        writers = [writer for writer in writers if writer.messages]
+        known = [message.text for writer in writers for message in writer.messages]
+        corpus = Corpus(known, [text.text for text in material.questioned], progress)
+        cuts = _cuts(corpus)
+        messages = np.searchsorted(corpus.breaks, cuts[:-1], "right") - 1
+        authors = np.repeat(np.arange(len(writers)), [len(writer.messages) for writer in writers])
+        return cls(corpus, tuple(writers), cuts[:-1], cuts[1:] + 1, authors[messages], messages)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(writer.name for writer in self.writers)
+
+    @cached_property
+    def candidates(self) -> int:
+        return sum(writer.role is Role.CANDIDATE for writer in self.writers)
+
+    @cached_property
+    def lengths(self) -> Integers:
+        """Characters in each passage, with one line break."""
+        return self.ends - self.starts - 1
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """Characters of each writer."""
+        return np.bincount(self.authors, self.lengths, len(self.writers)).astype(np.int64)
+
+    def take(self, passages: NDArray[np.bool_]) -> "Gallery":
+        """Some of the passages. Writers who are left with none are dropped, and the others keep their order."""
+        present, authors = np.unique(self.authors[passages], return_inverse=True)
+        return replace(
+            self,
+            writers=tuple(self.writers[writer] for writer in present.tolist()),
+            starts=self.starts[passages],
+            ends=self.ends[passages],
+            authors=authors,
+            messages=self.messages[passages],
+        )
+
+    def grouped(self, rows: Integers) -> tuple[Texts, Integers]:
+        """The passages joined into texts by a number each, counted from 0 without gaps, and each text's writer."""
+        authors = np.zeros(int(rows.max(initial=-1)) + 1, np.int64)
+        authors[rows] = self.authors
+        return Texts.joined(self.corpus, self.starts, self.ends, rows, len(authors)), authors
+
+    def profiles(self) -> Texts:
+        """One text for each writer."""
+        return self.grouped(self.authors)[0]
+
+    def documents(self) -> tuple[Texts, Integers]:
+        """One text for each message or document, and its writer."""
+        return self.grouped(np.unique(self.messages, return_inverse=True)[1])
+
+    def instances(
+        self, length: float | Sequence[float], *, cut: bool = True, shuffle: np.random.Generator | None = None
+    ) -> tuple[Texts, Integers]:
+        """Each writer's messages joined into texts of about `length` characters, and each text's writer.
+
+        The length may be given for each writer. Without `cut`, a long message stays whole. Messages are
+        joined in their order, unless there is a generator to shuffle them.
+        """
+        firsts = np.arange(len(self.starts)) if cut else run_starts(self.messages)
+        sizes, authors = np.add.reduceat(self.lengths, firsts), self.authors[firsts]
+        order = np.lexsort((shuffle.random(len(firsts)), authors)) if shuffle else np.arange(len(firsts))
+        middles = np.empty(len(firsts))
+        middles[order] = np.cumsum(sizes[order]) - sizes[order] / 2
+        middles -= (np.cumsum(self.sizes) - self.sizes)[authors]
+        counts = np.maximum(np.rint(self.sizes / np.asarray(length)), 1).astype(np.int64)
+        slots = (np.cumsum(counts) - counts)[authors] + (middles * (counts / self.sizes)[authors]).astype(np.int64)
+        rows = np.unique(slots, return_inverse=True)[1]
+        return self.grouped(np.repeat(rows, run_lengths(firsts, len(self.starts))))
+
+
+def _cuts(corpus: Corpus) -> Integers:
+    """The characters that neighbouring passages share: every line break between messages, and spaces in long ones."""
+    breaks = corpus.breaks[: corpus.known + 1]
+    inner = []
+    for message in np.flatnonzero(np.diff(breaks) >= 2 * PASSAGE).tolist():
+        for offset in range(breaks[message] + PASSAGE, breaks[message + 1] - PASSAGE + 1, PASSAGE):
+            inner.append(max(corpus.text.find(" ", offset, offset + PASSAGE // 2), offset))
+    return np.sort(np.concatenate([breaks, np.array(inner, np.int64)]))

@@ -1,0 +1,85 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chatbio.methods.gallery import Gallery
+from chatbio.text import corpus as corpus_module
+from chatbio.text import ngrams, views
+from chatbio.text.corpus import HOLE, Corpus
+from chatbio.text.views import CHARACTERS, PATTERNS, WORDS
+from material import lines, make_material
+
+
+def counted(texts, view, n):
+    matrix = texts.counts(view, n)
+    rows = (matrix[[row]] for row in range(len(texts)))
+    return [{texts.corpus.label(view, n, c): v for c, v in zip(r.indices, r.data, strict=True)} for r in rows]
+
+
+def by_hand(text, n):
+    text = f"\n{text}\n"
+    return Counter(text[i : i + n] for i in range(len(text) - n + 1))
+
+
+def tokens(text):
+    corpus = Corpus([text])
+    words = corpus.symbols(WORDS)
+    found = [words.labels[code] for code in words.codes]
+    assert found == [corpus.text[s : s + n] for s, n in zip(words.starts, words.lengths, strict=True)]
+    return found[1:-1]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text("ab \nAİı😀中\u0301\x00", max_size=30), min_size=1, max_size=5), st.integers(1, 6))
+def test_character_counts_are_exact(texts, n):
+    assert counted(Corpus([], texts).questioned, CHARACTERS, n) == [by_hand(text, n) for text in texts]
+
+
+def test_counts_do_not_depend_on_the_blocks(monkeypatch):
+    texts = lines(0, 40)
+    words = counted(Corpus([], texts).questioned, WORDS, 2)
+    monkeypatch.setattr(ngrams, "BLOCK_BITS", 6)
+    monkeypatch.setattr(corpus_module, "BLOCK", 50)
+    monkeypatch.setattr(views, "BLOCK", 70)
+    questioned = Corpus([], texts).questioned
+    assert counted(questioned, CHARACTERS, 4) == [by_hand(text, 4) for text in texts]
+    assert counted(questioned, WORDS, 2) == words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don't  stop!!", ["Don", "'", "t", "stop", "!", "!"]),
+        ("नमस्ते दुनिया", ["नमस्ते", "दुनिया"]),
+        ("ok👍🏽❤️ 2nite\nx", ["ok", "👍🏽", "❤️", "2nite", "\n", "x"]),
+        ("你好ok", ["你", "好", "ok"]),
+        ("\u0301a \u0301", ["\u0301", "a", "\u0301"]),
+    ],
+)
+def test_tokens_keep_case_marks_and_emoji(text, expected):
+    assert tokens(text) == expected
+
+
+def test_a_hole_counts_as_nothing_and_keeps_offsets():
+    corpus = Corpus([], [f"a{HOLE}{HOLE} b"])
+    assert counted(corpus.questioned, CHARACTERS, 2) == [by_hand("a b", 2)]
+    assert corpus.symbols(WORDS).starts.tolist() == [0, 1, 5, 6]
+
+
+def test_patterns_keep_only_words_that_are_common_in_the_known_texts():
+    questioned = Corpus(["the cat"], ["the Dog BIT 12 men men!"]).questioned
+    expected = {"\n": 2, "the": 1, "⟨Word⟩": 1, "⟨WORD⟩": 1, "⟨0⟩": 1, "⟨word⟩": 2, "!": 1}
+    assert counted(questioned, PATTERNS, 1) == [expected]
+
+
+@pytest.mark.parametrize("options", [{}, {"cut": False}, {"shuffle": np.random.default_rng(0)}])
+def test_instances_hold_each_message_once_under_its_writer(options):
+    material = make_material(writers=3, messages=60)
+    instances, authors = Gallery.of(material).instances(400, **options)
+    assert 300 < instances.lengths.mean() < 500
+    for number, writer in enumerate(material.writers):
+        found = "\n".join(instances.take(np.flatnonzero(authors == number)).strings()).split("\n")
+        assert Counter(found) == Counter(message.text for message in writer.messages)
