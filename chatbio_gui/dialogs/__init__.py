@@ -1,0 +1,1 @@
+"""Short exchanges with the analyst."""

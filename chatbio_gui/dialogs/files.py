@@ -1,0 +1,49 @@
+"""Choosing files."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from chatbio.errors import ExportError
+
+
+def documents() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+
+
+def file_name(title: str) -> str:
+    """A title as every file system takes it."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", title)[:60].strip(" .") or "Untitled"
+
+
+def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` gives the suffix of each kind of file; the first is the default."""
+    suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
+    default = next(iter(kinds.values()))
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, file_name(name) + default, ";;".join(suffixes))
+    if not chosen:
+        return None
+    path = Path(chosen)
+    if path.suffix.lower() not in kinds.values():
+        path = path.with_name(path.name + suffixes.get(kind, default))
+        # The dialog asked about replacing another name than this one.
+        if path.exists():
+            raise ExportError(f"{path.name} already exists. Give its whole name to replace it, or choose another.")
+    return path
+
+
+def open_one(parent: QWidget, title: str, kinds: str) -> Path | None:
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
+    return Path(chosen) if chosen else None
+
+
+def open_many(parent: QWidget, title: str) -> list[Path]:
+    return [Path(chosen) for chosen in QFileDialog.getOpenFileNames(parent, title)[0]]
+
+
+def open_folder(parent: QWidget, title: str) -> list[Path]:
+    chosen = QFileDialog.getExistingDirectory(parent, title)
+    return [Path(chosen)] if chosen else []

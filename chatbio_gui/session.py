@@ -1,0 +1,137 @@
+"""The open case and the work being done on it. Pages reach each other only through here."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from chatbio.errors import CaseError
+from chatbio.progress import Progress
+from chatbio_gui.tasks import Task, Worker
+
+if TYPE_CHECKING:
+    from chatbio.store import Case
+
+T = TypeVar("T")
+
+
+class Session(QObject):
+    changed = Signal()
+    flushing = Signal()  # pages hand in what is typed and not yet stored
+    failed = Signal(Exception)
+    noted = Signal(str)
+    started = Signal()
+    page_wanted = Signal(str, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._case: Case | None = None
+        # Three queues, so that neither a click nor a look-up waits for an analysis.
+        self.work = Worker(self)
+        self._edits = Worker(self)
+        self._reads = Worker(self, threads=3)
+        self._workers = (self.work, self._edits, self._reads)
+        self._latest: dict[Hashable, Task] = {}
+        for worker in self._workers:
+            worker.failed.connect(self.failed)
+        self.work.ended.connect(self._ended)
+        self._edits.ended.connect(self._ended)
+
+    @staticmethod
+    def of(widget: QObject) -> "Session":
+        """The session of the window that a widget stands in."""
+        session = widget.findChild(Session, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        parent = widget.parent()
+        if session is None and parent is None:
+            raise LookupError("The widget stands in no window.")
+        return session or Session.of(parent)
+
+    @property
+    def has_case(self) -> bool:
+        return self._case is not None
+
+    @property
+    def case(self) -> "Case":
+        if self._case is None:
+            raise CaseError("No case is open. Start a new case or open one.")
+        return self._case
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.tasks for worker in self._workers)
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Long work, shown in the task bar. It sees every edit that was made before it."""
+        self.flushing.emit()
+        edits = list(self._edits.tasks.values())
+
+        def after_edits(progress: Progress) -> T:
+            wait(edits)
+            return work(progress)
+
+        self.work.start(Task(title, after_edits, done, failed))
+        self.started.emit()
+
+    def edit(self, change: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+        """A short change to the case. It is never cancelled, not even by closing the window."""
+        self._edits.start(Task("", lambda _: change(), done))
+
+    def read(
+        self,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """A look-up. It replaces an earlier one with the same key, whose result then never arrives."""
+        self.forget(key)
+        self._latest = {each: task for each, task in self._latest.items() if task in self._reads.tasks}
+        self._latest[key] = Task("", work, done, failed)
+        self._reads.start(self._latest[key])
+
+    def forget(self, key: Hashable) -> None:
+        if task := self._latest.pop(key, None):
+            self._reads.discard(task)
+
+    def cancel(self) -> None:
+        for task in self.work.tasks:
+            task.cancelled = True
+
+    def go(self, page: str, target: object = None) -> None:
+        self.page_wanted.emit(page, target)
+
+    def show_message(self, message: int) -> None:
+        self.go("Texts", message)
+
+    def notify(self, text: str) -> None:
+        self.noted.emit(text)
+
+    def use(self, case: "Case | None") -> None:
+        """Stop the work on the open case, keep its edits and close it, then turn to another."""
+        self.flushing.emit()
+        previous, self._case = self._case, None
+        self.work.discard_all()
+        self._reads.discard_all()
+        for task in self._edits.tasks:
+            task.done = None
+        for worker in self._workers:
+            worker.finish()
+        if previous is not None:
+            previous.close()
+        self._case = case
+
+    def shut_down(self) -> None:
+        self.use(None)
+        for worker in self._workers:
+            worker.shut_down()
+
+    def _ended(self) -> None:
+        if self.has_case:
+            self.changed.emit()

@@ -1,0 +1,201 @@
+"""The one table of the window: lazy, and able to sort, copy and export."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import Generic
+
+from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+
+from chatbio.progress import SILENT, Progress
+from chatbio.report.spreadsheet import safe_cell, write_csv
+from chatbio.results import Cell, Table
+from chatbio_gui.dialogs import files
+from chatbio_gui.models.rows import CellStyle, Column, Index, Row, RowsModel, cells, sorted_positions
+from chatbio_gui.session import Session
+from chatbio_gui.theme import icon
+
+__all__ = ["CellStyle", "Column", "TableView"]
+
+_AT_ONCE = 2000  # longer tables are sorted and copied by a worker
+
+
+class TableView(QTableView, Generic[Row]):
+    """Its own actions (`addAction`) join the context menu."""
+
+    row_chosen = Signal(object)
+    row_activated = Signal(object)
+
+    def __init__(self, name: str, columns: Iterable[Column[Row]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model = RowsModel(self, columns)
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(30)
+        header.setSectionsClickable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(lambda: self.set_rows(self.rows))
+        self.selectionModel().currentRowChanged.connect(self._chosen)
+        self.doubleClicked.connect(lambda index: self.row_activated.emit(self.row_at(index)))
+        self._fitted = self._sorting = False
+        self._fit_columns()
+
+    @staticmethod
+    def of(table: Table) -> "TableView[tuple[Cell, ...]]":
+        columns: list[Column[tuple[Cell, ...]]] = [
+            Column(title, itemgetter(at), numeric=any(isinstance(row[at], int | float) for row in table.rows[:50]))
+            for at, title in enumerate(table.columns)
+        ]
+        view = TableView(table.title, columns)
+        view.set_rows(table.rows)
+        return view
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self._model.rows
+
+    def set_columns(self, columns: Iterable[Column[Row]]) -> None:
+        """Empties the table."""
+        self._model.show((), (), columns)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._fitted = False
+        self._fit_columns()
+
+    def set_rows(self, rows: Sequence[Row]) -> None:
+        header = self.horizontalHeader()
+        if self._sorting:
+            Session.of(self).forget(self)
+        self._sorting = False
+        if not 0 <= header.sortIndicatorSection() < len(self._model.columns):
+            self._show(rows, range(len(rows)))
+            return
+        column = self._model.columns[header.sortIndicatorSection()]
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        if len(rows) <= _AT_ONCE:
+            self._show(rows, sorted_positions(rows, column, descending, SILENT))
+            return
+        self._sorting = True
+        self._show(rows, range(len(rows)))
+        Session.of(self).read(
+            self,
+            lambda progress: sorted_positions(rows, column, descending, progress),
+            lambda order: self._show(rows, order),
+        )
+
+    def row_at(self, index: Index) -> Row:
+        return self._model.row(index.row())
+
+    def current_row(self) -> Row | None:
+        return self.row_at(self.currentIndex()) if self.currentIndex().isValid() else None
+
+    def selected_positions(self) -> list[int]:
+        """Positions in the rows as they were given, in the order on screen."""
+        stretches = sorted({(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()})
+        return list(dict.fromkeys(at for top, end in stretches for at in self._model.order[top:end]))
+
+    def selected_rows(self) -> list[Row]:
+        return [self.rows[position] for position in self.selected_positions()]
+
+    def select(self, position: int) -> None:
+        """Make a row the current one, by its position in the rows as they were given."""
+        if 0 <= position < len(self.rows):
+            self.setCurrentIndex(self.index_of(position))
+
+    def index_of(self, position: int) -> QModelIndex:
+        return self._model.index(self._model.order.index(position), 0)
+
+    def copy(self) -> None:
+        rows, positions, columns = self.rows, self.selected_positions(), self._model.columns
+
+        def as_text(progress: Progress) -> str:
+            text = io.StringIO()
+            writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+            writer.writerows(map(safe_cell, line) for line in cells(rows, positions, columns, progress))
+            return text.getvalue()
+
+        if len(positions) <= _AT_ONCE:
+            QGuiApplication.clipboard().setText(as_text(SILENT))
+        else:
+            Session.of(self).run("Copying", as_text, QGuiApplication.clipboard().setText)
+
+    def export(self) -> None:
+        name, rows, order, columns = self.accessibleName(), self.rows, self._model.order, self._model.columns
+        if (path := files.save_as(self, "Export the table", name, {"Spreadsheet": ".csv"})) is None:
+            return
+        titles, session = tuple(column.title for column in columns), Session.of(self)
+        session.run(
+            "Exporting the table",
+            lambda progress: write_csv(Table(name, titles, tuple(cells(rows, order, columns, progress))), path),
+            lambda _: session.notify(f"Saved {path.name}."),
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.row_activated.emit(self.current_row())
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.actions())
+        menu.addSeparator()
+        sorting = menu.addMenu("Sort by")
+        for at, column in enumerate(self._model.columns):
+            sorting.addAction(column.title.replace("&", "&&"), lambda at=at: self._sort_by(at))
+        menu.addAction(icon("copy"), "Copy", self.copy).setEnabled(self.selectionModel().hasSelection())
+        menu.addAction("Select all", self.selectAll)
+        menu.addAction(icon("export"), "Export the table…", self.export)
+        menu.popup(event.globalPos())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_model"):
+            self._model.forget()
+        super().changeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Takes the interpreter's lock once for the whole repaint, instead of queueing behind a worker for each cell.
+        super().paintEvent(event)
+
+    def _sort_by(self, section: int) -> None:
+        header, up, down = self.horizontalHeader(), Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (section, up)
+        header.setSortIndicator(section, down if again else up)
+
+    def _show(self, rows: Sequence[Row], order: Sequence[int]) -> None:
+        self._model.show(rows, order)
+        if rows and not self._fitted:
+            self._fitted = True
+            self._fit_columns()
+
+    def _chosen(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.row_chosen.emit(self.row_at(index))
+
+    def _fit_columns(self) -> None:
+        header, columns = self.horizontalHeader(), self._model.columns
+        header.setStretchLastSection(not any(column.stretch for column in columns))
+        for at, column in enumerate(columns):
+            if column.stretch:
+                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
+            else:
+                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Interactive)
+                title = self.fontMetrics().horizontalAdvance(column.title) + 24
+                header.resizeSection(at, column.width or min(max(self.sizeHintForColumn(at) + 12, title), 320))
