@@ -9,6 +9,11 @@ from chatbio.model import MethodChoice
 # A method lives in the module of its name, as the class named here.
 _CLASSES = {
     "fusion": "Fusion",
+    "pba": "Pba",
+    "iba": "Iba",
+    "cng": "Cng",
+    "scap": "Scap",
+    "rlp": "Rlp",
 }
 METHOD_NAMES = tuple(_CLASSES)
 

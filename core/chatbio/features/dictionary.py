@@ -1,0 +1,59 @@
+"""The n-grams that a method looks at (Kuzu 2017, section 3.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from chatbio.features.matrices import column_sums, shares, top
+from chatbio.results import Floats, Integers
+from chatbio.text.corpus import Texts, View
+
+RANKINGS = ("gfr", "lfr", "ldr")
+
+
+def language_profile(frequencies: sparse.csr_array) -> Floats:
+    """The mean of the writers' relative frequencies, which stands in for those of the language."""
+    return np.asarray(column_sums(frequencies) / frequencies.shape[0], np.float32)
+
+
+def distinctive(frequencies: sparse.csr_array, language: Floats, size: int) -> sparse.csr_array:
+    """Of the n-grams that each text uses, the `size` whose frequency is furthest from the language's."""
+    return top(frequencies, size, np.abs(frequencies.data - language[frequencies.indices]))
+
+
+def most_frequent(profiles: sparse.csr_array, size: int) -> Integers:
+    """The columns with the highest totals, in descending order."""
+    totals = column_sums(profiles)
+    used = np.flatnonzero(totals)
+    return used[np.argsort(-totals[used], kind="stable")[:size]]
+
+
+def select(profiles: sparse.csr_array, ranking: str, size: int) -> Integers:
+    """The ascending columns of a dictionary, from counts with a row for each writer.
+
+    gfr takes the most frequent n-grams overall, lfr unites each writer's most frequent, and ldr each
+    writer's most distinctive.
+    """
+    if ranking == "gfr":
+        return np.sort(most_frequent(profiles, size))
+    frequencies = shares(profiles)
+    chosen = top(profiles, size) if ranking == "lfr" else distinctive(frequencies, language_profile(frequencies), size)
+    return np.flatnonzero(column_sums(chosen))
+
+
+@dataclass(frozen=True, eq=False)
+class Dictionary:
+    view: View
+    n: int
+    columns: Integers  # of the corpus's n-grams
+
+    @classmethod
+    def of(cls, profiles: Texts, view: View, n: int, ranking: str, size: int) -> "Dictionary":
+        return cls(view, n, select(profiles.counts(view, n), ranking, size))
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def counts(self, texts: Texts) -> sparse.csr_array:
+        return texts.counts(self.view, self.n)[:, self.columns]

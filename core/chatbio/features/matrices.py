@@ -1,0 +1,120 @@
+"""Operations on sparse matrices whose rows are texts and whose columns are n-grams."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats, Integers
+from chatbio.text.arrays import blocks
+
+Matrix = sparse.csr_array | Floats
+Combine = Callable[[Floats, Floats], Floats]
+
+COMMON = 0.04  # a column that this share of the rows use is quicker to multiply as a dense one
+CELLS = 1 << 22  # in a block of working memory
+TINY = 1e-12
+
+
+def dense(matrix: Matrix) -> Floats:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)  # type: ignore[union-attr]
+
+
+def with_values(matrix: sparse.csr_array, values: Floats | Integers) -> sparse.csr_array:
+    """Other values in the same places."""
+    return sparse.csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def presence(matrix: sparse.csr_array) -> sparse.csr_array:
+    return with_values(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def by_row(matrix: sparse.csr_array, values: Floats) -> Floats:
+    """For each entry, the value of its row."""
+    return np.repeat(values, np.diff(matrix.indptr))
+
+
+def row_sums(matrix: sparse.csr_array) -> Floats:
+    return np.asarray(matrix.sum(axis=1))
+
+
+def column_sums(matrix: sparse.csr_array) -> Floats:
+    return np.asarray(np.bincount(matrix.indices, matrix.data, matrix.shape[1]), np.float64)
+
+
+def shares(counts: sparse.csr_array) -> sparse.csr_array:
+    """Relative frequencies: rows that add up to one."""
+    return with_values(counts, counts.data / by_row(counts, np.maximum(row_sums(counts), TINY)))
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    lengths = np.sqrt(row_sums(with_values(matrix, matrix.data**2)))
+    return with_values(matrix, matrix.data / by_row(matrix, np.maximum(lengths, TINY)))
+
+
+def directions(points: Floats) -> Floats:
+    """Dense rows at unit length."""
+    return np.asarray(points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY))
+
+
+def pooled(matrix: Matrix, groups: Integers) -> sparse.csr_array:
+    """The sum of the rows of each group, as sparse as the matrix is."""
+    rows = np.arange(len(groups), dtype=np.int32)
+    return sparse.csr_array((np.ones(len(groups), np.float32), (groups.astype(np.int32), rows))) @ matrix
+
+
+def top(matrix: sparse.csr_array, size: int, merit: Floats | None = None) -> sparse.csr_array:
+    """Each row's `size` entries of the highest merit, by default the largest. A tie goes to the earlier entry."""
+    merit = matrix.data if merit is None else merit
+    kept, sizes = np.ones(matrix.nnz, bool), np.diff(matrix.indptr)
+    for row in np.flatnonzero(sizes > size).tolist():
+        entries = slice(*matrix.indptr[row : row + 2])
+        least = np.partition(merit[entries], -size)[-size]
+        kept[entries] = merit[entries] > least
+        kept[entries][np.flatnonzero(merit[entries] == least)[: size - np.count_nonzero(kept[entries])]] = True
+    pointers = np.append(0, np.cumsum(np.minimum(sizes, size))).astype(np.int32)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], pointers), shape=matrix.shape)
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Rows in groups small enough to hold `width` values for each."""
+    return blocks(np.full(rows, max(width, 1)), CELLS)
+
+
+def gram(matrix: Matrix, progress: Progress = SILENT) -> Floats:
+    """The dot product of every pair of rows."""
+    if isinstance(matrix, np.ndarray):
+        return matrix @ matrix.T
+    rows = matrix.shape[0]
+    common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > COMMON * rows + 1
+    rare = matrix[:, np.flatnonzero(~common)]
+    index = rare.T.tocsr()
+    products = np.empty((rows, rows), np.float32)
+    for part in row_blocks(rows, rows):
+        progress.check()
+        products[part] = dense(rare[part] @ index)
+    columns = np.flatnonzero(common)
+    for part, _ in progress.each(row_blocks(len(columns), rows // 2)):
+        block = dense(matrix[:, columns[part]])
+        products += block @ block.T
+    return products
+
+
+def shared_terms(texts: sparse.csr_array, index: sparse.csr_array, combine: Combine) -> sparse.csr_array:
+    """A row for each entry of `texts`: its value combined with each value in that n-gram's row of `index`."""
+    found = index[texts.indices]
+    return with_values(found, combine(by_row(found, texts.data), found.data))
+
+
+def shared_sums(texts: sparse.csr_array, index: sparse.csr_array, combine: Combine, progress: Progress) -> Floats:
+    """Like `texts @ index` with `combine` in place of multiplication, over the n-grams that both have."""
+    sums = np.zeros((texts.shape[0], index.shape[1]), np.float32)
+    pairs = row_sums(with_values(texts, index.indptr[texts.indices + 1] - index.indptr[texts.indices]))
+    for part in blocks(pairs.astype(np.int64) + 1, CELLS // 16):
+        progress.check()
+        block = texts[part]
+        terms = shared_terms(block, index, combine)
+        # Entries of a row that share a column are added up when the matrix is made dense.
+        sums[part] = dense(sparse.csr_array((terms.data, terms.indices, terms.indptr[block.indptr]), sums[part].shape))
+    return sums

@@ -1,0 +1,41 @@
+"""The one shape of every classifier."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from chatbio.features.matrices import Matrix
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats, Integers
+
+
+@dataclass(kw_only=True, eq=False)
+class Classifier(ABC):
+    seed: int = 0
+
+    @abstractmethod
+    def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
+        """Learn from one row for each instance. Writers are numbered from 0, and each has an instance."""
+
+    @abstractmethod
+    def score(self, features: Matrix) -> Floats:
+        """Scores of shape (rows, writers)."""
+
+    @abstractmethod
+    def slopes(self, row: Matrix, writer: int) -> Floats:
+        """How much more of each feature would favour a writer over the others, near a matrix of one row."""
+
+
+def contrast(writers: int, writer: int) -> Floats:
+    """The weights that take one writer less the mean of the others."""
+    weights = np.full(writers, -1 / max(writers - 1, 1), np.float32)
+    weights[writer] = 1
+    return weights
+
+
+def balance(writers: Integers) -> Floats:
+    """Instance weights that average one and give each writer the same total, or the wordiest would win."""
+    counts = np.bincount(writers)
+    return np.asarray((counts.mean() / counts)[writers], np.float32)

@@ -1,0 +1,124 @@
+"""Two networks with one hidden layer: the extreme learning machine and the multilayer perceptron."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from scipy import linalg
+
+from chatbio.features.matrices import TINY, Matrix, dense, gram, row_blocks
+from chatbio.methods.classifiers.base import Classifier, balance, contrast
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats, Integers
+
+RIDGE = 0.03  # as a share of an instance's mean square length in the hidden layer
+EPOCHS = (15, 100)
+UPDATES = 200_000_000  # of single weights; decides the number of epochs between those bounds
+BATCH = 200
+RATE = 0.005
+DECAY = 0.1  # without it, the random first weights of rare n-grams stay as noise
+
+
+@dataclass(kw_only=True, eq=False)
+class Elm(Classifier):
+    """A random multiquadric layer, and an output layer solved by least squares (Huang, Zhu and Siew 2006).
+
+    A unit's input is a = mixing (w·x + b) + (1 − mixing) width ‖x − c‖ / r, and its output √(1 + a²).
+    """
+
+    units: int = 800
+    mixing: float = 0.5
+    width: float = 0.5
+
+    weights_: Floats = field(init=False)  # w: features by units
+    biases_: Floats = field(init=False)
+    centres_: Floats = field(init=False)  # c: features by units
+    radius_: float = field(init=False)
+    outputs_: Floats = field(init=False)  # units by writers
+    offsets_: Floats = field(init=False)
+
+    def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
+        self._draw(features)
+        parts = progress.part(0, 0.6).each(row_blocks(len(writers), self.units))
+        hidden = np.vstack([np.hypot(1, self.inputs(features[part])) for part, _ in parts])
+        targets = np.where(writers[:, None] == np.arange(writers.max() + 1), np.float32(1), np.float32(-1))
+        weights = balance(writers)
+        mean, usual = np.average(hidden, 0, weights), np.average(targets, 0, weights)
+        hidden, targets = ((values * np.sqrt(weights)[:, None]) for values in (hidden - mean, targets - usual))
+        # Plain least squares is unstable when units and instances are about as many, so it gets a ridge.
+        few = len(hidden) < self.units
+        products = gram(hidden if few else hidden.T)
+        products[np.diag_indices_from(products)] += max(RIDGE * products.trace() / len(hidden), TINY)
+        progress.report(0.8)
+        factor = linalg.cho_factor(products, check_finite=False)
+        solved = linalg.cho_solve(factor, targets if few else hidden.T @ targets, check_finite=False)
+        self.outputs_ = hidden.T @ solved if few else solved
+        self.offsets_ = usual - mean @ self.outputs_
+        return self
+
+    def score(self, features: Matrix) -> Floats:
+        return np.asarray(np.hypot(1, self.inputs(features)) @ self.outputs_ + self.offsets_)
+
+    def slopes(self, row: Matrix, writer: int) -> Floats:
+        inputs = self.inputs(row)[0]
+        pulls = self.outputs_ @ contrast(len(self.offsets_), writer) * inputs / np.hypot(1, inputs)
+        radial = self._radial * pulls / np.maximum(self._distances(row)[0], TINY)
+        return np.asarray(self.mixing * (self.weights_ @ pulls) + dense(row)[0] * radial.sum() - self.centres_ @ radial)
+
+    def inputs(self, features: Matrix) -> Floats:
+        linear = features @ self.weights_ + self.biases_
+        return np.asarray(self.mixing * linear + self._radial * self._distances(features))
+
+    @property
+    def _radial(self) -> float:
+        return (1 - self.mixing) * self.width / self.radius_
+
+    def _draw(self, features: Matrix) -> None:
+        chance = np.random.default_rng(self.seed)
+        low, high = (dense(bound)[:, None] for bound in (features.min(axis=0), features.max(axis=0)))
+        self.weights_ = chance.standard_normal((len(low), self.units), np.float32)
+        self.biases_ = chance.standard_normal(self.units, np.float32)
+        self.centres_ = low + (high - low) * chance.random(self.weights_.shape, np.float32)
+        products = gram((self.centres_ - low).T)
+        furthest = (products.diagonal()[:, None] + products.diagonal() - 2 * products).max()
+        self.radius_ = float(np.sqrt(furthest / (2 * self.units))) or 1.0
+
+    def _distances(self, features: Matrix) -> Floats:
+        lengths = np.asarray((features * features).sum(axis=1))[:, None]
+        squares = lengths - 2 * (features @ self.centres_) + np.einsum("ij,ij->j", self.centres_, self.centres_)
+        return np.asarray(np.sqrt(np.maximum(squares, 0)))
+
+
+@dataclass(kw_only=True, eq=False)
+class Mlp(Classifier):
+    """Rectified linear units trained by Adam. Scores are the logits."""
+
+    units: int = 240
+
+    weights_: Floats = field(init=False)  # features by units
+    biases_: Floats = field(init=False)
+    outputs_: Floats = field(init=False)  # units by writers
+    offsets_: Floats = field(init=False)
+
+    def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
+        from sklearn.neural_network import MLPClassifier
+
+        chance = np.random.RandomState(self.seed)  # given a number, every epoch would be shuffled alike
+        network = MLPClassifier((self.units,), learning_rate_init=RATE, alpha=DECAY, random_state=chance)
+        epochs = np.clip(UPDATES * BATCH // (features.shape[1] * self.units * max(len(writers), BATCH)), *EPOCHS)
+        for _ in progress.each(range(epochs)):
+            network.partial_fit(features, writers, sample_weight=balance(writers), classes=np.unique(writers))
+        (self.weights_, self.outputs_), (self.biases_, self.offsets_) = network.coefs_, network.intercepts_
+        if len(self.offsets_) == 1:  # two writers share one logit
+            halves = np.array([-0.5, 0.5], np.float32)
+            self.outputs_, self.offsets_ = self.outputs_ * halves, self.offsets_ * halves
+        return self
+
+    def score(self, features: Matrix) -> Floats:
+        return np.asarray(self._hidden(features) @ self.outputs_ + self.offsets_)
+
+    def slopes(self, row: Matrix, writer: int) -> Floats:
+        return self.weights_ @ (self.outputs_ @ contrast(len(self.offsets_), writer) * (self._hidden(row)[0] > 0))
+
+    def _hidden(self, features: Matrix) -> Floats:
+        return np.asarray(np.maximum(features @ self.weights_ + self.biases_, 0))

@@ -1,0 +1,85 @@
+"""The instance-based approach."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from chatbio.errors import SettingError
+from chatbio.features.matrices import Matrix, directions
+from chatbio.features.projection import project
+from chatbio.methods.base import Contribution, setting
+from chatbio.methods.classifiers import CLASSIFIERS, Classifier, create_classifier
+from chatbio.methods.common import THESIS, InstanceMethod, filled
+from chatbio.methods.gallery import Gallery
+from chatbio.methods.presets import IBA_PRESETS, PRESET_HELP
+from chatbio.methods.vectors import VectorMethod
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats
+from chatbio.text.corpus import Texts
+
+
+@dataclass(kw_only=True, eq=False)
+class Iba(InstanceMethod, VectorMethod):
+    name = "iba"
+    title = "Instance-based approach"
+    summary = (
+        "Divides each writer's known text into many samples, describes each by how often it uses short "
+        "sequences of characters, and trains a classifier to tell the writers' samples apart. The classifier "
+        "then scores the questioned text for each writer."
+    )
+    citation = f"{THESIS}, chapter 3."
+
+    preset: str = setting("none", PRESET_HELP, choices=IBA_PRESETS)
+    projection: str = setting(None, "The subspace in which the classifier works", choices=("none", "lsa"))
+    components: int = setting(None, "Dimensions of the subspace, at most", within=(1, 5000))
+    classifier: str = setting(None, "What learns to tell the writers apart", choices=CLASSIFIERS)
+    units: int = setting(None, "Hidden units of elm and mlp (λ)", within=(2, 10_000))
+    mixing: float = setting(0.5, "The share of an elm unit's input that is linear, not radial (α)", within=(0, 1))
+    width: float = setting(0.5, "The scale of an elm unit's radial input (ω)", within=(0.001, 1))
+    cost: float = setting(1.0, "What svm pays for an instance inside its margin (C)", within=(0.001, 1000))
+
+    classifier_: Classifier = field(init=False, repr=False)
+
+    def adapted(self, gallery: Gallery) -> Self:
+        # Naive Bayes counts occurrences, and a projection has none.
+        method = filled(self, projection="none") if self.classifier in ("multinomial", "bernoulli") else self
+        method = filled(method, **IBA_PRESETS[self.preset]).with_length(gallery, chat=4, prose=5)
+        if (method.classifier, method.projection) == ("multinomial", "lsa"):
+            raise SettingError(
+                "The classifier multinomial cannot take the negative values of lsa. "
+                "Set projection to none, or choose bernoulli."
+            )
+        return filled(
+            method.with_instances(gallery),
+            ranking="lfr",
+            size=3000,
+            local_weight="sublinear",
+            global_weight="idf",
+            projection="lsa",
+            components=500,
+            classifier="elm",
+            units=240 if method.classifier == "mlp" else 2000,
+        )
+
+    def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
+        instances, writers = self.instances(gallery)
+        vectors = self.fit_vectors(gallery, instances)
+        if self.projection == "lsa":
+            self.projection_ = project(vectors, "lsa", self.components, False, self.seed, progress.part(0.15, 0.7))
+        self.classifier_ = create_classifier(
+            self.classifier, self.seed, units=self.units, mixing=self.mixing, width=self.width, cost=self.cost
+        ).fit(self._features(vectors), writers, progress.part(0.7, 1))
+        return self
+
+    def score_block(self, texts: Texts, progress: Progress) -> Floats:
+        return self.classifier_.score(self._features(self.vectors(texts)))
+
+    def explain(self, text: Texts, writer: int) -> list[Contribution]:
+        vector = self.vectors(text)
+        return self.contributions(vector, self.classifier_.slopes(self._features(vector), writer))
+
+    def _features(self, vectors: Matrix) -> Matrix:
+        """At unit length again, because a new text keeps less of its length in the subspace than the instances do."""
+        points = self.projected(vectors)
+        return directions(points) if isinstance(points, np.ndarray) else points

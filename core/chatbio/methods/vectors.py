@@ -1,0 +1,43 @@
+"""The steps from texts to vectors that pba, iba and svm share: dictionary, weighting, projection."""
+
+from dataclasses import dataclass, field
+
+from scipy import sparse
+
+from chatbio.features.matrices import Matrix
+from chatbio.features.projection import Projection
+from chatbio.features.weighting import GLOBAL_WEIGHTS, LOCAL_WEIGHTS, Weighting
+from chatbio.methods.base import Contribution, setting
+from chatbio.methods.common import DictionaryMethod, evidence
+from chatbio.methods.gallery import Gallery
+from chatbio.results import Floats
+from chatbio.text.corpus import Texts
+
+
+@dataclass(kw_only=True, eq=False)
+class VectorMethod(DictionaryMethod):
+    local_weight: str = setting(None, "How an n-gram's count in a text is weighted", choices=LOCAL_WEIGHTS)
+    global_weight: str = setting(
+        None, "How an n-gram is weighted by its use across the known texts; binary is no weight", choices=GLOBAL_WEIGHTS
+    )
+
+    weighting_: Weighting = field(init=False, repr=False)
+    projection_: Projection | None = field(init=False, repr=False, default=None)
+
+    def fit_vectors(self, gallery: Gallery, texts: Texts) -> sparse.csr_array:
+        """Choose the dictionary, learn the weights from these texts of the gallery, and weigh them."""
+        self.fit_dictionary(gallery)
+        counts = self.dictionary_.counts(texts)
+        self.weighting_ = Weighting.of(counts, self.local_weight, self.global_weight)
+        return self.weighting_(counts)
+
+    def vectors(self, texts: Texts) -> sparse.csr_array:
+        return self.weighting_(self.dictionary_.counts(texts))
+
+    def projected(self, vectors: sparse.csr_array) -> Matrix:
+        return self.projection_(vectors) if self.projection_ else vectors
+
+    def contributions(self, vector: sparse.csr_array, slopes: Floats) -> list[Contribution]:
+        """Each n-gram's weight in a text times its slope, given the slopes after projection."""
+        slopes = self.projection_.axes[vector.indices] @ slopes if self.projection_ else slopes[vector.indices]
+        return evidence(self.dictionary_, vector.indices, vector.data * slopes)
