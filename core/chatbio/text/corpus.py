@@ -116,6 +116,14 @@ class Texts:
         apart[1:-1] = (rows[1:] != rows[:-1]) | (starts[1:] != ends[:-1] - 1)
         return cls(corpus, starts[apart[:-1]], ends[apart[1:]], rows[apart[:-1]], size)
 
+    @classmethod
+    def stacked(cls, parts: Sequence["Texts"]) -> "Texts":
+        """The texts of one part after those of another."""
+        firsts = np.cumsum([0, *map(len, parts)])
+        rows = np.concatenate([part.rows + first for part, first in zip(parts, firsts, strict=False)])
+        starts, ends = np.concatenate([(part.starts, part.ends) for part in parts], axis=1)
+        return cls(parts[0].corpus, starts, ends, rows, int(firsts[-1]))
+
     def __len__(self) -> int:
         return self.size
 
