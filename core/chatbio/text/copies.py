@@ -1,0 +1,136 @@
+"""Finding exact and near copies, by the runs of seven words that texts have in common.
+
+Runs cross from one message of a writer to the next, so a copied conversation is found however short its messages are.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chatbio.results import Floats, Integers
+from chatbio.text.masking import mask
+from chatbio.text.words import Keys, Words
+
+Flags = NDArray[np.bool_]
+
+RUN = 7
+EDIT = 2  # words that may differ between two runs of one passage
+PASSAGE = 20  # words; anything shorter may be a set phrase, unless it fills a line
+LINE_SHARE = 0.8
+SHORT_LINE = 3  # words; a repeated "ok" is no copy
+_MIX = np.uint64(0xD6E8FEB86659FD93)
+
+
+@dataclass(frozen=True, eq=False)
+class RunIndex:
+    """The runs of the known texts in order of their keys, each with its position in its low bits."""
+
+    runs: Keys
+    bits: int
+    lines: Keys  # sorted
+
+
+def index_runs(words: Words, bounds: Integers) -> RunIndex:
+    """`bounds` holds the first word of each writer, and at last the number of words."""
+    bits = len(words.keys).bit_length()
+    runs = _runs(words)
+    runs >>= bits
+    runs <<= bits
+    runs |= np.arange(len(runs), dtype=np.uint64)
+    runs = runs[_within(bounds, len(runs))]
+    runs.sort()
+    return RunIndex(runs, bits, np.sort(_lines(words)))
+
+
+def known_copies(index: RunIndex, words: Words, bounds: Integers, times: Floats) -> tuple[Flags, Integers]:
+    """Which words are copies, and for each copied run that two writers share, the pair of them.
+
+    The earliest use of a passage is no copy, unless two writers have it and the times do not tell who was first.
+    """
+    repeats = np.flatnonzero((index.runs[1:] ^ index.runs[:-1]) >> index.bits == 0)
+    runs = index.runs[np.union1d(repeats, repeats + 1)]
+    _, first, group = np.unique(runs >> index.bits, return_index=True, return_inverse=True)
+    positions = (runs & (1 << index.bits) - 1).astype(np.int64)
+    writers, when = _owners(bounds, positions), times[words.text_of(positions)]
+
+    earliest = when == np.minimum.reduceat(when, first)[group]
+    original = np.minimum.reduceat(np.where(earliest, positions, len(words.keys)), first)[group]
+    source = _owners(bounds, original)
+    contested = np.logical_or.reduceat(earliest & (writers != source), first)[group]
+    copied = _passages(np.sort(positions[contested | (positions != original)]), words, bounds)
+    shared = copied[positions] & (writers != source)
+    return copied, np.column_stack([source[shared], writers[shared]])
+
+
+def questioned_copies(index: RunIndex, words: Words, bounds: Integers) -> tuple[Flags, Flags]:
+    """Which words are in passages that the known texts have too, and which are in whole lines that they have."""
+    runs = _runs(words) >> index.bits
+    positions = np.flatnonzero(_among(runs, index.runs, index.bits) & _within(bounds, len(runs)))
+    lengths = np.diff(words.lines)
+    lines = _among(_lines(words), index.lines, 0) & (lengths >= SHORT_LINE)
+    return _passages(positions, words, bounds), np.repeat(lines, lengths)
+
+
+def mask_words(texts: Sequence[str], words: Words, chosen: Flags) -> list[str]:
+    """Hide the chosen words with the punctuation after them. A placeholder would mark the writers who paste."""
+    found = np.flatnonzero(chosen)
+    numbers = words.text_of(found)
+    opens = (np.diff(found, prepend=-2) > 1) | (np.diff(numbers, prepend=-1) > 0)
+    stretches = defaultdict(list)
+    for number, first, after in zip(numbers[opens].tolist(), found[opens], found[np.roll(opens, -1)] + 1, strict=True):
+        start = words.starts[first] if first > words.texts[number] else 0
+        end = words.starts[after] if after < words.texts[number + 1] else len(texts[number])
+        stretches[number].append((int(start), int(end)))
+    masked = list(texts)
+    for number, stretch in stretches.items():
+        masked[number] = mask(texts[number], stretch)
+    return masked
+
+
+def _runs(words: Words) -> Keys:
+    runs = np.zeros(max(len(words.keys) - RUN + 1, 0), np.uint64)
+    for shift in range(RUN):
+        runs += words.keys[shift : shift + len(runs)]
+        runs *= _MIX
+    return runs
+
+
+def _lines(words: Words) -> Keys:
+    return np.add.reduceat(words.keys * (words.keys >> 32), words.lines[:-1])
+
+
+def _within(bounds: Integers, count: int) -> Flags:
+    """Which runs stay within one writer or questioned text."""
+    within = np.ones(count, bool)
+    crossing = (bounds[:, None] - np.arange(1, RUN)).ravel()
+    within[crossing[(crossing >= 0) & (crossing < count)]] = False
+    return within
+
+
+def _owners(bounds: Integers, positions: Integers) -> Integers:
+    return np.searchsorted(bounds, positions, side="right") - 1
+
+
+def _among(keys: Keys, ordered: Keys, bits: int) -> Flags:
+    found = np.zeros(len(keys), bool)
+    if len(ordered):
+        order = np.argsort(keys)  # a search in order stays in the cache
+        places = np.searchsorted(ordered, keys[order] << bits)
+        found[order] = ordered.take(places, mode="clip") >> bits == keys[order]
+    return found
+
+
+def _passages(positions: Integers, words: Words, bounds: Integers) -> Flags:
+    """The words of the long passages, and of the lines, that the runs at these ascending positions cover."""
+    opens = (np.diff(positions, prepend=-PASSAGE) > RUN + EDIT) | (np.diff(_owners(bounds, positions), prepend=-1) > 0)
+    starts, ends = positions[opens], positions[np.roll(opens, -1)] + RUN
+    lengths = ends - starts
+    covered = np.repeat(ends - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+    sizes = np.diff(words.lines)
+    counts = np.bincount(_owners(words.lines, covered), minlength=len(sizes))
+    copied = np.repeat((counts > RUN) & (counts >= LINE_SHARE * sizes), sizes)
+    copied[covered[np.repeat(lengths >= PASSAGE, lengths)]] = True
+    return copied

@@ -1,0 +1,100 @@
+"""Hiding what is not a writer's style. A masked text keeps its length, so offsets hold in the original."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
+from statistics import median
+
+from chatbio.text.corpus import HOLE
+
+# That a writer gives a name, link or number is a habit; which one they give is not.
+NAME, LINK, ADDRESS, NUMBER = "◉◈◇▣"
+
+_LINK = re.compile(r"(?<![a-zA-Z])(?:[a-zA-Z]{2,10}://|www\.)[^\s<>\"　-鿿]*[^\s<>\".,;:!?)\]'　-鿿]")
+_ADDRESS = re.compile(r"(?<![a-zA-Z0-9.+_-])[a-zA-Z0-9.+_-]+@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)*\.[a-zA-Z]{2,}")
+_NUMBER = re.compile(r"[0-9](?:\)?[ -]?\(?[0-9]){6,}")
+_BREAK = re.compile(rf"(?<![ \t{HOLE}])[ \t{HOLE}]*\n[ \t]*")
+
+WRAP_WIDTHS = (55, 100)
+SIGNATURE_LINES = 12
+SIGNATURE_WORDS = 4  # "Thanks,\nJo" is typed, and a habit; "Sent from my iPhone" is not
+STOCK_WORDS = 5
+REPEATS = 3
+
+
+def mask(text: str, stretches: Iterable[tuple[int, int]], placeholder: str = HOLE) -> str:
+    """Replace each stretch, given in ascending order, with the placeholder and then holes."""
+    parts, done = [], 0
+    for start, end in stretches:
+        parts += [text[done:start], placeholder.ljust(end - start, HOLE)]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def is_blank(text: str) -> bool:
+    return not text.replace(HOLE, "").strip()
+
+
+def mask_contacts(text: str) -> str:
+    """Mask links, e-mail addresses and numbers of seven digits or more."""
+    if "://" in text or "www." in text:
+        text = _mask_pattern(text, _LINK, LINK)
+    if "@" in text:
+        text = _mask_pattern(text, _ADDRESS, ADDRESS)
+    return _mask_pattern(text, _NUMBER, NUMBER) if _NUMBER.search(text) else text
+
+
+def _mask_pattern(text: str, pattern: re.Pattern[str], placeholder: str) -> str:
+    return mask(text, (match.span() for match in pattern.finditer(text)), placeholder)
+
+
+def unwrap(text: str, genre: str) -> str:
+    """Turn into spaces the line breaks that a program put in to keep the lines to one width."""
+    if genre == "chat":
+        return text
+    breaks = list(_BREAK.finditer(text))
+    edges = zip([0, *(b.end() for b in breaks)], [*(b.start() for b in breaks), len(text)], strict=True)
+    lines = [text[start:end] for start, end in edges]
+    inner = [(line, b) for (line, after), b in zip(pairwise(lines), breaks, strict=True) if line and after]
+    long = [len(line) for line, _ in inner if len(line) >= WRAP_WIDTHS[0]]
+    if not long or (width := median(long)) > WRAP_WIDTHS[1]:
+        return text
+    full = sum(abs(len(line) - width) <= 0.15 * width and line[-1] not in ".!?" for line, _ in inner)
+    # Of unknown genre, the lines may be chat messages that happen to be of one length.
+    least, share = (2, 0.5) if genre else (5, 0.6)
+    if full < max(least, share * len(inner)):
+        return text
+    return mask(text, (b.span() for line, b in inner if len(line) >= 0.75 * width), " ")
+
+
+def signature_lines(texts: Sequence[str]) -> set[str]:
+    """The lines that recur near the end of one writer's texts."""
+    endings = [_lines(text)[1:][-SIGNATURE_LINES:] for text in set(texts) if "\n" in text]
+    counts = Counter(line for ending in endings for line in set(ending))
+    return {line for line, count in counts.items() if count >= max(REPEATS, len(endings) / 10)}
+
+
+def signature_start(text: str, signature: set[str]) -> int:
+    """Where the block of signature lines that ends the text begins; the text's length if there is none."""
+    last = text.split("\n")[:0:-1]
+    block = list(takewhile(lambda line: is_blank(line) or _bare(line) in signature, last))
+    if sum(len(_bare(line).split()) for line in block) < SIGNATURE_WORDS:
+        return len(text)
+    return len(text) - sum(len(line) + 1 for line in block)
+
+
+def stock_repeats(texts: Sequence[str]) -> list[int]:
+    """The later copies of whole sentences that one writer sends again and again, as an automatic reply does."""
+    stock = {text for text, count in Counter(texts).items() if count >= REPEATS and len(text.split()) >= STOCK_WORDS}
+    uses = [number for number, text in enumerate(texts) if text in stock] if stock else []
+    first = {texts[number]: number for number in reversed(uses)}
+    return [number for number in uses if number > first[texts[number]]]
+
+
+def _lines(text: str) -> list[str]:
+    return [bare for line in text.split("\n") if (bare := _bare(line))]
+
+
+def _bare(line: str) -> str:
+    return line.replace(HOLE, "").strip()

@@ -1,0 +1,84 @@
+"""Finding writers' names in texts. A name gives the label away, and anyone can type it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from chatbio.results import Integers
+from chatbio.text.corpus import HOLE
+from chatbio.text.masking import NAME, mask
+from chatbio.text.words import UNSPACED, Keys, Words, find_words, script
+
+_PART = regex.compile(r"\p{L}[\p{L}\p{M}\p{N}]+")
+_INNER_CAPITAL = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
+_CONTEXT = 12  # characters on each side of a name that decide how it is used
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    keys: Keys  # of the words in names
+    ordinary: frozenset[int]  # those that the known texts use as ordinary words, such as "will"
+    unspaced: re.Pattern[str] | None  # names in scripts that do not mark where words end
+
+
+def learn_names(labels: Iterable[str], texts: Sequence[str], words: Words, owners: Integers) -> Names:
+    """Take the labels apart, and tell from the known texts which parts are also ordinary words."""
+    people = [label.partition("@")[0] or label for label in labels]
+    parts = {part for name in people for part in _PART.findall(f"{name} {_INNER_CAPITAL.sub(' ', name)}")}
+    unspaced = sorted((part for part in parts if script(part[0]) in UNSPACED), key=lambda part: (-len(part), part))
+    keys = np.unique(find_words(list(parts.difference(unspaced))).keys)
+
+    uses: dict[int, int] = defaultdict(int)
+    plain: dict[int, list[int]] = defaultdict(list)
+    for key, number, start, end in _uses(keys, words):
+        uses[key] += 1
+        before, after = _context(texts[number], start, end)
+        if not texts[number][start].isupper() and before[-1:].isalnum() and after[:1] not in ",:":
+            plain[key].append(int(owners[number]))
+    ordinary = {key for key, writers in plain.items() if len(set(writers)) > 1 and len(writers) > uses[key] / 3}
+    return Names(keys, frozenset(ordinary), re.compile("|".join(unspaced)) if unspaced else None)
+
+
+def mask_names(names: Names, texts: Sequence[str], words: Words) -> list[str]:
+    stretches: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for key, number, start, end in _uses(names.keys, words):
+        text, found = texts[number], stretches[number]
+        if text[start] == HOLE or (key in names.ordinary and not _used_as_name(text, start, end)):
+            continue
+        if found and text[found[-1][1] : start] in (" ", "_", "-"):
+            start = found.pop()[0]  # one placeholder for a full name, or their number would tell whose it is
+        found.append((start, end))
+    masked = list(texts)
+    for number, found in stretches.items():
+        masked[number] = mask(texts[number], found, NAME)
+    if names.unspaced is None:
+        return masked
+    return [names.unspaced.sub(lambda match: NAME.ljust(len(match[0]), HOLE), text) for text in masked]
+
+
+def _uses(keys: Keys, words: Words) -> Iterator[tuple[int, int, int, int]]:
+    """The key, text, start and end of each word that is among the keys."""
+    sieve = np.zeros(1 << 16, bool)
+    sieve[keys >> 48] = True
+    found = np.flatnonzero(sieve[(words.keys >> 48).view(np.int64)])
+    found = found[np.isin(words.keys[found], keys)]
+    columns = words.keys[found], words.text_of(found), words.starts[found], words.ends[found]
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _context(text: str, start: int, end: int) -> tuple[str, str]:
+    before = text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2]
+    return before.strip(" " + HOLE), text[end : end + _CONTEXT].partition("\n")[0].strip(" " + HOLE)
+
+
+def _used_as_name(text: str, start: int, end: int) -> bool:
+    """Tells "ask Will", "@will" and a closing "- will" from "Will you?" and "I will"."""
+    before, after = _context(text, start, end)
+    closes = not after.strip(".!x ")
+    if text[start:end].istitle():
+        return closes or after[0] in ",:" or before[-1:] not in ".!?"
+    return before.endswith("@") or (closes and before[-1:] in ",-–—~")

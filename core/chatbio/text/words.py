@@ -1,0 +1,91 @@
+"""Every word of many texts as a number, whatever its case, for finding names and copied passages quickly."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Integers
+
+Keys = NDArray[np.uint64]
+
+BLOCK = 1 << 16  # characters; small enough for the processor's cache
+# Scripts written without spaces, and their usual word length. They are cut before every character whose
+# code point is a multiple of it, so that a passage is cut the same way wherever it stands.
+UNSPACED = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
+_CUT, _DIGIT = 2, 4  # flags in a character's key, which is odd for all that words are made of
+_NUMBER = 0x9E3779B97F4A7C15  # the key of every number, so that a template matches whatever its figures
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    keys: Keys
+    starts: Integers  # offsets into the word's own text
+    ends: Integers
+    texts: Integers  # the first word of each text, and at last the number of words
+    lines: Integers  # the same for each line that has a word
+
+    def text_of(self, words: Integers) -> Integers:
+        return np.searchsorted(self.texts, words, side="right") - 1
+
+
+@cache
+def script(character: str) -> str:
+    """The script of a letter, as its Unicode name begins: "Latin", "Cyrillic", "Cjk". Empty for other characters."""
+    return unicodedata.name(character, "").partition(" ")[0].title() if character.isalpha() else ""
+
+
+def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
+    offsets = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
+    edges = np.unique([0, *np.searchsorted(offsets, np.arange(0, offsets[-1], BLOCK)), len(texts)]).tolist()
+    table = np.zeros(0x110000, np.uint64)
+    table[:128] = [_key(code) for code in range(128)]
+    blocks = []
+    for first, last in list(pairwise(edges)) or [(0, 0)]:
+        progress.report(first / max(len(texts), 1))
+        blocks.append(_block(texts[first:last], offsets[first : last + 1] - offsets[first], table))
+    keys, starts, ends, counts, opens_line = (np.concatenate(column) for column in zip(*blocks, strict=True))
+    return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
+
+
+def _block(
+    texts: Sequence[str], offsets: Integers, table: Keys
+) -> tuple[Keys, Integers, Integers, Integers, NDArray[np.bool_]]:
+    codes = np.frombuffer("\n".join(["", *texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+    beyond_ascii = np.unique(codes[codes > 127])
+    table[beyond_ascii] = [_key(code) for code in beyond_ascii.tolist()]
+    characters = table.take(codes)
+    flags = characters.astype(np.uint8)
+    inside, cut = flags != 0, flags[1:] & _CUT != 0
+    starts = np.flatnonzero(inside[1:] & (cut | ~inside[:-1]))
+    ends = np.flatnonzero(inside[:-1] & (cut | ~inside[1:]))
+
+    # A word's key is a sum over its pairs of neighbouring characters.
+    sums = np.zeros(len(codes), np.uint64)
+    np.cumsum(characters[1:] * (characters[:-1] >> 7 | 1), out=sums[1:])
+    keys = sums[ends] - sums[starts]
+    keys[flags[1:][starts] & _DIGIT != 0] = _NUMBER
+
+    opens_line = np.zeros(len(starts) + 1, bool)
+    opens_line[np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))] = True
+    counts = np.diff(np.searchsorted(starts, offsets))
+    base = np.repeat(offsets[:-1], counts)
+    return keys, (starts - base).astype(np.int32), (ends - base).astype(np.int32), counts, opens_line[:-1]
+
+
+@cache
+def _key(code: int) -> int:
+    character = chr(code)
+    category = unicodedata.category(character)
+    if category[0] not in "LMN" or "VARIATION" in unicodedata.name(character, ""):
+        return 0
+    folded = character.upper()[0].lower()[0]  # through upper case, so that ı meets i and ς meets σ
+    key = int.from_bytes(blake2b(folded.encode(), digest_size=8).digest()) & ~7 | 1
+    length = UNSPACED.get(script(character))
+    return key | (_CUT if length and code % length == 0 else 0) | (_DIGIT if category == "Nd" else 0)

@@ -1,0 +1,86 @@
+"""Whether the material can answer the question, and the material as the engine may count it."""
+
+from dataclasses import dataclass, replace
+
+from chatbio.errors import MaterialError
+from chatbio.model import Material, Question, Role
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Check, Level, Profile
+from chatbio.workflows.fitness import checks, comparability
+from chatbio.workflows.fitness.cleaning import clean
+
+
+@dataclass(frozen=True)
+class Fitness:
+    material: Material  # without copied known messages, and masked; every message keeps its length
+    duplicated: frozenset[str]  # questioned texts that are largely among the known texts
+    incomparable: frozenset[str]  # those of a genre or script that would itself pick the candidate
+    checks: tuple[Check, ...]  # the gravest first
+    profiles: tuple[Profile, ...]  # writers, then questioned texts
+
+
+def assess(material: Material, question: Question = Question.ATTRIBUTION, progress: Progress = SILENT) -> Fitness:
+    """Clean and check the material. What is done to one questioned text never depends on another."""
+    if question is Question.LINKING:
+        material = replace(material, questioned=())
+    writers = [writer for writer in material.writers if writer.role is not Role.IGNORED]
+    _require_text(material, question)
+    cleaned = clean(writers, material.questioned, progress.part(0, 0.9, "Checking the material"))
+
+    known = [comparability.profile(w.name, w.role, w.messages, cleaned.known_words[w.name]) for w in cleaned.writers]
+    asked = [comparability.profile(q.name, None, q.messages, cleaned.asked_words[q.name]) for q in cleaned.questioned]
+    unfit = comparability.unfit_reference(known, cleaned.writers)
+    fit = [profile for profile in known if profile.name not in unfit]
+    _require_writers(fit, unfit, question)
+    incomparable, comparisons = comparability.compare(fit, asked)
+    found = [
+        *checks.amounts(fit, asked),
+        *checks.reference(fit, unfit, question),
+        *comparisons,
+        *checks.treatment(cleaned),
+        *checks.retyped([*fit, *asked]),
+    ]
+    progress.report(1)
+    return Fitness(
+        Material(tuple(w for w in cleaned.writers if w.name not in unfit), cleaned.questioned, material.language),
+        frozenset(cleaned.duplicated),
+        incomparable,
+        tuple(sorted(found, key=lambda check: -list(Level).index(check.level))),
+        (*fit, *asked),
+    )
+
+
+def _require_text(material: Material, question: Question) -> None:
+    candidates = [writer for writer in material.writers if writer.role is Role.CANDIDATE]
+    if question is Question.VERIFICATION and len(candidates) > 1:
+        raise MaterialError(
+            f"Verification asks about one person, and there are {len(candidates)} candidates. "
+            "Make all but one of them reference writers."
+        )
+    if question is not Question.LINKING:
+        if not candidates:
+            raise MaterialError("There is no candidate. Add known texts and make their writers candidates.")
+        if not material.questioned:
+            raise MaterialError("No text is questioned. Mark the messages or document in question as questioned.")
+    for writer in candidates:
+        if not any(message.text.strip() for message in writer.messages):
+            raise MaterialError(
+                f"The candidate “{writer.name}” has no known text. Add some, or leave this writer out of the analysis."
+            )
+    for text in material.questioned:
+        if not any(message.text.strip() for message in text.messages):
+            raise MaterialError(f"The questioned text “{text.name}” is empty. Remove it, or restore its messages.")
+
+
+def _require_writers(fit: list[Profile], unfit: dict[str, str], question: Question) -> None:
+    if question is Question.LINKING and len(fit) < 3:
+        raise MaterialError(
+            f"Account linking needs three accounts or more, and there are {len(fit)}. "
+            "Add other people's accounts, to show how alike different writers are."
+        )
+    if len(fit) == 1:
+        why = "".join(f" “{name}” cannot serve: {reason}." for name, reason in list(unfit.items())[:3])
+        raise MaterialError(
+            f"“{fit[0].name}” is the only candidate and there are no reference writers to compare with.{why} "
+            "Add another candidate, or texts by at least four other people as reference writers."
+        )

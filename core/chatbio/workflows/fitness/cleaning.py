@@ -1,0 +1,182 @@
+"""The same treatment for known, reference and questioned texts: artefacts, copies, signatures and names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import pairwise
+from operator import is_not, ne
+from statistics import median
+
+import numpy as np
+
+from chatbio.model import Message, QuestionedText, Writer
+from chatbio.progress import Progress
+from chatbio.results import Integers
+from chatbio.text import copies, masking
+from chatbio.text.corpus import HOLE
+from chatbio.text.names import Names, learn_names, mask_names
+from chatbio.text.words import Words, find_words
+
+LARGELY = 0.5  # of a text's words
+PASTED_LENGTH = 1_000  # characters
+PASTED_TIMES = 20  # the sender's median message
+
+
+@dataclass
+class Cleaned:
+    """The texts after cleaning, and what was done to them. Counters are of messages."""
+
+    writers: tuple[Writer, ...] = ()
+    questioned: tuple[QuestionedText, ...] = ()
+    known_words: dict[str, int] = field(default_factory=dict)
+    asked_words: dict[str, int] = field(default_factory=dict)
+    contacts: int = 0
+    named: int = 0
+    unwrapped: int = 0
+    copied: Counter[str] = field(default_factory=Counter)  # by writer
+    signed: Counter[str] = field(default_factory=Counter)
+    overlapping: list[tuple[str, str]] = field(default_factory=list)  # writers who have much of their text in common
+    pasted: list[tuple[str, Message]] = field(default_factory=list)  # with the writer or questioned text
+    duplicated: list[str] = field(default_factory=list)  # questioned texts
+    partly_copied: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    """The messages of several writers or questioned texts in one list."""
+
+    messages: list[Message]
+    texts: list[str]  # without contacts and artefacts
+    parts: list[slice]
+    words: Words
+    bounds: Integers  # the first word of each part, and at last the number of words
+
+
+@dataclass(frozen=True, eq=False)
+class _Known:
+    """What the questioned texts are checked against."""
+
+    runs: copies.RunIndex
+    names: Names
+    signatures: set[str]
+
+
+def clean(writers: Sequence[Writer], questioned: Sequence[QuestionedText], progress: Progress) -> Cleaned:
+    cleaned = Cleaned()
+    known = _clean_known(writers, _batch(writers, cleaned, progress.part(0, 0.5)), cleaned, progress.part(0.5, 0.9))
+    _clean_questioned(questioned, _batch(questioned, cleaned, progress.part(0.9, 1)), known, cleaned)
+    return cleaned
+
+
+def _batch(items: Sequence[Writer | QuestionedText], cleaned: Cleaned, progress: Progress) -> _Batch:
+    messages = [message for item in items for message in item.messages]
+    edges = np.cumsum([0, *(len(item.messages) for item in items)])
+    texts = []
+    for number, message in enumerate(messages):
+        if not number % 10_000:
+            progress.check()
+        text = masking.mask_contacts(message.text)
+        cleaned.contacts += text is not message.text and text != message.text
+        if "\n" in text:
+            unix = text.replace("\r\n", HOLE + "\n")
+            text = masking.unwrap(unix, message.genre)
+            cleaned.unwrapped += text != unix
+        texts.append(text)
+    words = find_words(texts, progress)
+    return _Batch(messages, texts, [slice(*pair) for pair in pairwise(edges.tolist())], words, words.texts[edges])
+
+
+def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, progress: Progress) -> _Known:
+    words = batch.words
+    owners = np.repeat(np.arange(len(writers)), [len(writer.messages) for writer in writers])
+    labels = [label for writer in writers for label in (writer.name, *writer.aliases)]
+    known = _Known(copies.index_runs(words, batch.bounds), learn_names(labels, batch.texts, words, owners), set())
+    progress.report(0.3)
+    times = np.array([(m.time - datetime.min).total_seconds() if m.time else 0.0 for m in batch.messages])
+    copied, shared = copies.known_copies(known.runs, words, batch.bounds, times)
+    sizes = np.diff(batch.bounds)
+    pairs, runs = np.unique(np.sort(shared) @ [len(writers), 1], return_counts=True)
+    pairs = np.column_stack(np.divmod(pairs, len(writers)))
+    much = runs > np.maximum(LARGELY * sizes[pairs].min(axis=1), copies.PASSAGE)
+    cleaned.overlapping = [(writers[a].name, writers[b].name) for a, b in pairs[much].tolist()]
+
+    named = mask_names(known.names, batch.texts, words)
+    cleaned.named += sum(map(is_not, named, batch.texts))
+    uncopied = copies.mask_words(named, words, copied)
+    counts = _sums(~copied, words.texts)
+    kept = []
+    for (writer, part), _ in progress.part(0.6, 1).each(list(zip(writers, batch.parts, strict=True))):
+        texts = uncopied[part]
+        signature = masking.signature_lines(named[part])
+        known.signatures.update(signature)
+        if signature:
+            texts = _unsigned(texts, named[part], signature)
+            cleaned.signed[writer.name] += sum(map(ne, texts, uncopied[part]))
+        repeats, pasted = masking.stock_repeats(texts), _pasted(writer.messages)
+        cleaned.copied[writer.name] += len(repeats) + sum(map(is_not, uncopied[part], named[part]))
+        cleaned.pasted += [(writer.name, writer.messages[number]) for number in pasted]
+        gone = {*repeats, *pasted, *(number for number, text in enumerate(texts) if masking.is_blank(text))}
+        count = int(np.delete(counts[part], list(gone)).sum())
+        if len(gone) == len(texts):
+            # A candidate must stay in the ranking, even one whose every word is someone else's too.
+            texts = named[part]
+            gone = {number for number, text in enumerate(texts) if masking.is_blank(text)}
+        kept.append(replace(writer, messages=_retexted(writer.messages, texts, gone)))
+        cleaned.known_words[writer.name] = count
+    cleaned.writers = tuple(kept)
+    return known
+
+
+def _clean_questioned(questioned: Sequence[QuestionedText], batch: _Batch, known: _Known, cleaned: Cleaned) -> None:
+    named = mask_names(known.names, batch.texts, batch.words)
+    cleaned.named += sum(map(is_not, named, batch.texts))
+    passages, lines = copies.questioned_copies(known.runs, batch.words, batch.bounds)
+    uncopied = copies.mask_words(named, batch.words, passages)
+    sizes = np.diff(batch.bounds)
+    in_passages, in_either = _sums(passages, batch.bounds), _sums(passages | lines, batch.bounds)
+    found = np.where(in_either >= copies.PASSAGE, in_either, in_passages)
+    kept = []
+    for text, part, size, masked, copied in zip(questioned, batch.parts, sizes, in_passages, found, strict=True):
+        texts = uncopied[part]
+        # A long disclaimer under a few lines of the writer's own makes no duplicate.
+        if copied > LARGELY * size and not _mostly_signature(named[part], known.signatures, size - copied):
+            cleaned.duplicated.append(text.name)
+            texts, masked = named[part], 0
+        elif masked:
+            cleaned.partly_copied.append(text.name)
+        texts = _unsigned(texts, named[part], known.signatures)
+        cleaned.pasted += [(text.name, text.messages[number]) for number in _pasted(text.messages)]
+        kept.append(replace(text, messages=_retexted(text.messages, texts, set())))
+        cleaned.asked_words[text.name] = int(size - masked)
+    cleaned.questioned = tuple(kept)
+
+
+def _mostly_signature(texts: Sequence[str], signatures: set[str], own_words: int) -> bool:
+    body = sum(len(text[: masking.signature_start(text, signatures)].split()) for text in texts)
+    return own_words > LARGELY * body
+
+
+def _unsigned(texts: Sequence[str], uncut: Sequence[str], signature: set[str]) -> list[str]:
+    """Signatures are looked for in `uncut`, since copies have been cut from `texts`."""
+    starts = (masking.signature_start(text, signature) for text in uncut)
+    return [text[:start].ljust(len(text), HOLE) for text, start in zip(texts, starts, strict=True)]
+
+
+def _pasted(messages: Sequence[Message]) -> list[int]:
+    """Chat exports do not mark what was forwarded or pasted, but its length often does."""
+    long = [number for number, m in enumerate(messages) if len(m.text) > PASTED_LENGTH and m.genre == "chat"]
+    usual = median(len(m.text) for m in messages if m.genre == "chat") if long else 0
+    return [number for number in long if len(messages[number].text) > PASTED_TIMES * usual]
+
+
+def _retexted(messages: Sequence[Message], texts: Sequence[str], gone: set[int]) -> tuple[Message, ...]:
+    return tuple(
+        message if text is message.text else message._replace(text=text)
+        for number, (message, text) in enumerate(zip(messages, texts, strict=True))
+        if number not in gone
+    )
+
+
+def _sums(flags: copies.Flags, bounds: Integers) -> Integers:
+    return np.diff(np.searchsorted(np.flatnonzero(flags), bounds))
