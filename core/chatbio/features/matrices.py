@@ -1,15 +1,18 @@
 """Operations on sparse matrices whose rows are texts and whose columns are n-grams."""
 
 from collections.abc import Callable
+from typing import TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks
 
-Matrix = sparse.csr_array | Floats
+Matrix: TypeAlias = sparse.csr_array | Floats
+Number = TypeVar("Number", bound=np.number)
 Combine = Callable[[Floats, Floats], Floats]
 
 COMMON = 0.04  # a column that this share of the rows use is quicker to multiply as a dense one
@@ -18,10 +21,10 @@ TINY = 1e-12
 
 
 def dense(matrix: Matrix) -> Floats:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)  # type: ignore[union-attr]
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
-def with_values(matrix: sparse.csr_array, values: Floats | Integers) -> sparse.csr_array:
+def with_values(matrix: sparse.csr_array, values: NDArray[np.generic]) -> sparse.csr_array:
     """Other values in the same places."""
     return sparse.csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 
@@ -30,7 +33,7 @@ def presence(matrix: sparse.csr_array) -> sparse.csr_array:
     return with_values(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def by_row(matrix: sparse.csr_array, values: Floats) -> Floats:
+def by_row(matrix: sparse.csr_array, values: NDArray[Number]) -> NDArray[Number]:
     """For each entry, the value of its row."""
     return np.repeat(values, np.diff(matrix.indptr))
 
@@ -48,6 +51,15 @@ def shares(counts: sparse.csr_array) -> sparse.csr_array:
     return with_values(counts, counts.data / by_row(counts, np.maximum(row_sums(counts), TINY)))
 
 
+def moments(matrix: sparse.csr_array) -> tuple[Floats, Floats]:
+    """Each column's mean and sample standard deviation."""
+    rows = matrix.shape[0]
+    means = column_sums(matrix) / rows
+    squares = np.bincount(matrix.indices, (matrix.data - means[matrix.indices]) ** 2, len(means))
+    squares = squares + (rows - column_sums(presence(matrix))) * means**2
+    return means.astype(np.float32), np.sqrt(squares / max(rows - 1, 1)).astype(np.float32)
+
+
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(row_sums(with_values(matrix, matrix.data**2)))
     return with_values(matrix, matrix.data / by_row(matrix, np.maximum(lengths, TINY)))
@@ -58,10 +70,12 @@ def directions(points: Floats) -> Floats:
     return np.asarray(points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), TINY))
 
 
-def pooled(matrix: Matrix, groups: Integers) -> sparse.csr_array:
+def pooled(matrix: Matrix, groups: Integers, count: int | None = None) -> sparse.csr_array:
     """The sum of the rows of each group, as sparse as the matrix is."""
-    rows = np.arange(len(groups), dtype=np.int32)
-    return sparse.csr_array((np.ones(len(groups), np.float32), (groups.astype(np.int32), rows))) @ matrix
+    cells = (groups.astype(np.int32), np.arange(len(groups), dtype=np.int32))
+    return (
+        sparse.csr_array((np.ones(len(groups), np.float32), cells), (count or groups.max() + 1, len(groups))) @ matrix
+    )
 
 
 def top(matrix: sparse.csr_array, size: int, merit: Floats | None = None) -> sparse.csr_array:

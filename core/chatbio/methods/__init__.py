@@ -14,6 +14,15 @@ _CLASSES = {
     "cng": "Cng",
     "scap": "Scap",
     "rlp": "Rlp",
+    "nb": "Nb",
+    "svm": "Svm",
+    "lowbow": "Lowbow",
+    "stylometry": "Stylometry",
+    "delta": "Delta",
+    "impostors": "Impostors",
+    "tracing": "Tracing",
+    "lambdag": "LambdaG",
+    "ppm": "Ppm",
 }
 METHOD_NAMES = tuple(_CLASSES)
 

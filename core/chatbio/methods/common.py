@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -32,6 +32,10 @@ FEW_MESSAGES = 10
 def filled(method: M, **values: SettingValue) -> M:
     """A copy in which the settings that are still automatic have these values."""
     return replace(method, **{name: value for name, value in values.items() if getattr(method, name) is None})  # type: ignore[arg-type]
+
+
+def cost_setting(default: float = 1.0) -> Any:
+    return setting(default, "What the support vector machine pays for a text inside its margin (C)", within=(0.01, 100))
 
 
 def is_prose(gallery: Gallery) -> bool:

@@ -10,7 +10,7 @@ from chatbio.features.matrices import Matrix, directions
 from chatbio.features.projection import project
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import CLASSIFIERS, Classifier, create_classifier
-from chatbio.methods.common import THESIS, InstanceMethod, filled
+from chatbio.methods.common import THESIS, InstanceMethod, cost_setting, filled
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.presets import IBA_PRESETS, PRESET_HELP
 from chatbio.methods.vectors import VectorMethod
@@ -37,7 +37,7 @@ class Iba(InstanceMethod, VectorMethod):
     units: int = setting(None, "Hidden units of elm and mlp (λ)", within=(2, 10_000))
     mixing: float = setting(0.5, "The share of an elm unit's input that is linear, not radial (α)", within=(0, 1))
     width: float = setting(0.5, "The scale of an elm unit's radial input (ω)", within=(0.001, 1))
-    cost: float = setting(1.0, "What svm pays for an instance inside its margin (C)", within=(0.001, 1000))
+    cost: float = cost_setting()
 
     classifier_: Classifier = field(init=False, repr=False)
 

@@ -2,14 +2,14 @@
 
 from chatbio.methods.classifiers.base import Classifier
 from chatbio.methods.classifiers.forest import Forest
-from chatbio.methods.classifiers.linear import Bernoulli, Multinomial, Svm
+from chatbio.methods.classifiers.linear import Bernoulli, Multinomial, SupportVectors
 from chatbio.methods.classifiers.networks import Elm, Mlp
 
 __all__ = ["CLASSIFIERS", "Classifier", "create_classifier"]
 
 CLASSIFIERS: dict[str, type[Classifier]] = {
     "elm": Elm,
-    "svm": Svm,
+    "svm": SupportVectors,
     "mlp": Mlp,
     "forest": Forest,
     "multinomial": Multinomial,

@@ -25,7 +25,7 @@ class Linear(Classifier):
 
 
 @dataclass(kw_only=True, eq=False)
-class Svm(Linear):
+class SupportVectors(Linear):
     """Each writer against the rest. All the machines share one Gram matrix, which is most of the work."""
 
     cost: float = 1.0  # C, for instances scaled to a mean square length of 1

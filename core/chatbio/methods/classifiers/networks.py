@@ -12,11 +12,11 @@ from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 
 RIDGE = 0.03  # as a share of an instance's mean square length in the hidden layer
-EPOCHS = (15, 100)
+EPOCHS = (30, 200)
 UPDATES = 200_000_000  # of single weights; decides the number of epochs between those bounds
 BATCH = 200
-RATE = 0.005
-DECAY = 0.1  # without it, the random first weights of rare n-grams stay as noise
+RATE = 0.002
+DECAY = 0.05  # without it, the random first weights of rare n-grams stay as noise
 
 
 @dataclass(kw_only=True, eq=False)
@@ -118,7 +118,8 @@ class Mlp(Classifier):
         return np.asarray(self._hidden(features) @ self.outputs_ + self.offsets_)
 
     def slopes(self, row: Matrix, writer: int) -> Floats:
-        return self.weights_ @ (self.outputs_ @ contrast(len(self.offsets_), writer) * (self._hidden(row)[0] > 0))
+        pulls: Floats = self.outputs_ @ contrast(len(self.offsets_), writer) * (self._hidden(row)[0] > 0)
+        return self.weights_ @ pulls
 
     def _hidden(self, features: Matrix) -> Floats:
         return np.asarray(np.maximum(features @ self.weights_ + self.biases_, 0))

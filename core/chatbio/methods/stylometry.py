@@ -1,0 +1,81 @@
+"""Attribution by style features."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from chatbio.features.matrices import TINY, dense
+from chatbio.features.stylometry import RATIOS, VOWELS, discoveries, style_features, tallies
+from chatbio.methods.base import Contribution, setting
+from chatbio.methods.classifiers import Classifier, create_classifier
+from chatbio.methods.common import BLOCK, THESIS, InstanceMethod, cost_setting
+from chatbio.methods.gallery import Gallery
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats, Integers
+from chatbio.text.arrays import blocks
+from chatbio.text.corpus import Texts, View
+
+FURTHEST = 5  # standard deviations; one rare feature in a very short text would otherwise decide alone
+
+
+@dataclass(kw_only=True, eq=False)
+class Stylometry(InstanceMethod):
+    name = "stylometry"
+    title = "Style features"
+    summary = (
+        "Measures 95 habits in samples of each writer's known text, such as the length of words, the richness "
+        "of the vocabulary and the use of capitals, punctuation and emoticons. It keeps those on which the "
+        "writers differ, and trains a classifier on them."
+    )
+    citation = f"{THESIS}, section 4.4."
+
+    classifier: str = setting(
+        "svm", "What learns to tell the writers apart", choices=("svm", "elm", "mlp", "forest", "bernoulli")
+    )
+    cost: float = cost_setting()
+    false_discovery_rate: float = setting(0.05, "The share of kept features that may differ by chance", within=(0, 1))
+    vowels: str = setting(VOWELS, "The letters that count as vowels, without their accents")
+
+    kept_: Integers = field(init=False, repr=False)
+    means_: Floats = field(init=False, repr=False)
+    deviations_: Floats = field(init=False, repr=False)
+    classifier_: Classifier = field(init=False, repr=False)
+
+    def adapted(self, gallery: Gallery) -> Self:
+        return self.with_instances(gallery)
+
+    def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
+        instances, writers = self.instances(gallery)
+        parts = progress.part(0, 0.3).each(blocks(instances.lengths, BLOCK))
+        features = np.vstack([self._features(instances.take(part)) for part, _ in parts])
+        self.means_, self.deviations_ = features.mean(axis=0), features.std(axis=0)
+        self.deviations_[np.ptp(features, axis=0) == 0] = np.inf
+        self.kept_ = discoveries((features - self.means_) / self.deviations_, writers, self.false_discovery_rate)
+        self.classifier_ = create_classifier(self.classifier, self.seed, cost=self.cost)
+        self.classifier_.fit(self._standardised(features), writers, progress.part(0.3, 1))
+        return self
+
+    def score_block(self, texts: Texts, progress: Progress) -> Floats:
+        return self.classifier_.score(self._standardised(self._features(texts)))
+
+    def explain(self, text: Texts, writer: int) -> list[Contribution]:
+        """Each ratio's effect is shared among the characters or words that it counts."""
+        row, counted = self._standardised(self._features(text)), tallies(text, self.vowels.lower())
+        effects = row[0] * self.classifier_.slopes(row, writer)
+        found: dict[View, Contribution] = {}
+        for feature, effect in zip(self.kept_.tolist(), effects.tolist(), strict=True):
+            if feature < len(RATIOS):
+                tally = counted[RATIOS[feature][0]]
+                parts = dense(tally.counts)[0] * tally.weights
+                sums = found.setdefault(tally.view, Contribution(tally.view, 1, tally.columns, np.zeros_like(parts)))
+                sums.weights[:] += effect * parts / max(parts.sum(), TINY)
+        return list(found.values())
+
+    def _features(self, texts: Texts) -> Floats:
+        return style_features(texts, self.vowels.lower())
+
+    def _standardised(self, features: Floats) -> Floats:
+        """Rows of about unit length, which is what the classifiers' defaults suit."""
+        scores = ((features - self.means_) / self.deviations_)[:, self.kept_]
+        return np.asarray(np.clip(scores, -FURTHEST, FURTHEST) / np.sqrt(len(self.kept_)), np.float32)
