@@ -11,7 +11,7 @@ from chatbio.model import Material, Role, Writer
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers
 from chatbio.text.arrays import run_lengths, run_starts
-from chatbio.text.corpus import Corpus, Texts
+from chatbio.text.corpus import Annotations, Corpus, Texts
 
 PASSAGE = 100  # characters; a message of twice this length or more is cut into passages
 
@@ -28,12 +28,12 @@ class Gallery:
     messages: Integers  # of each passage, as an index into the corpus's texts
 
     @classmethod
-    def of(cls, material: Material, progress: Progress = SILENT) -> "Gallery":
+    def of(cls, material: Material, progress: Progress = SILENT, annotations: Annotations | None = None) -> "Gallery":
         """The gallery of a material. Its corpus holds the questioned texts too, as `corpus.questioned`."""
         writers = [w for role in (Role.CANDIDATE, Role.REFERENCE) for w in material.writers if w.role is role]
         writers = [writer for writer in writers if writer.messages]
         known = [message.text for writer in writers for message in writer.messages]
-        corpus = Corpus(known, [text.text for text in material.questioned], progress)
+        corpus = Corpus(known, [text.text for text in material.questioned], progress, material.language, annotations)
         cuts = _cuts(corpus)
         messages = np.searchsorted(corpus.breaks, cuts[:-1], "right") - 1
         authors = np.repeat(np.arange(len(writers)), [len(writer.messages) for writer in writers])
@@ -84,14 +84,20 @@ class Gallery:
         return self.grouped(np.unique(self.messages, return_inverse=True)[1])
 
     def instances(
-        self, length: float | Sequence[float], *, cut: bool = True, shuffle: np.random.Generator | None = None
+        self,
+        length: float | Sequence[float],
+        *,
+        cut: bool = True,
+        longest: int = 1 << 40,
+        shuffle: np.random.Generator | None = None,
     ) -> tuple[Texts, Integers]:
         """Each writer's messages joined into texts of about `length` characters, and each text's writer.
 
-        The length may be given for each writer. Without `cut`, a long message stays whole. Messages are
-        joined in their order, unless there is a generator to shuffle them.
+        The length may be given for each writer. Without `cut`, a message stays whole up to `longest` characters.
+        Messages are joined in their order, unless there is a generator to shuffle them.
         """
-        firsts = np.arange(len(self.starts)) if cut else run_starts(self.messages)
+        origins = self.corpus.breaks[self.messages]
+        firsts = run_starts(self.starts if cut else origins + (self.starts - origins) // longest)
         sizes, authors = np.add.reduceat(self.lengths, firsts), self.authors[firsts]
         order = np.lexsort((shuffle.random(len(firsts)), authors)) if shuffle else np.arange(len(firsts))
         middles = np.empty(len(firsts))

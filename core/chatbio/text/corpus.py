@@ -1,9 +1,10 @@
 """All the texts of a run in one string, and counts for any stretches of it."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -38,6 +39,14 @@ class View:
     separator: str = " "  # between symbols, when an n-gram is shown
 
 
+class Annotations(Protocol):
+    """Where a tagger's work is kept between runs."""
+
+    def get(self, annotator: str, texts: Sequence[str]) -> list[bytes | None]: ...
+
+    def put(self, annotator: str, found: Mapping[str, bytes]) -> None: ...
+
+
 class Corpus:
     """Known texts and then questioned texts, with a line break before and after each.
 
@@ -46,13 +55,22 @@ class Corpus:
     method must ignore the columns that its gallery never uses, and must not depend on how many there are.
     """
 
-    def __init__(self, known: Sequence[str], questioned: Sequence[str] = (), progress: Progress = SILENT) -> None:
+    def __init__(
+        self,
+        known: Sequence[str],
+        questioned: Sequence[str] = (),
+        progress: Progress = SILENT,
+        language: str = "",
+        annotations: Annotations | None = None,
+    ) -> None:
         texts = [*known, *questioned]
         self.text = "\n".join(["", *texts, ""])
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         self.breaks: Integers = np.concatenate([[0], np.cumsum(lengths + 1)])  # text i lies after break i
         self.known = len(known)
         self.progress = progress
+        self.language = language
+        self.annotations = annotations
         self._symbols: dict[View, Symbols] = {}
         self._ngrams: dict[tuple[View, int], Ngrams] = {}
         self._locks: dict[View, threading.RLock] = {}

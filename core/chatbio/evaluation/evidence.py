@@ -1,0 +1,203 @@
+"""From the weights of n-grams to evidence that can be read: spans, who uses them, and examples."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from chatbio.methods.base import Contribution, Method
+from chatbio.methods.gallery import Gallery
+from chatbio.model import Message
+from chatbio.progress import Progress
+from chatbio.results import Evidence, Example, Floats, Integers, Span, Usage
+from chatbio.text.arrays import spread
+from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.views import WORDS
+
+SPANS_FOR, SPANS_AGAINST = 12, 8
+CONSIDERED = 400  # the weightiest occurrences, from which spans are merged
+LONGEST_SPAN = 40
+LISTED_WRITERS = 6
+EXAMPLES = 3
+CONTEXT = 45
+
+
+class Ngram(NamedTuple):
+    view: View
+    n: int
+    column: int
+
+
+@dataclass
+class _Stretch:
+    """A span before it has been looked up in the known texts."""
+
+    start: int
+    end: int
+    sign: float
+    ngram: Ngram
+    ngram_start: int
+    ngram_end: int
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The known texts as the reader sees them."""
+
+    messages: Sequence[Message]  # unmasked, in the order of the corpus
+    words: Integers  # of each writer
+
+
+def gather(
+    method: Method, gallery: Gallery, rankings: Integers, depth: int, sources: Sources, progress: Progress
+) -> list[tuple[Evidence, ...]]:
+    """For each questioned text, the evidence on the first `depth` candidates of its row of `rankings`."""
+    questioned = gallery.corpus.questioned
+    traced = []
+    for row, _ in progress.part(0, 0.7).each(range(len(questioned))):
+        text = questioned.take(slice(row, row + 1))
+        traced.append([_trace(text, method.explain(text, writer)) for writer in rankings[row, :depth].tolist()])
+    places = _places(gallery.corpus, {s.ngram for text in traced for _, stretches in text for s in stretches})
+    finder = _Finder(gallery, sources, places)
+    return [
+        tuple(
+            Evidence(
+                gallery.names[writer],
+                weights,
+                tuple(finder.span(stretch, weights, writer, rankings[row]) for stretch in stretches),
+                method.additive,
+            )
+            for writer, (weights, stretches) in zip(rankings[row].tolist(), traced[row], strict=False)
+        )
+        for row, _ in progress.part(0.7, 1).each(range(len(questioned)))
+    ]
+
+
+def _extent(corpus: Corpus, view: View, n: int, positions: Integers) -> tuple[Integers, Integers]:
+    symbols = corpus.symbols(view)
+    return symbols.starts[positions], symbols.starts[positions + n - 1] + symbols.lengths[positions + n - 1]
+
+
+def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list[_Stretch]]:
+    """Each character's share of the weights, and the stretches that weigh most."""
+    corpus, origin, length = text.corpus, text.starts[0] + 1, int(text.lengths[0]) - 2
+    found = [np.empty((5, 0))]
+    for kind, part in enumerate(contributions):
+        positions = text.positions(part.view, part.n)[0]
+        columns = corpus.ngrams(part.view, part.n).ids[positions]
+        weighed = np.isin(columns, part.columns)
+        entries = np.searchsorted(part.columns, columns[weighed])
+        starts, ends = _extent(corpus, part.view, part.n, positions[weighed])
+        shares = part.weights[entries] / np.bincount(entries)[entries]
+        found.append(np.stack([shares, starts - origin, ends - origin, np.full(len(shares), kind), columns[weighed]]))
+    table = np.concatenate(found, axis=1)
+    shares, (starts, ends, kinds, columns) = table[0], table[1:].astype(np.int64)
+    # The line breaks around the text are counted but not shown, so their share goes to its first and last character.
+    starts, ends = np.clip(starts, 0, length - 1), np.clip(ends, 1, length)
+    weights = np.bincount(spread(starts, ends - starts), np.repeat(shares / (ends - starts), ends - starts), length)
+
+    # An n-gram heads a span by its own weight and by that of the words around it, where the two agree.
+    wide_starts, wide_ends = _whole_words(text, starts + origin, ends + origin) - origin
+    running = np.append(0, np.cumsum(weights))
+    merit = shares * (running[wide_ends] - running[wide_starts])
+    stretches: list[_Stretch] = []
+    for at in np.argsort(-merit, kind="stable")[: min(CONSIDERED, np.count_nonzero(merit > 0))].tolist():
+        ngram = Ngram(contributions[kinds[at]].view, contributions[kinds[at]].n, int(columns[at]))
+        edges = int(starts[at]), int(ends[at])
+        _merge(stretches, _Stretch(int(wide_starts[at]), int(wide_ends[at]), np.sign(shares[at]), ngram, *edges))
+
+    def weight(stretch: _Stretch) -> float:
+        return float(running[stretch.end] - running[stretch.start])
+
+    # One of each wording and of each n-gram, or a word that recurs would fill the list.
+    ranked = sorted((s for s in stretches if weight(s) * s.sign > 0), key=lambda s: abs(weight(s)))
+    worded = {corpus.text[origin + s.start : origin + s.end].strip(): s for s in ranked}
+    ranked = sorted({s.ngram: s for s in worded.values()}.values(), key=weight, reverse=True)
+    kept = [s for s in ranked if s.sign > 0][:SPANS_FOR] + [s for s in ranked if s.sign < 0][-SPANS_AGAINST:]
+    return weights.astype(np.float32), kept
+
+
+def _whole_words(text: Texts, starts: Integers, ends: Integers) -> Integers:
+    """Stretches of the corpus widened to the edges of the tokens that they cut."""
+    first, last = _extent(text.corpus, WORDS, 1, text.positions(WORDS, 1)[0])
+    left, right = np.searchsorted(first, starts, "right") - 1, np.searchsorted(first, ends) - 1
+    widened = [np.where(last[left] > starts, first[left], starts), np.maximum(last[right], ends)]
+    return np.where(widened[1] - widened[0] <= LONGEST_SPAN, widened, [starts, ends])
+
+
+def _merge(stretches: list[_Stretch], new: _Stretch) -> None:
+    """Add a stretch, or let it extend the one that it overlaps if both speak the same way."""
+    overlapped = [old for old in stretches if old.start < new.end and new.start < old.end]
+    if not overlapped:
+        stretches.append(new)
+    elif len(overlapped) == 1 and (old := overlapped[0]).sign == new.sign:
+        start, end = min(old.start, new.start), max(old.end, new.end)
+        if end - start <= min(LONGEST_SPAN, 2 * (old.ngram_end - old.ngram_start) + 8):
+            old.start, old.end = start, end
+
+
+def _places(corpus: Corpus, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
+    """Where each n-gram occurs in the known texts, found in one pass for each kind."""
+    kinds = defaultdict(list)
+    for view, n, column in ngrams:
+        kinds[view, n].append(column)
+    known = Texts.of(corpus, np.array([0]), np.array([corpus.known_end]))
+    places = {}
+    for (view, n), columns in kinds.items():
+        corpus.progress.check()
+        numbered = corpus.ngrams(view, n)
+        wanted = np.zeros(numbered.size, bool)
+        wanted[columns] = True
+        positions = np.flatnonzero(wanted[numbered.ids[: known.extents(view, n)[1][0]]])
+        keys = np.sort(numbered.ids[positions].astype(np.int64) << 32 | positions)
+        for column in columns:
+            first, last = np.searchsorted(keys, [column << 32, column + 1 << 32])
+            places[Ngram(view, n, column)] = keys[first:last].astype(np.int32)
+    return places
+
+
+class _Finder:
+    """Looks stretches up in the known texts."""
+
+    def __init__(self, gallery: Gallery, sources: Sources, places: dict[Ngram, Integers]) -> None:
+        self.gallery, self.sources, self.places = gallery, sources, places
+        profiles = gallery.profiles()
+        self.firsts = {view: profiles.extents(view, 1)[0].astype(np.int32) for view in {n.view for n in places}}
+
+    def span(self, stretch: _Stretch, weights: Floats, writer: int, ranking: Integers) -> Span:
+        ngram, names, words = stretch.ngram, self.gallery.names, np.maximum(self.sources.words, 1)
+        places = self.places[ngram]
+        edges = np.append(np.searchsorted(places, self.firsts[ngram.view]), len(places))
+        counts = np.diff(edges)
+        rates = 1000 * counts / words
+        # What speaks against a candidate is shown in the texts of the writer who uses it most.
+        rival = int(np.where(np.arange(len(rates)) == writer, -1, rates).argmax())
+        shown = writer if stretch.sign > 0 else rival
+        listed = list(dict.fromkeys([*ranking[:LISTED_WRITERS].tolist(), writer, shown]))
+        usage = [Usage(names[w], int(counts[w]), float(rates[w])) for w in listed]
+        if len(listed) < len(names):
+            rest = int(counts.sum() - counts[listed].sum())
+            usage.append(Usage(None, rest, 1000 * rest / float(words.sum() - words[listed].sum())))
+        chosen = np.linspace(edges[shown], edges[shown + 1] - 1, min(EXAMPLES, counts[shown]), dtype=np.int64)
+        starts, ends = _extent(self.gallery.corpus, ngram.view, ngram.n, places[chosen])
+        return Span(
+            stretch.start,
+            stretch.end,
+            float(weights[stretch.start : stretch.end].sum()),
+            self.gallery.corpus.label(*ngram),
+            ngram.view.name,
+            stretch.ngram_start,
+            stretch.ngram_end,
+            tuple(usage),
+            tuple(self._example(names[shown], *edge) for edge in zip(starts.tolist(), ends.tolist(), strict=True)),
+        )
+
+    def _example(self, writer: str, start: int, end: int) -> Example:
+        corpus = self.gallery.corpus
+        number = min(int(np.searchsorted(corpus.breaks, start, "right")) - 1, corpus.known - 1)
+        message, origin = self.sources.messages[number], int(corpus.breaks[number]) + 1
+        text, start, end = message.text, max(start - origin, 0), end - origin
+        before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+        return Example(writer, message.id, message.exhibit, message.locator, before, text[start:end], after)

@@ -1,0 +1,79 @@
+"""The default method: a generative and a discriminative scorer, each standardised across the writers, added."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from chatbio.methods.base import Contribution, Method, setting
+from chatbio.methods.common import filled, is_prose
+from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative
+from chatbio.methods.fusion.generative import IMPORTANCE, Generative
+from chatbio.methods.fusion.linear import Kind
+from chatbio.methods.gallery import Gallery
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Floats
+from chatbio.text.arrays import blocks
+from chatbio.text.corpus import Texts
+from chatbio.threads import in_threads
+
+KINDS = tuple(IMPORTANCE | DICTIONARY)
+BLOCK = 1 << 18  # characters scored at a time
+
+
+def _counts(texts: Texts) -> dict[Kind, sparse.csr_array]:
+    return {kind: texts.counts(*kind) for kind in KINDS}
+
+
+@dataclass(kw_only=True, eq=False)
+class Fusion(Method):
+    name = "fusion"
+    title = "Fusion of n-gram scorers"
+    summary = (
+        "The text is broken into short runs of characters, of words, and of words with all but the commonest "
+        "replaced by their shape. Each run counts for the writers who use it more readily than writers in general "
+        "do, and against the others. A second set of weights, learnt by regression, discounts common runs that "
+        "merely tend to occur together. A writer's score is the sum of these weights over the text, so the "
+        "evidence shown is the evidence used."
+    )
+    citation = (
+        "ChatBio's own method. It builds on A. E. Hoerl and R. W. Kennard, Ridge regression, Technometrics 12, 1970, "
+        "and E. Stamatatos, Authorship attribution using text distortion, EACL, 2017"
+    )
+    additive = True
+
+    generative_share: float = setting(None, "The generative scorer's share of the score", within=(0, 1))
+
+    generative_: Generative = field(init=False, repr=False)
+    discriminative_: Discriminative = field(init=False, repr=False)
+
+    def adapted(self, gallery: Gallery) -> Self:
+        # In prose, rare n-grams tell more of the topic and less of the writer.
+        return filled(self, generative_share=0.45 if is_prose(gallery) else 0.7)
+
+    def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
+        self.generative_ = Generative.of(gallery, self.seed, progress.part(0, 0.5))
+        self.discriminative_ = Discriminative.of(gallery, progress.part(0.5, 1))
+        return self
+
+    def score(self, texts: Texts, progress: Progress = SILENT) -> Floats:
+        def score_block(part: slice) -> Floats:
+            progress.report(part.start / max(len(texts), 1))
+            counts = _counts(texts.take(part))
+            return sum(share * scorer.score(counts)[0] for scorer, share in self._scorers)
+
+        parts = blocks(texts.lengths + len(self.generative_.scales) // 4, BLOCK) or [slice(0, 0)]
+        return np.vstack(in_threads(score_block, parts), dtype=np.float32)
+
+    def explain(self, text: Texts, writer: int) -> list[Contribution]:
+        counts = _counts(text)
+        weights = {kind: np.zeros(found.nnz) for kind, found in counts.items()}
+        for scorer, share in self._scorers:
+            for kind, terms in scorer.terms(counts, writer).items():
+                weights[kind] += share * terms
+        return [Contribution(*kind, counts[kind].indices, weights[kind]) for kind in KINDS]
+
+    @property
+    def _scorers(self) -> list[tuple[Generative | Discriminative, float]]:
+        return [(self.generative_, self.generative_share), (self.discriminative_, 1 - self.generative_share)]

@@ -1,0 +1,76 @@
+"""What the two scorers of the fusion share: each is a sum of weights over a text's n-grams."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from chatbio.features.matrices import TINY, dense
+from chatbio.results import Floats, Integers
+from chatbio.text.corpus import View
+
+DENSE_FROM = 0.12  # of the writers; an n-gram that more of them use is quicker to multiply as a dense row
+PRIOR_WRITERS = 10
+
+
+class Kind(NamedTuple):
+    view: View
+    n: int
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every writer's weight for the n-grams of one kind. An n-gram that has no row weighs nothing."""
+
+    rows: Integers  # for each of the corpus's n-grams, its row or -1
+    common: Floats  # the first rows
+    rare: sparse.csr_array  # the others
+    variances: Floats  # of each row, among the writers
+
+    @classmethod
+    def of(cls, columns: Integers, weights: sparse.csr_array | Floats, ngrams: int) -> "Table":
+        writers = weights.shape[1]
+        if isinstance(weights, np.ndarray):
+            common, rare = weights, sparse.csr_array((0, writers), dtype=np.float32)
+        else:
+            is_common = np.diff(weights.indptr) > DENSE_FROM * writers + 1
+            common, rare = dense(weights[is_common]), weights[~is_common]
+            columns = np.concatenate([columns[is_common], columns[~is_common]])
+        rows = np.full(ngrams, -1, np.int32)
+        rows[columns] = np.arange(len(columns))
+        ones = np.full(writers, 1 / writers, np.float32)
+        squares = np.append(np.einsum("gw,gw->g", common, common) / writers, rare.power(2) @ ones)
+        means = np.append(common @ ones, rare @ ones)
+        return cls(rows, common, rare, np.maximum(squares - means**2, 0))
+
+    def sums(self, values: sparse.csr_array) -> tuple[Floats, Floats]:
+        """Each text's sum for each writer, and the variance that it would have if its n-grams pulled at random."""
+        rows = self.rows[values.indices]
+        split = len(self.common)
+        common = _entries(values, (rows >= 0) & (rows < split), rows, split)
+        rare = _entries(values, rows >= split, rows - split, self.rare.shape[0])
+        variance = common.power(2) @ self.variances[:split] + rare.power(2) @ self.variances[split:]
+        return common @ self.common + dense(rare @ self.rare), variance
+
+    def terms(self, values: sparse.csr_array, mixture: Floats) -> Floats:
+        """For each n-gram of one text, its term in the writers' sums, mixed in these proportions."""
+        rows, split = self.rows[values.indices], len(self.common)
+        weights = np.zeros(len(rows))
+        common, rare = (rows >= 0) & (rows < split), rows >= split
+        weights[common] = self.common[rows[common]] @ mixture
+        weights[rare] = self.rare[rows[rare] - split] @ mixture
+        return weights * values.data  # type: ignore[no-any-return]
+
+
+def _entries(matrix: sparse.csr_array, kept: NDArray[np.bool_], columns: Integers, width: int) -> sparse.csr_array:
+    at = np.flatnonzero(kept)
+    pointers = np.searchsorted(at, matrix.indptr).astype(np.int32)
+    return sparse.csr_array((matrix.data[at], columns[at], pointers), shape=(matrix.shape[0], width))
+
+
+def spreads(scores: Floats, expected: Floats) -> Floats:
+    """The standard deviation of each row of centred scores. With few writers it leans on the expected variance."""
+    squares = np.einsum("tw,tw->t", scores, scores)
+    return np.sqrt((squares + PRIOR_WRITERS * expected + TINY) / (scores.shape[1] - 1 + PRIOR_WRITERS))[:, None]
