@@ -19,12 +19,22 @@ _END_OF_RIGHT_TO_LEFT = regex.compile(rf"[{_RIGHT_TO_LEFT}]\p{{M}}*+(?![\s\u200c
 _GRAPHEME = regex.compile(r"\X")
 
 
-def legible(text: str, has_glyph: Callable[[str], bool] = lambda character: True) -> str:
-    """Control and direction characters, and those that no font has, are spelt as [U+XXXX]."""
+def legible(text: str, has_glyph: Callable[[str], bool] = lambda letter: True) -> str:
+    """Control and direction characters, and those that no font has, are spelt as [U+XXXX].
+
+    `has_glyph` is asked about a letter together with its accents.
+    """
     text = _HIDDEN.sub(lambda hidden: _code_point(hidden[0]), text.replace("\r\n", "\n"))
     if text.isascii():
         return text
-    return "".join(c if c.isascii() or _SHAPING.match(c) or has_glyph(c) else _code_point(c) for c in text)
+    return "".join(letter if letter.isascii() else _drawn(letter, has_glyph) for letter in graphemes(text))
+
+
+def _drawn(letter: str, has_glyph: Callable[[str], bool]) -> str:
+    if has_glyph(_SHAPING.sub("", letter)):
+        return letter
+    base = letter[0] if has_glyph(letter[0]) else _code_point(letter[0])
+    return base + "".join(map(_code_point, letter[1:]))
 
 
 def _code_point(character: str) -> str:

@@ -13,6 +13,17 @@ from chatbio.results import Evidence, Finding, Floats, MethodResult, Run, Timeli
 Json = dict[str, Any]
 
 _DIGITS = 5
+_MOST_ATTACHED_ROWS = 300_000
+
+
+def attached_ranks(run: Run) -> int | None:
+    """How far down each ranking the results attached to a PDF go; None for all the way."""
+    ranks = max(10, _MOST_ATTACHED_ROWS // max(1, len(run.questioned) * len(run.results)))
+    return ranks if run.results and ranks < len(run.candidates) else None
+
+
+def attachment(run: Run) -> bytes:
+    return to_json(run, attached_ranks(run))
 
 
 def to_json(run: Run, top: int | None = None) -> bytes:
@@ -111,6 +122,7 @@ def _evidence(evidence: Evidence, text: str) -> Json:
             "weight": round(span.weight, _DIGITS),
             "ngram": span.ngram,
             "kind": span.kind,
+            "usage": [{"author": use.writer, "count": use.count, "rate": round(use.rate, 3)} for use in span.usage],
         }
         for span in evidence.spans
     ]

@@ -5,6 +5,7 @@ is the writer. All of it is plain text.
 """
 
 import math
+import re
 from collections.abc import Sequence
 
 from chatbio.model import Question, VerbalScale
@@ -72,6 +73,15 @@ def rate_text(rate: Rate | None) -> str:
     return f"{percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)}, {counted(rate.trials, 'trial')})"
 
 
+def per_thousand(rate: float) -> str:
+    return f"{rate:,.1f}" if rate >= 0.1 else f"{rate:.1g}"
+
+
+def ngram_text(ngram: str) -> str:
+    """Spaces that could not be seen are shown as ␣, and a line break as ¶."""
+    return re.sub(r"^ | $| (?= )|(?<= ) ", "␣", ngram.replace("\n", "¶"))
+
+
 def ratio_text(log10_lr: float | None) -> str:
     """Two significant digits, rounded towards 1, so that the number never claims more than the words."""
     if log10_lr is None:
@@ -101,6 +111,11 @@ def against(run: Run) -> str:
     return "the other candidate" if len(run.candidates) == 2 else "another of the candidates"
 
 
+def _text(name: str) -> str:
+    """A text is often named after its sender, and "if Anna wrote Anna" would puzzle."""
+    return name if re.fullmatch(r"[Qq]\d+", name) else f"the text “{name}”"
+
+
 def first_ranked(run: Run, finding: Finding) -> Ranked:
     return finding.ranking(run.candidates, 1)[0]
 
@@ -124,12 +139,12 @@ def sentence(run: Run, finding: Finding) -> str:
     times, words = ratio_text(first.log10_lr), ratio_words(first.log10_lr, run.request.scale)
     if finding.outcome is Outcome.CONDITIONAL:
         return (
-            f"If one of the {len(run.candidates)} candidates wrote {finding.text}, the findings are about {times} "
-            f"times more probable if it was {first.writer} than if it was {against(run)}, which is {words} "
+            f"If one of the {len(run.candidates)} candidates wrote {_text(finding.text)}, the findings are about "
+            f"{times} times more probable if it was {first.writer} than if it was {against(run)}, which is {words} "
             "on that condition only."
         )
     return (
-        f"The findings are about {times} times more probable if {first.writer} wrote {finding.text} than if "
+        f"The findings are about {times} times more probable if {first.writer} wrote {_text(finding.text)} than if "
         f"{against(run)} did, which is {words} for the first proposition over the second."
     )
 
@@ -137,7 +152,7 @@ def sentence(run: Run, finding: Finding) -> str:
 def _against_all(run: Run, text: str, first: Ranked) -> str:
     several = len(run.candidates) > 1
     who = f"any of the {len(run.candidates):,} candidates" if several else first.writer
-    opening = f"The findings speak against {who} having written {text}"
+    opening = f"The findings speak against {who} having written {_text(text)}"
     if first.log10_lr is None or not ratio_text(first.log10_lr).startswith("1/"):
         return f"{opening}."
     closest = f"{first.writer}, the most similar," if several else first.writer
@@ -149,7 +164,7 @@ def _against_all(run: Run, text: str, first: Ranked) -> str:
 
 def _inconclusive(run: Run, finding: Finding, first: Ranked) -> str:
     because = f", because {REASONS[finding.reason]}" if finding.reason else ""
-    opening = f"The result for {finding.text} is inconclusive{because}"
+    opening = f"The result for {_text(finding.text)} is inconclusive{because}"
     if len(run.candidates) == 1:
         return f"{opening}; it does not show whether {first.writer} wrote it."
     return (
@@ -209,6 +224,8 @@ def linking_sentence(linking: Linking) -> str:
 
 def timeline_sentence(timeline: Timeline) -> str:
     if not timeline.changes:
-        return f"No change of writer was found in {timeline.text}, which does not show that it has only one."
+        return f"No change of writer was found in {_text(timeline.text)}, which does not show that it has only one."
     places = listed([f"{change.line + 1:,}" for change in timeline.changes])
-    return f"The style of {timeline.text} changes at about line{'s' if len(timeline.changes) > 1 else ''} {places}."
+    return (
+        f"The style of {_text(timeline.text)} changes at about line{'s' if len(timeline.changes) > 1 else ''} {places}."
+    )

@@ -74,7 +74,7 @@ def canvas(look: Look, x_label: str = "", y_label: str = "") -> Iterator[tuple[F
             text.set_fontfamily([_FONT, *sorted(filter(None, families - {_FONT}))])
 
 
-def stroke(look: Look, number: int) -> dict[str, Any]:
+def stroke(look: Look, number: int, **more: Any) -> dict[str, Any]:
     """Dashes and markers tell lines apart where colour cannot."""
     return {
         "color": look.palette.series[number % len(look.palette.series)],
@@ -82,12 +82,13 @@ def stroke(look: Look, number: int) -> dict[str, Any]:
         "marker": _MARKERS[number % len(_MARKERS)],
         "markersize": 4,
         "linewidth": 1.5,
+        **more,
     }
 
 
 def legend(figure: Figure, look: Look, entries: list[tuple[Any, str]]) -> None:
     """Above the axes, in as many columns as fit. Entries are passed by hand, or a name like `_x` would be dropped."""
-    names = [label(name, min(40, round(look.size[0] * 8))) for _, name in entries]
+    names = [label(name, min(40, round(look.size[0] * 5))) for _, name in entries]
     columns = max(1, int(look.size[0] / (0.7 + 0.075 * max(map(len, names), default=0))))
     handles = [handle for handle, _ in entries]
     figure.legend(
@@ -102,8 +103,14 @@ def legend(figure: Figure, look: Look, entries: list[tuple[Any, str]]) -> None:
     )
 
 
+def annotate(axes: Axes, text: str, point: tuple[float, float], offset: tuple[float, float], **style: Any) -> None:
+    """Text beside a point, on the side to which the offset leads."""
+    side = "left" if offset[0] > 0 else "right"
+    axes.annotate(text, point, offset, textcoords="offset points", ha=side, va="center", **style)
+
+
 def label(text: str, width: int = 24) -> str:
-    return shortened(legible(shortened(text, width), lambda character: bool(_family_with(character))), width + 9)
+    return shortened(legible(shortened(text, width), lambda letter: all(map(_family_with, letter))), width + 9)
 
 
 @cache

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from chatbio.report.figures.canvas import TEXT_SIZE, Look, canvas, label, legend, stroke
+from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke
 from chatbio.results import Chart, Map, Timeline
 
 _MOST_LINES = 5
@@ -23,7 +23,7 @@ def timeline(timeline: Timeline, candidates: Sequence[str], look: Look) -> Figur
     with canvas(look, "Position in the text, in characters", "Score") as (figure, axes):
         entries: list[tuple[Any, str]] = []
         for number, column in enumerate(shown.tolist()):
-            style = stroke(look, number) | {"markevery": max(1, len(middles) // 15)}
+            style = stroke(look, number, markevery=max(1, len(middles) // 15))
             entries.append((axes.plot(middles, timeline.scores[:, column], **style)[0], candidates[column]))
         rules = [axes.axvline(change.offset, color=look.palette.ink, linewidth=1) for change in timeline.changes]
         entries += [(rule, "change of style") for rule in rules[:1]]
@@ -64,9 +64,7 @@ def _name_points(axes: Axes, look: Look, map: Map) -> None:
             crowded = any(left < end and start < right and abs(y + rise - level) < 9 for start, end, level in taken)
             if not crowded and left > 0 and right < extent[0]:
                 taken.append((left, right, y + rise))
-                align = "left" if side > 0 else "right"
-                place = {"textcoords": "offset points", "ha": align, "va": "center", "color": look.palette.ink}
-                axes.annotate(name, tuple(map.points[number]), (6 * side, rise), **place)
+                annotate(axes, name, tuple(map.points[number]), (6 * side, rise), color=look.palette.ink)
                 break
 
 
@@ -83,11 +81,11 @@ def dendrogram(map: Map, look: Look) -> Figure:
             (x1, y1), (x2, y2) = nodes[branch.left], nodes[branch.right]
             nodes.append((branch.height, (y1 + y2) / 2))
             firm = branch.support > 0.5
-            style = {"color": look.palette.series[0] if firm else look.palette.muted, "ls": "-" if firm else ":"}
-            axes.plot([x1, branch.height, branch.height, x2], [y1, y1, y2, y2], linewidth=1.2, **style)
+            colour, dashes = (look.palette.series[0], "-") if firm else (look.palette.muted, ":")
+            axes.plot([x1, branch.height, branch.height, x2], [y1, y1, y2, y2], dashes, color=colour, linewidth=1.2)
             if branch is not map.branches[-1]:
-                place = {"textcoords": "offset points", "size": size - 1, "color": look.palette.muted}
-                axes.annotate(f"{branch.support:.0%}", nodes[-1], (2, 2), **place)
+                share = f"{branch.support:.0%}"
+                annotate(axes, share, nodes[-1], (2, size * 0.6), size=size - 1, color=look.palette.muted)
         shown = [("◇ " if leaf >= len(map.writers) else "") + label(names[leaf]) for leaf in order]
         axes.set_yticks(range(len(order)), shown, size=size)
         axes.set_ylim(len(order) - 0.5, -0.5)
@@ -132,8 +130,10 @@ def _bars(axes: Axes, look: Look, names: Sequence[float | str], values: list[Any
 
 def _lines(axes: Axes, look: Look, x: Sequence[float | str], values: list[Any]) -> list[Any]:
     places = np.array(x, float)
-    every = {"markevery": max(1, len(places) // 15)}
-    lines = [axes.plot(places, heights, **stroke(look, number) | every)[0] for number, heights in enumerate(values)]
+    every = max(1, len(places) // 15)
+    lines = [
+        axes.plot(places, heights, **stroke(look, number, markevery=every))[0] for number, heights in enumerate(values)
+    ]
     if 0 < len(places) <= 12:
         if places.max() > 15 * places.min() > 0:
             axes.set_xscale("log")

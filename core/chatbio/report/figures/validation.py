@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from chatbio.report.figures.canvas import TEXT_SIZE, Look, canvas, label, legend, stroke
+from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke
 from chatbio.report.wording import ratio_text
 from chatbio.results import MethodResult, RatioValidation, Validation
 
@@ -27,7 +27,7 @@ def cmc(results: Sequence[MethodResult], length: int, look: Look) -> Figure:
         for number, result in enumerate(result for result in results if result.validations):
             validation = min(result.validations, key=lambda validation: abs(validation.length - length))
             ranks = np.arange(1, min(len(validation.cmc), _MOST_RANKS) + 1)
-            style = stroke(look, number) | {"markevery": max(1, len(ranks) // 10), "clip_on": False}
+            style = stroke(look, number, markevery=max(1, len(ranks) // 10), clip_on=False)
             entries.append((axes.plot(ranks, validation.cmc[: len(ranks)], **style)[0], result.method))
         if entries:
             entries.append(_chance(axes, look, ranks, np.minimum(ranks * validation.chance, 1)))
@@ -70,7 +70,7 @@ def tippett(ratios: RatioValidation, marks: Sequence[tuple[str, float]], look: L
         curves["wrong writer: this ratio or more"] = ratios.different_writer
         for number, (name, quantiles) in enumerate(curves.items()):
             below = np.r_[0, np.arange(1, len(quantiles) + 1) / len(quantiles), 1]
-            style = stroke(look, number) | {"marker": "", "clip_on": False, "where": "post"}
+            style = stroke(look, number, marker="", clip_on=False, where="post")
             line = axes.step(np.r_[low, np.sort(quantiles), high], 1 - below if number else below, **style)[0]
             entries.append((line, name))
         axes.axvline(0, color=palette.muted, linewidth=0.8)
@@ -94,17 +94,9 @@ def _mark_ratios(axes: Axes, look: Look, marks: Sequence[tuple[str, float]], mid
     named = len(marks) <= _MOST_NAMED_MARKS
     heights = [0.35 + 0.11 * number if named else 0.5 for number in range(len(marks))]
     for (name, ratio), height in zip(marks if named else (), heights, strict=False):
-        side = -1 if ratio > middle else 1
-        axes.annotate(
-            label(name, 20),
-            (ratio, height),
-            (7 * side, 0),
-            textcoords="offset points",
-            ha="right" if side < 0 else "left",
-            va="center",
-            color=look.palette.ink,
-            bbox={"facecolor": look.palette.background, "linewidth": 0, "pad": 1, "alpha": 0.8},
-        )
+        backing = {"facecolor": look.palette.background, "linewidth": 0, "pad": 1, "alpha": 0.8}
+        offset = (-7 if ratio > middle else 7, 0)
+        annotate(axes, label(name, 20), (ratio, height), offset, color=look.palette.ink, bbox=backing)
     return axes.plot(ratios, heights, "D" if named else "|", color=look.palette.ink, markersize=5 if named else 9)[0]
 
 

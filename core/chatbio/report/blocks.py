@@ -1,0 +1,119 @@
+"""A document free of any format. The PDF and the DOCX are set from the same blocks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+
+class Mark(StrEnum):
+    PLAIN = "plain"
+    STRONG = "strong"
+    MUTED = "muted"
+    CODE = "code"
+    SUPPORTING = "supporting"
+    OPPOSING = "opposing"
+
+
+class Piece(NamedTuple):
+    text: str
+    mark: Mark = Mark.PLAIN
+
+
+@dataclass(frozen=True)
+class Line:
+    pieces: tuple[Piece, ...]
+    verbatim: bool = False  # evidence: set in its own typeface and direction, and never shortened
+
+
+Text = str | Line
+Content = Text | tuple[Text, ...]  # several are set one below another
+
+
+def marked(text: str, mark: Mark) -> Line:
+    return Line((Piece(text, mark),))
+
+
+def verbatim(text: str) -> Line:
+    return Line((Piece(text),), verbatim=True)
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    subtitle: str
+
+
+@dataclass(frozen=True)
+class Contents:
+    pass
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    number: str
+    text: Text
+    leads: bool = False  # stays on the page of the next block
+
+
+@dataclass(frozen=True)
+class Fields:
+    rows: tuple[tuple[str, Text], ...]
+
+
+@dataclass(frozen=True)
+class Callout:
+    title: str
+    lines: tuple[Text, ...]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: float = 1  # relative to the other columns
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    caption: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Content, ...], ...]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: str
+    draw: Callable[[], Figure]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Signature:
+    labels: tuple[str, str]  # under a long and a short blank line
+
+
+Block = Title | Contents | Heading | Paragraph | Fields | Callout | Grid | Picture | Signature
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    author: str
+    date: datetime
+    reference: str  # at the head of each page, with the status
+    status: str
+    paper: str
+    blocks: tuple[Block, ...]

@@ -1,0 +1,68 @@
+"""The content of the report, part by part."""
+
+from collections.abc import Callable
+from string import ascii_uppercase
+
+from chatbio.report.blocks import Document
+from chatbio.report.dossier import Dossier
+from chatbio.report.draft import FULL_TABLES, Draft
+from chatbio.report.legible import shortened
+from chatbio.report.options import ReportOptions
+from chatbio.report.parts import appendices, closing, examples, front, material, method, results, titles, validation
+
+Parts = dict[str, Callable[[Draft], None]]
+
+
+def compose(dossier: Dossier, options: ReportOptions) -> Document:
+    draft = Draft(dossier, options)
+    body, back = _plan(draft)
+    draft.numbers = {title: str(number) for number, title in enumerate(body, 1)}
+    draft.numbers |= dict(zip([*back, FULL_TABLES], ascii_uppercase, strict=False))
+    page_starts = {*list(body)[:2], next(iter(back))}
+    front.title_page(draft)
+    for title, write in (body | back).items():
+        draft.begin(title, new_page=title in page_starts)
+        write(draft)
+    if draft.full_tables:
+        draft.begin(FULL_TABLES, new_page=True)
+        draft.blocks += draft.full_tables
+    return Document(
+        title=": ".join(filter(None, (draft.template.heading, dossier.title))),
+        author=dossier.examiner,
+        date=dossier.date,
+        reference=shortened(dossier.reference or dossier.title or "No case reference", 50),
+        status=dossier.status + (", pseudonymised" if options.pseudonymised else ""),
+        paper=options.paper,
+        blocks=tuple(draft.blocks),
+    )
+
+
+def _plan(draft: Draft) -> tuple[Parts, Parts]:
+    """The sections and the appendices that this run and these options call for."""
+    dossier, run, options = draft.dossier, draft.run, draft.options
+    has_examples = options.examples and examples.exist(run)
+    body = (
+        (titles.SUMMARY, front.summary, True),
+        (titles.EXAMINER, front.examiner, True),
+        (titles.INSTRUCTIONS, front.instructions, True),
+        (titles.EXHIBITS, material.exhibits, True),
+        (titles.MATERIAL, material.material, True),
+        (titles.METHOD, method.method, True),
+        (titles.VALIDATION, validation.validation, True),
+        (titles.RESULTS, results.results, True),
+        (titles.EXAMPLES, examples.examples, has_examples or dossier.markers),
+        (titles.LIMITATIONS, closing.limitations, True),
+        (titles.OPINION, closing.opinion, options.opinion),
+        (titles.DECLARATION, closing.declaration, True),
+    )
+    back = (
+        (titles.TEXTS, examples.questioned_texts, run.questioned),
+        (titles.EACH_TEXT, results.each_text, results.too_many_for_body(run)),
+        (titles.STUDIES, appendices.studies, dossier.studies),
+        (titles.EXPLORATION, appendices.exploration, options.exploration and run.map),
+        (titles.GLOSSARY, appendices.glossary, True),
+        (titles.SETTINGS, appendices.settings, True),
+        (titles.RUNS, appendices.runs, True),
+        (titles.LOG, appendices.audit_log, options.audit_log),
+    )
+    return {t: write for t, write, wanted in body if wanted}, {t: write for t, write, wanted in back if wanted}

@@ -1,0 +1,160 @@
+"""Studies, the glossary, and what is needed to repeat and audit the work."""
+
+from functools import partial
+
+from chatbio.model import MethodChoice, SettingValue
+from chatbio.report import figures
+from chatbio.report.blocks import Column, Content, Mark, marked, verbatim
+from chatbio.report.dossier import RunRecord
+from chatbio.report.draft import Draft, moment, number, paragraphs
+from chatbio.report.measures import MEASURES
+from chatbio.report.wording import ABSENT, counted
+from chatbio.results import Cell, Study, Table
+
+_MOST_COLUMNS = 8
+_RANKING_TERMS = (
+    *("score", "ratio", "interval", "bounds", "reference", "trial", "accuracy", "macro_f1", "log_loss", "cmc"),
+    *("confusion", "cllr", "cllr_min", "tippett", "named_right", "named_wrong", "outsider_named", "weight", "topic"),
+    "keyboard",
+)
+
+
+def studies(draft: Draft) -> None:
+    draft.say("These experiments used known texts only. They show how the choice of method and settings matters.")
+    for each in draft.dossier.studies:
+        draft.heading(each.title)
+        study(draft, each)
+
+
+def study(draft: Draft, study: Study) -> None:
+    draft.say(*paragraphs(study.summary))
+    for table in study.tables:
+        # A wide table is set in slices, each with the first column.
+        for start in range(1, max(len(table.columns), 2), _MOST_COLUMNS - 1):
+            _slice(draft, table, [0, *range(start, len(table.columns))][:_MOST_COLUMNS], continued=start > 1)
+    for chart in study.charts:
+        bars = len(chart.x) * (1 + len(chart.series)) if any(isinstance(x, str) for x in chart.x) else 0
+        height = max(2.7, 0.8 + 0.085 * bars) + 0.06 * len(chart.series)
+        draft.figure(chart.title, partial(figures.chart, chart), height=height)
+
+
+def _slice(draft: Draft, table: Table, positions: list[int], continued: bool) -> None:
+    columns = []
+    for position in positions:
+        title, cells = table.columns[position], [row[position] for row in table.rows]
+        longest = max(
+            len(word) for word in (*title.split(), *(cell for cell in cells if isinstance(cell, str)), "0.000")
+        )
+        columns.append(Column(title, 3 + min(longest, 45), not any(isinstance(cell, str) for cell in cells)))
+    rows = ([_cell(row[position], table.columns[position]) for position in positions] for row in table.rows)
+    draft.table(table.title + ", continued" * continued, columns, rows)
+
+
+def _cell(cell: Cell, column: str) -> Content:
+    if isinstance(cell, str):
+        return verbatim(cell) if column == "Text" else cell
+    if isinstance(cell, float):
+        return "<0.001" if 0 < cell < 0.0005 else f"{cell:,.3f}"
+    return ABSENT if cell is None else f"{cell:,}"
+
+
+def exploration(draft: Draft) -> None:
+    if map := draft.run.map:
+        draft.say("These figures are for exploring. They were not validated, and nearness in them is not evidence.")
+        draft.figure("Map of writers and texts", partial(figures.writer_map, map), height=4)
+        height = 0.8 + 0.18 * len(map.points)
+        note = f"◇ marks a questioned text. {MEASURES['support'].title}: {MEASURES['support'].explanation}"
+        draft.figure("Tree of writers and texts", partial(figures.dendrogram, map), note, height)
+
+
+def glossary(draft: Draft) -> None:
+    run = draft.run
+    keys = (
+        ("link", "found", "false_links") if run.linking else ("score", "timeline") if run.timelines else _RANKING_TERMS
+    )
+    terms = sorted((MEASURES[key] for key in (*keys, "ngram", "hash")), key=lambda term: term.title.lower())
+    rows = ((marked(title, Mark.STRONG), explanation) for title, explanation in terms)
+    draft.table("Terms used in this report", (Column("Term"), Column("Meaning", 4)), rows)
+
+
+def settings(draft: Draft) -> None:
+    run, record = draft.run, draft.dossier.record
+    draft.say("With the case file and these versions of the software, another expert can repeat the run.")
+    rows: list[tuple[Content, Content]] = [("Question", run.request.question.value), ("Seed", str(run.request.seed))]
+    rows += [(f"Method {result.method}", _settings(result.settings) or "no settings") for result in run.results]
+    if not run.results and not run.linking:
+        rows.append(("Method", _method(run.request.methods[0])))
+    rows.append(("Software", "; ".join(f"{name} {version}" for name, version in record.software.items())))
+    rows.append(("SHA-256 of the run", marked(record.sha256, Mark.CODE)))
+    draft.table(f"Run {record.number}", (Column("Item"), Column("Value", 3.5)), rows)
+
+
+def _settings(settings: dict[str, SettingValue]) -> str:
+    return "; ".join(f"{name} = {'automatic' if value is None else value}" for name, value in settings.items())
+
+
+def _method(choice: MethodChoice) -> str:
+    return f"{choice.name} ({_settings(choice.settings)})" if choice.settings else choice.name
+
+
+def runs(draft: Draft) -> None:
+    dossier = draft.dossier
+    draft.say("Every analysis that was completed in this case is listed, whether or not this report relies on it.")
+    draft.table(
+        "Runs",
+        (
+            number("Run", 0.5),
+            Column("Time", 2.2),
+            Column("Question and material", 2.4),
+            Column("Methods", 2.4),
+            Column("Remarks", 2),
+        ),
+        (
+            (
+                str(record.number),
+                moment(record.time),
+                (
+                    record.request.question.value,
+                    marked(
+                        f"{counted(record.candidates, 'candidate')}, {counted(record.questioned, 'text')}", Mark.MUTED
+                    ),
+                ),
+                (", ".join(map(_method, record.request.methods)), marked(f"seed {record.request.seed}", Mark.MUTED)),
+                _remarks(record, dossier.record),
+            )
+            for record in dossier.runs
+        ),
+        "Settings that are not shown had their defaults.",
+    )
+
+
+def _remarks(record: RunRecord, reported: RunRecord) -> str:
+    remarks = {
+        "reported here": record.number == reported.number,
+        "material changed since": record.stale,
+        "settings as locked": record.as_locked is True,
+        "departs from the locked settings": record.as_locked is False,
+    }
+    return "; ".join(remark for remark, applies in remarks.items() if applies)
+
+
+def audit_log(draft: Draft) -> None:
+    log = draft.dossier.log
+    withheld = (
+        " The details may name people, and are withheld from this version." if draft.options.pseudonymised else ""
+    )
+    draft.say(
+        "Each entry's hash depends on all the entries before it, so that a later alteration shows. Entries that only "
+        f"record an export of results are in the case file and not repeated here.{withheld}"
+    )
+    draft.table(
+        "Audit log",
+        (
+            number("No.", 0.5),
+            Column("Time", 2.2),
+            Column("Action", 1.3),
+            Column("Details", 4),
+            Column("Hash begins", 1.3),
+        ),
+        ((str(e.number), moment(e.time), e.action, e.summary, marked(e.hash[:12], Mark.CODE)) for e in log),
+    )

@@ -1,0 +1,194 @@
+"""The evidence verbatim: examples for and against, the analyst's markers, and the questioned texts."""
+
+from bisect import bisect_right
+from itertools import accumulate, groupby
+
+from chatbio.model import QuestionedText
+from chatbio.report.blocks import Column, Content, Line, Mark, Piece, Text, marked, verbatim
+from chatbio.report.draft import Draft, number, signed
+from chatbio.report.parts import appendices, titles
+from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
+from chatbio.report.wording import ABSENT, counted, ngram_text, per_thousand
+from chatbio.results import Evidence, Linking, Outcome, Run, Span
+
+_CONTEXT = 36  # characters on each side
+_MOST_CHARACTERS = 300_000  # of all the questioned texts together
+_MOST_LINKS = 20
+_MOST_USERS = 4
+
+
+class Sources:
+    """Where in the exhibits each character of a questioned text comes from."""
+
+    def __init__(self, text: QuestionedText) -> None:
+        self.messages = text.messages
+        self.starts = [0, *accumulate(len(message.text) + 1 for message in text.messages)][:-1]
+
+    def at(self, offset: int) -> str:
+        message = self.messages[bisect_right(self.starts, offset) - 1]
+        return _source(message.exhibit, message.locator)
+
+
+def _source(exhibit: int, locator: str) -> str:
+    return ", ".join(filter(None, (f"exhibit {exhibit}", locator)))
+
+
+def exist(run: Run) -> bool:
+    if run.linking:
+        return any(link.linked and link.shared for link in run.linking.links)
+    return not run.timelines and any(finding.evidence for result in run.results[:1] for finding in result.findings)
+
+
+def examples(draft: Draft) -> None:
+    run = draft.run
+    if draft.options.examples and exist(run):
+        if run.linking:
+            _shared_habits(draft, run.linking)
+        else:
+            _for_and_against(draft)
+    for marker in draft.dossier.markers:
+        draft.heading(f"Marker chosen by the examiner: {marker.title}")
+        appendices.study(draft, marker)
+    if draft.dossier.markers:
+        draft.say("The examiner's markers are illustrations. They were not validated, and are no part of any ratio.")
+
+
+def _for_and_against(draft: Draft) -> None:
+    findings = draft.run.results[0].findings
+    additive = all(evidence.additive for finding in findings for evidence in finding.evidence)
+    draft.say(
+        "The tables show the features that moved the score most, for and against. Each is an n-gram: a short run of "
+        "characters or words, underlined where it stands. The software chose them, not the examiner. "
+        + (
+            "The weights of all the features of a text add up to its score, so the evidence shown is evidence used. "
+            if additive
+            else "The weights approximate what moved the score. "
+        )
+        + "No single feature identifies a writer, and some features favour the most similar candidate whoever wrote "
+        "the text."
+    )
+    if len(findings) > MOST_TEXTS_IN_BODY:
+        draft.say(f"The examples stand with the results for each text, in {draft.where(titles.EACH_TEXT)}.")
+        return
+    for index, finding in enumerate(findings):
+        if finding.evidence:
+            draft.heading(finding.text)
+            if finding.outcome in (Outcome.NONE, Outcome.INCONCLUSIVE):
+                draft.say(
+                    f"The outcome for {finding.text} supports no candidate. These examples only show why "
+                    f"{finding.evidence[0].writer} has the score that is reported.",
+                    leads=True,
+                )
+            of_text(draft, index)
+
+
+def of_text(draft: Draft, index: int, brief: bool = False) -> None:
+    text = draft.run.questioned[index]
+    for evidence in draft.run.results[0].findings[index].evidence[:1]:
+        supporting = [span for span in evidence.spans if span.weight > 0][: 2 if brief else 6]
+        opposing = [span for span in reversed(evidence.spans) if span.weight < 0][: 1 if brief else 4]
+        both = {"for and against": supporting + opposing}
+        for side, spans in (both if brief else {"for": supporting, "against": opposing}).items():
+            if spans:
+                draft.table(
+                    f"Features of {text.name} that speak {side} {evidence.writer}",
+                    (
+                        *(Column("In the questioned text", 3), number("Weight", 0.8)),
+                        *(Column("Known uses (per 1,000 words)", 2.75), Column("In a known text", 3)),
+                    ),
+                    (_example(text, evidence, span) for span in spans),
+                )
+
+
+def _example(text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Content, ...]:
+    mark, whole = Mark.SUPPORTING if span.weight > 0 else Mark.OPPOSING, text.text
+    excerpt = _excerpt(
+        whole[: span.ngram_start], whole[span.ngram_start : span.ngram_end], whole[span.ngram_end :], mark
+    )
+    place = marked(f"{span.kind}; {Sources(text).at(span.ngram_start)}", Mark.MUTED)
+    # What speaks for the candidate is shown in their own writing; what speaks against, in someone else's.
+    known = min(span.examples, key=lambda e: (e.writer == evidence.writer) != (span.weight > 0), default=None)
+    in_known: Content = ABSENT
+    if known:
+        source = marked(f"{known.writer}; {_source(known.exhibit, known.locator)}", Mark.MUTED)
+        in_known = (_excerpt(known.before, known.match, known.after, mark), source)
+    return (excerpt, place), "+" * (span.weight > 0) + signed(span.weight), _usage(span, evidence.writer), in_known
+
+
+def _usage(span: Span, candidate: str) -> tuple[Text, ...]:
+    """The candidate, then those who use it most. The attached results have the rest."""
+    order = sorted(span.usage, key=lambda use: (use.writer != candidate, use.writer is None, -use.rate))
+    lines: list[Text] = []
+    for use in order[:_MOST_USERS]:
+        words = f"{use.writer or 'All others'}: {use.count:,} ({per_thousand(use.rate)})"
+        lines.append(marked(words, Mark.STRONG) if use.writer == candidate else words)
+    if rest := order[_MOST_USERS:]:
+        lines.append(marked(f"The rest together: {sum(use.count for use in rest):,}", Mark.MUTED))
+    return tuple(lines or [ABSENT])
+
+
+def _excerpt(before: str, match: str, after: str, mark: Mark) -> Line:
+    """The match with its neighbourhood on the same line. A line break inside it shows as ¶."""
+    before = "" if match.startswith("\n") else before[-_CONTEXT - 1 :].rpartition("\n")[2]
+    after = "" if match.endswith("\n") else after[: _CONTEXT + 1].partition("\n")[0]
+    if len(before) > _CONTEXT:
+        before = "…" + before.split(" ", 1)[-1]
+    if len(after) > _CONTEXT:
+        after = after.rsplit(" ", 1)[0] + "…"
+    return Line((Piece(before), Piece(match.replace("\n", "¶"), mark), Piece(after)), verbatim=True)
+
+
+def _shared_habits(draft: Draft, linking: Linking) -> None:
+    links = [link for link in linking.links if link.linked and link.shared]
+    extent = f" for the first {_MOST_LINKS} of them" if len(links) > _MOST_LINKS else ""
+    draft.say(f"The tables show n-grams that linked accounts share and few others use{extent}.")
+    for link in links[:_MOST_LINKS]:
+        draft.table(
+            f"Habits shared by {link.first} and {link.second}",
+            (
+                Column("N-gram"),
+                number(f"Uses by {link.first}"),
+                number(f"Uses by {link.second}"),
+                number("Other accounts"),
+            ),
+            ((verbatim(ngram_text(ngram)), *(f"{n:,}" for n in counts)) for ngram, *counts in link.shared[:8]),
+        )
+
+
+def questioned_texts(draft: Draft) -> None:
+    run = draft.run
+    texts = run.questioned[:MOST_TEXTS]
+    draft.say(
+        "Each text is given as it was analysed, with its lines numbered. A character that is invisible, or that no "
+        "font here can show, is spelt as its code, such as [U+202E]."
+        + (f" These are the first {len(texts)} of {len(run.questioned):,} texts." if texts != run.questioned else "")
+    )
+    marking = draft.options.examples and exist(run)
+    for index, text in enumerate(texts):
+        evidence = run.results[0].findings[index].evidence[:1] if marking else ()
+        notes = [f"Solid underlining speaks for {e.writer}, dotted underlining against." for e in evidence]
+        shown = text.text[: _MOST_CHARACTERS // len(texts)]
+        if len(shown) < len(text.text):
+            notes.append(f"Only the first {len(shown):,} of {counted(len(text.text), 'character')} are shown.")
+        draft.table(
+            text.name,
+            (number("Line", 0.5), Column("Text", 7), Column("Source", 2)),
+            _lines(shown, Sources(text), evidence[0].spans if evidence else ()),
+            " ".join(notes),
+        )
+
+
+def _lines(text: str, sources: Sources, spans: tuple[Span, ...]) -> list[tuple[Content, ...]]:
+    marks = [Mark.PLAIN] * len(text)
+    for span in spans:
+        marks[span.start : span.end] = [Mark.SUPPORTING if span.weight > 0 else Mark.OPPOSING] * (span.end - span.start)
+    rows: list[tuple[Content, ...]] = []
+    start, starts = 0, set(sources.starts)
+    for count, line in enumerate(text.split("\n"), 1):
+        runs = groupby(range(start, start + len(line)), marks.__getitem__)
+        pieces = tuple(Piece("".join(text[at] for at in offsets), mark) for mark, offsets in runs)
+        source = marked(sources.at(start), Mark.MUTED) if start in starts else ""
+        if line.strip() or source:
+            rows.append((f"{count:,}", Line(pieces, verbatim=True) if pieces else verbatim(""), source))
+        start += len(line) + 1
+    return rows

@@ -1,0 +1,4 @@
+"""How much of a large run a report sets out."""
+
+MOST_TEXTS_IN_BODY = 5
+MOST_TEXTS = 250  # that are set out one by one

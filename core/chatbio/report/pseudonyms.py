@@ -1,0 +1,185 @@
+"""The pseudonymised version. The dossier itself is rewritten, so text, figures, attachment and metadata all follow."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from typing import Any
+
+import regex
+
+from chatbio.model import Message, MethodChoice, QuestionedText, VerbalScale
+from chatbio.report.dossier import Dossier, Exhibit, LogEntry, Person, RunRecord
+from chatbio.report.redaction import BLACK, Redactor
+from chatbio.results import (
+    Change,
+    Check,
+    Evidence,
+    Example,
+    Finding,
+    Link,
+    Map,
+    MethodResult,
+    Profile,
+    Run,
+    Span,
+    Split,
+    Study,
+    Table,
+    Timeline,
+    Usage,
+    Validation,
+)
+
+# Any string that is not listed here is treated as prose, so that a new field is hidden rather than leaked.
+_WRITERS = {
+    Run: ("candidates", "reference"),
+    Finding: ("first_without_topic", "first_without_keyboard"),
+    Evidence: ("writer",),
+    Example: ("writer",),
+    Usage: ("writer",),
+    Validation: ("confusion",),
+    Split: ("one_document",),
+    Link: ("first", "second"),
+    Change: ("before", "after"),
+    Map: ("writers",),
+    Person: ("name",),
+}
+_TEXTS = {QuestionedText: ("name",), Finding: ("text",), Timeline: ("text",), Map: ("texts",)}
+_KEPT = {  # the software's own words, and evidence that `_Rewriter._prepared` has dealt with
+    Dossier: ("status", "language", "studies", "markers"),
+    RunRecord: ("software", "sha256"),
+    Exhibit: ("name", "sha256", "format"),
+    LogEntry: ("action", "hash"),
+    VerbalScale: ("name", "steps"),
+    MethodChoice: ("name", "settings"),
+    MethodResult: ("method", "title", "summary", "citation", "settings"),
+    Check: ("subject", "finding", "advice"),
+    Profile: ("name", "genres", "script"),
+    Message: ("text", "locator", "genre"),
+    Span: ("ngram", "kind"),
+    Example: ("locator", "before", "match", "after"),
+    Link: ("shared",),
+}
+_PLAIN_LOCATOR = regex.compile(r"(?:(?:lines?|row|message|record|page|paragraph) [\d,–-]{1,12}(?:, )?)*")
+
+
+def pseudonymised(dossier: Dossier, aliases: Mapping[str, Sequence[str]]) -> Dossier:
+    """`aliases` has every writer of the case, with each name, number and address by which they go."""
+    rewritten: Dossier = _Rewriter(dossier, aliases).rewrite(dossier)
+    return rewritten
+
+
+def _labels(names: Sequence[str], letter: str, kept: str) -> dict[str, str]:
+    """Names that are labels already stay as they are."""
+    if all(regex.fullmatch(rf"{kept}\d{{1,6}}", name) for name in names):
+        return {name: name for name in names}
+    return {name: f"{letter}{number}" for number, name in enumerate(names, 1)}
+
+
+class _Rewriter:
+    def __init__(self, dossier: Dossier, aliases: Mapping[str, Sequence[str]]) -> None:
+        run = dossier.run
+        self.texts = _labels([text.name for text in run.questioned], "Q", "Q")
+        others = sorted(aliases.keys() - {*run.candidates, *run.reference})
+        self.writers = _labels([*run.candidates, *run.reference, *others], "K", "K")
+        if any(name != label for name, label in self.writers.items()):
+            self.writers |= _labels(run.reference, "R", "R") | _labels(others, "P", "P")
+        labels = {alias: self.writers[name] for name in aliases for alias in aliases[name]} | self.writers
+        files = {exhibit.name: f"exhibit {exhibit.number}" for exhibit in dossier.exhibits}
+        self.redactor = Redactor(labels, files | self.texts)
+        self.hidden = {text.name: self.redactor.evidence(text.text) for text in run.questioned}
+
+    def rewrite(self, value: Any, names: Mapping[str, str] | None = None) -> Any:
+        if isinstance(value, str) and not isinstance(value, Enum):
+            return names[value] if names and value in names else value and self.redactor.prose(value)
+        if isinstance(value, dict):
+            return {key: self.rewrite(item) for key, item in value.items()}
+        if is_dataclass(value) or isinstance(value, Message):
+            return self._record(self._prepared(value))
+        if isinstance(value, tuple):
+            return tuple(self.rewrite(item, names) for item in value)
+        return value
+
+    def _record(self, value: Any) -> Any:
+        kind: Any = type(value)
+        changed = {}
+        for field in value._fields if isinstance(value, Message) else (field.name for field in fields(value)):
+            names = self.writers if field in _WRITERS.get(kind, ()) else None
+            names = self.texts if field in _TEXTS.get(kind, ()) else names
+            item = getattr(value, field)
+            changed[field] = item if field in _KEPT.get(kind, ()) else self.rewrite(item, names)
+        return kind(**changed)
+
+    def _prepared(self, value: Any) -> Any:
+        redactor = self.redactor
+        match value:
+            case Dossier():
+                return replace(value, markers=tuple(map(self._marker, value.markers)))
+            case Exhibit():
+                return replace(value, name="File name withheld")
+            case LogEntry():
+                return replace(value, summary="")
+            case MethodChoice() | MethodResult():
+                paths = {key: "withheld" for key, item in value.settings.items() if regex.search(r"[/\\]", str(item))}
+                return replace(value, settings=value.settings | paths)
+            case Check():
+                return replace(value, finding=redactor.exact(value.finding), advice=redactor.exact(value.advice))
+            case Profile():
+                return replace(value, name=(self.writers if value.role else self.texts).get(value.name, BLACK))
+            case QuestionedText():
+                return replace(value, messages=tuple(_cut(self.hidden[value.name], value.messages)))
+            case Finding():
+                return replace(value, evidence=tuple(self._evidence(one, value.text) for one in value.evidence))
+            case Link():
+                return replace(value, shared=tuple(row for row in value.shared if not redactor.may_name(row[0])))
+        return value
+
+    def _evidence(self, evidence: Evidence, text: str) -> Evidence:
+        """A feature that lies in something hidden is left out, as its n-gram would spell part of it."""
+        spans = (
+            replace(span, examples=tuple(filter(None, map(self._example, span.examples))))
+            for span in evidence.spans
+            if BLACK not in self.hidden[text][span.ngram_start : span.ngram_end]
+        )
+        return replace(evidence, spans=tuple(spans))
+
+    def _example(self, example: Example) -> Example | None:
+        whole = self.redactor.excerpt(example.before + example.match + example.after)
+        start, end = len(example.before), len(example.before) + len(example.match)
+        if BLACK in whole[start:end]:
+            return None
+        return replace(example, before=whole[:start], after=whole[end:], locator=_locator(example.locator))
+
+    def _marker(self, marker: Study) -> Study:
+        title, summary = map(self.redactor.prose, (marker.title, marker.summary))
+        return replace(marker, title=title, summary=summary, tables=tuple(map(self._marker_table, marker.tables)))
+
+    def _marker_table(self, table: Table) -> Table:
+        def cell(value: Any, column: str, questioned: bool) -> Any:
+            if column == "Text":
+                return self.redactor.excerpt(value)
+            if column == "Source":
+                exhibit, _, locator = value.partition(", ")
+                return ", ".join(filter(None, (exhibit, _locator(locator))))
+            return self.rewrite(value, self.writers | self.texts if questioned else self.texts | self.writers)
+
+        rows = (
+            tuple(cell(value, column, "questioned" in row) for value, column in zip(row, table.columns, strict=True))
+            for row in table.rows
+        )
+        columns = (self.redactor.prose(column) if "“" in column else column for column in table.columns)
+        return Table(table.title, tuple(columns), tuple(rows))
+
+
+def _cut(hidden: str, messages: Iterable[Message]) -> Iterable[Message]:
+    start = 0
+    for message in messages:
+        yield message._replace(
+            text=hidden[start : start + len(message.text)], thread="", locator=_locator(message.locator)
+        )
+        start += len(message.text) + 1
+
+
+def _locator(locator: str) -> str:
+    """A Message-ID or the name of a file or sheet may hold an address or a name."""
+    return locator if _PLAIN_LOCATOR.fullmatch(locator) else ""

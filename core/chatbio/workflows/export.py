@@ -1,0 +1,154 @@
+"""A stored run as a report or a table of results."""
+
+import hashlib
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from chatbio.errors import ExportError
+from chatbio.model import Material
+from chatbio.progress import SILENT, Progress
+from chatbio.report.dossier import Dossier, Exhibit, LogEntry, Person, RunRecord
+from chatbio.report.files import check_writable, write_atomically
+from chatbio.report.options import ReportOptions
+from chatbio.report.pseudonyms import pseudonymised
+from chatbio.report.spreadsheet import results_table, to_csv
+from chatbio.report.summary import attachment, to_json
+from chatbio.results import Study
+from chatbio.store import Case, Stage
+from chatbio.workflows.markers import marker_studies
+from chatbio.workflows.verify import verify
+
+T = TypeVar("T")
+
+SUFFIXES = (".pdf", ".docx", ".csv", ".json")
+_DEFAULTS = ReportOptions()
+
+
+def check_destination(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> None:
+    """Refuse a name that no export could be saved under. Call it before an analysis whose report goes there."""
+    check_writable(path)
+    if path.suffix.lower() not in suffixes:
+        raise ExportError(f"{path} cannot be written: its name must end in {' or '.join(suffixes)}.")
+
+
+def export(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS, progress: Progress = SILENT) -> None:
+    """Write the format that the suffix names, and log the file's hash in the case."""
+    check_destination(path)
+    suffix = path.suffix.lower()
+    if suffix == ".pdf":
+        data = preview(case, run, options, progress)
+    elif suffix == ".docx":
+        from chatbio.report.parts import compose
+        from chatbio.report.word import to_docx
+
+        dossier = _gather(case, run, options, progress.part(0, 0.3))
+        data = to_docx(compose(dossier, options), progress.part(0.3, 1))
+    else:
+        results = _gather(case, run, options, progress).run if options.pseudonymised else case.runs.get(run)
+        data = to_json(results) if suffix == ".json" else to_csv(results_table(results))
+    progress.report(1)
+    write_atomically(path, data)
+    case.report.record_export(run, path.name, data)
+
+
+def preview(case: Case, run: int, options: ReportOptions = _DEFAULTS, progress: Progress = SILENT) -> bytes:
+    """The PDF that `export` would write. The case is not changed."""
+    dossier = _gather(case, run, options, progress.part(0, 0.2))
+    state = case.report.state()
+    if state.stage is Stage.FINAL and state.run == run:
+        # Only the very bytes that were issued may call themselves final.
+        pdf = _final(case, dossier, options, progress.part(0.2, 0.6))
+        if hashlib.sha256(pdf).hexdigest() in {issued.sha256 for issued in case.report.issued()}:
+            return pdf
+        return _pdf(dossier, options, progress.part(0.6, 1))
+    return _pdf(dossier, options, progress.part(0.2, 1))
+
+
+def issue(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS, progress: Progress = SILENT) -> None:
+    """Freeze the report as final. The case keeps the PDF, with its hash."""
+    check_destination(path, (".pdf",))
+    pdf = _final(case, _gather(case, run, options, progress.part(0, 0.2)), options, progress.part(0.2, 1))
+    case.report.issue(run, path.name, pdf)  # first, so that no final PDF exists which the case does not hold
+    write_atomically(path, pdf)
+
+
+def _final(case: Case, dossier: Dossier, options: ReportOptions, progress: Progress) -> bytes:
+    return _pdf(replace(dossier, status=f"Final, version {case.report.state().version}"), options, progress)
+
+
+def _pdf(dossier: Dossier, options: ReportOptions, progress: Progress) -> bytes:
+    from chatbio.report.parts import compose
+    from chatbio.report.pdf import to_pdf
+
+    return to_pdf(compose(dossier, options), attachment(dossier.run), progress)
+
+
+def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> Dossier:
+    record, state, lock = case.runs.info(run), case.report.state(), case.settings.lock()
+    problems = verify(case, progress.part(0, 0.5, "Checking the case")).problems
+    material = case.runs.material(run, progress.part(0.5, 0.7, "Reading the run"))
+    markers = [marker for marker in case.markers.all() if marker.in_report]
+    # An export leaves the log of the next one as it was, so that the same run gives the same bytes.
+    log = tuple(_as(LogEntry, entry) for entry in case.log.entries() if entry.action != "export")
+    stage = state.stage if state.run == run else Stage.DRAFT
+    statuses = {Stage.DRAFT: "Draft", Stage.REVIEWED: "Reviewed draft", Stage.FINAL: "Not as issued"}
+    dossier = _as(
+        Dossier,
+        case.settings.details(),
+        status=f"{statuses[stage]}, version {state.version}",
+        date=log[-1].time,
+        review=(state.reviewer, state.reviewed) if state.reviewed and state.run == run else None,
+        sections=case.report.sections(),
+        run=case.runs.get(run),
+        record=_as(RunRecord, record),
+        runs=tuple(_as(RunRecord, info) for info in case.runs.all()),
+        locked=lock.time if lock else None,
+        exhibits=tuple(_as(Exhibit, info, excluded=tuple(info.excluded.items())) for info in case.exhibits.all()),
+        people=_people(case, material, record.stale),
+        integrity_problems=problems,
+        studies=_studies(case),
+        markers=tuple(marker_studies(material, markers, progress.part(0.7, 0.9))),
+        log=log,
+    )
+    return pseudonymised(dossier, _aliases(case, material)) if options.pseudonymised else dossier
+
+
+def _as(kind: type[T], source: Any, **given: Any) -> T:
+    """A record of the case as the report's own type, whose fields have the same names."""
+    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
+    return kind(**{name: getattr(source, name) for name in names if name not in given}, **given)
+
+
+def _people(case: Case, material: Material, stale: bool) -> tuple[Person, ...]:
+    """What was excluded is known only for the case as it stands, so a stale run goes without."""
+    infos = {} if stale else {info.name: info for info in case.writers.all()}
+    people = []
+    for writer in material.writers:
+        if info := infos.get(writer.name):
+            people.append(Person(writer.name, info.basis, info.words_before, tuple(info.excluded.items())))
+        else:
+            people.append(Person(writer.name, writer.basis, None, ()))
+    return tuple(people)
+
+
+def _studies(case: Case) -> tuple[Study, ...]:
+    studies = []
+    for info in case.studies.all():
+        if info.in_report:
+            study = case.studies.get(info.number)
+            changed = "\nThe material of the case has changed since this study." if info.stale else ""
+            studies.append(replace(study, summary=study.summary + changed))
+    return tuple(studies)
+
+
+def _aliases(case: Case, material: Material) -> dict[str, tuple[str, ...]]:
+    """Of the writers as the run knew them, and of everyone whom the case knows now."""
+    aliases = {writer.name: writer.aliases for writer in material.writers}
+    in_run = {alias: name for name, known in aliases.items() for alias in known} | {name: name for name in aliases}
+    names = case.writers.names()
+    for writer, labels in case.writers.labels().items():
+        # Someone who was renamed since the run is known by an alias.
+        name = next((in_run[label] for label in (names[writer], *labels) if label in in_run), names[writer])
+        aliases[name] = (*aliases.get(name, ()), *labels)
+    return aliases

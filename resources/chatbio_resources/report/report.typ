@@ -1,0 +1,139 @@
+// Sets the blocks of chatbio.report.blocks. They arrive as JSON, so that nothing in them is ever read as markup.
+#let report = json(bytes(sys.inputs.report))
+
+#let accent = rgb("#17365d")
+#let muted = luma(85)
+#let rule = luma(190)
+#let emoji = ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji").map(name => (
+  name: name,
+  covers: regex("[\p{Emoji_Presentation}\x{FE0F}]"),
+))
+#let serif = (..emoji, "Libertinus Serif", "DejaVu Sans")
+#let sans = (..emoji, "DejaVu Sans")
+
+// A zero-width space marks where a long word may break. An empty box allows that and adds nothing to copied text.
+#let words(string) = string.split("\u{200B}").map(part => [#part]).join(box())
+
+#let marks = (
+  plain: it => it,
+  strong: strong,
+  muted: it => text(font: serif, fill: muted, size: 8.5pt, it),
+  code: it => text(font: "DejaVu Sans Mono", size: 7.2pt, it),
+  supporting: it => highlight(fill: rgb("#d6e6f7"), underline(stroke: 0.7pt + accent, offset: 2pt, evade: false, it)),
+  opposing: it => highlight(fill: rgb("#fbe5cf"), underline(
+    stroke: (thickness: 0.9pt, paint: rgb("#7a3300"), dash: "densely-dotted"), offset: 2pt, evade: false, it,
+  )),
+)
+
+#let rich(value) = if type(value) == str { words(value) } else if type(value) == array {
+  value.map(line => block(spacing: 0.55em, width: 100%, rich(line))).join()
+} else {
+  let pieces = value.pieces.map(piece => marks.at(piece.mark)(words(piece.text))).join()
+  if value.verbatim {
+    set text(font: sans, size: 7.8pt, dir: if value.rtl { rtl } else { ltr })
+    align(start, par(leading: 0.6em, pieces))
+  } else { pieces }
+}
+
+#set document(title: report.title, author: report.author)
+#set text(font: serif, size: 11pt, lang: "en", region: "gb", ligatures: false, hyphenate: false)
+#set par(leading: 0.6em, spacing: 0.95em)
+#set page(
+  paper: (a4: "a4", letter: "us-letter").at(report.paper),
+  margin: (x: 2.3cm, top: 2.6cm, bottom: 2.4cm),
+  header: text(size: 9pt, fill: muted, grid(columns: (1fr, auto), gutter: 1em, report.reference, report.status)),
+  footer: context align(center, text(size: 9pt, fill: muted)[
+    Page #counter(page).display() of #counter(page).final().first()
+  ]),
+)
+#show heading: set text(fill: accent)
+#show heading.where(level: 1): set text(size: 15pt)
+#show heading.where(level: 1): set block(above: 1.9em, below: 0.9em)
+#show heading.where(level: 2): set text(size: 12pt)
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
+
+#let gutter = 1.15cm
+#let caption(string) = text(size: 9.5pt, weight: "bold", fill: accent, words(string))
+#let note(string) = if string != "" { block(above: 0.7em, text(size: 9pt, fill: muted, words(string))) }
+
+#let setters = (
+  Title: it => {
+    v(1.2cm)
+    text(size: 27pt, fill: accent, it.text)
+    block(above: 1.1em, text(size: 15pt, words(it.subtitle)))
+    block(above: 1.2em, below: 1.4em, line(length: 100%, stroke: 1pt + accent))
+  },
+  Contents: it => {
+    v(1fr)
+    set text(size: 10pt)
+    block(below: 0.9em, caption("Contents"))
+    context {
+      let entries = query(heading.where(level: 1)).map(part => link(part.location(), {
+        part.body
+        box(width: 1fr, inset: (x: 3pt), text(fill: rule, repeat(gap: 2pt)[.]))
+        str(counter(page).at(part.location()).first())
+      }))
+      let halves = entries.chunks(calc.ceil(entries.len() / 2))
+      grid(columns: (1fr, 1fr), gutter: 1cm, ..halves.map(half => half.join(linebreak())))
+    }
+  },
+  Heading: it => {
+    if it.new_page { pagebreak(weak: true) }
+    heading(level: it.level, words(it.text))
+  },
+  Paragraph: it => block(sticky: it.leads, grid(
+    columns: (gutter, 1fr),
+    text(fill: muted, it.number), rich(it.text),
+  )),
+  Fields: it => block(above: 1.1em, below: 1.3em, grid(
+    columns: (3.8cm, 1fr),
+    row-gutter: 0.75em,
+    ..it.rows.map(((name, value)) => (text(fill: muted, name), rich(value))).flatten(),
+  )),
+  Callout: it => block(
+    width: 100%, inset: (x: 11pt, y: 10pt), fill: luma(245), stroke: (left: 2.5pt + accent), breakable: false,
+    {
+      set par(spacing: 0.75em)
+      par(text(weight: "bold", fill: accent, words(it.title)))
+      for line in it.lines { par(rich(line)) }
+      for line in it.notes { par(text(size: 9.5pt, words(line))) }
+    },
+  ),
+  Grid: it => block(above: 1.5em, below: 1.5em, breakable: it.rows.len() > 8 or it.tall, {
+    set text(size: if it.columns.len() > 7 { 8.5pt } else { 9.5pt })
+    set par(leading: 0.5em)
+    block(sticky: true, below: 0.7em, caption(it.caption))
+    // A row stays on one page unless it might not fit on one.
+    set table.cell(breakable: it.splits_rows)
+    table(
+      columns: it.columns.map(column => column.width * 1fr),
+      align: it.columns.map(column => if column.numeric { right } else { left }),
+      inset: (x: 4pt, y: if it.rows.len() > 25 { 3.2pt } else { 4.5pt }),
+      stroke: (x, y) => (top: if y < 2 { 0.7pt + accent } else { 0.3pt + rule }, bottom: 0.3pt + rule),
+      table.header(..it.columns.map(column => strong(words(column.title)))),
+      ..it.rows.map(row => row.map(rich)).flatten(),
+    )
+    note(it.note)
+  }),
+  Picture: it => block(above: 1.5em, below: 1.5em, breakable: false, {
+    block(below: 0.6em, caption(it.caption))
+    image(bytes(it.draw), format: "svg", width: 100%, alt: it.caption)
+    note(it.note)
+  }),
+  Signature: it => block(above: 1.2cm, breakable: false, grid(
+    columns: (2fr, 1fr),
+    column-gutter: 1cm,
+    inset: (top: 5pt),
+    stroke: (top: 0.5pt),
+    ..it.labels.map(label => text(size: 9.5pt, fill: muted, words(label))),
+  )),
+)
+
+#pdf.attach(
+  "results.json",
+  bytes(sys.inputs.results),
+  relationship: "data",
+  mime-type: "application/json",
+  description: "The results of the run",
+)
+#for it in report.blocks { setters.at(it.kind)(it) }
