@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.results import Floats, Integers
+from chatbio.text.arrays import spread
 from chatbio.text.masking import mask
 from chatbio.text.words import Keys, Words
 
@@ -30,7 +31,7 @@ class RunIndex:
 
     runs: Keys
     bits: int
-    lines: Keys  # sorted
+    lines: Keys  # sorted; without the stock lines, which occur more than twice
 
 
 def index_runs(words: Words, bounds: Integers) -> RunIndex:
@@ -42,7 +43,8 @@ def index_runs(words: Words, bounds: Integers) -> RunIndex:
     runs |= np.arange(len(runs), dtype=np.uint64)
     runs = runs[_within(bounds, len(runs))]
     runs.sort()
-    return RunIndex(runs, bits, np.sort(_lines(words)))
+    lines, counts = np.unique(_lines(words), return_counts=True)
+    return RunIndex(runs, bits, lines[counts <= 2])
 
 
 def known_copies(index: RunIndex, words: Words, bounds: Integers, times: Floats) -> tuple[Flags, Integers]:
@@ -67,7 +69,7 @@ def known_copies(index: RunIndex, words: Words, bounds: Integers, times: Floats)
 
 def questioned_copies(index: RunIndex, words: Words, bounds: Integers) -> tuple[Flags, Flags]:
     """Which words are in passages that the known texts have too, and which are in whole lines that they have."""
-    runs = _runs(words) >> index.bits
+    runs = _runs(words)
     positions = np.flatnonzero(_among(runs, index.runs, index.bits) & _within(bounds, len(runs)))
     lengths = np.diff(words.lines)
     lines = _among(_lines(words), index.lines, 0) & (lengths >= SHORT_LINE)
@@ -118,8 +120,9 @@ def _among(keys: Keys, ordered: Keys, bits: int) -> Flags:
     found = np.zeros(len(keys), bool)
     if len(ordered):
         order = np.argsort(keys)  # a search in order stays in the cache
-        places = np.searchsorted(ordered, keys[order] << bits)
-        found[order] = ordered.take(places, mode="clip") >> bits == keys[order]
+        wanted = keys[order] >> bits
+        places = np.searchsorted(ordered, wanted << bits)
+        found[order] = ordered.take(places, mode="clip") >> bits == wanted
     return found
 
 
@@ -128,7 +131,7 @@ def _passages(positions: Integers, words: Words, bounds: Integers) -> Flags:
     opens = (np.diff(positions, prepend=-PASSAGE) > RUN + EDIT) | (np.diff(_owners(bounds, positions), prepend=-1) > 0)
     starts, ends = positions[opens], positions[np.roll(opens, -1)] + RUN
     lengths = ends - starts
-    covered = np.repeat(ends - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+    covered = spread(starts, lengths)
     sizes = np.diff(words.lines)
     counts = np.bincount(_owners(words.lines, covered), minlength=len(sizes))
     copied = np.repeat((counts > RUN) & (counts >= LINE_SHARE * sizes), sizes)

@@ -14,6 +14,7 @@ NAME, LINK, ADDRESS, NUMBER = "◉◈◇▣"
 _LINK = re.compile(r"(?<![a-zA-Z])(?:[a-zA-Z]{2,10}://|www\.)[^\s<>\"　-鿿]*[^\s<>\".,;:!?)\]'　-鿿]")
 _ADDRESS = re.compile(r"(?<![a-zA-Z0-9.+_-])[a-zA-Z0-9.+_-]+@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)*\.[a-zA-Z]{2,}")
 _NUMBER = re.compile(r"[0-9](?:\)?[ -]?\(?[0-9]){6,}")
+_NOTHING = f"{HOLE} \t\r\n"
 _BREAK = re.compile(rf"(?<![ \t{HOLE}])[ \t{HOLE}]*\n[ \t]*")
 
 WRAP_WIDTHS = (55, 100)
@@ -32,8 +33,13 @@ def mask(text: str, stretches: Iterable[tuple[int, int]], placeholder: str = HOL
     return "".join(parts) + text[done:]
 
 
-def is_blank(text: str) -> bool:
-    return not text.replace(HOLE, "").strip()
+def mask_from(text: str, start: int) -> str:
+    return text[:start].ljust(len(text), HOLE)
+
+
+def blanks(texts: Sequence[str]) -> list[int]:
+    """Which texts have nothing left to count."""
+    return [number for number, text in enumerate(texts) if not text.strip(_NOTHING)]
 
 
 def mask_contacts(text: str) -> str:
@@ -51,18 +57,16 @@ def _mask_pattern(text: str, pattern: re.Pattern[str], placeholder: str) -> str:
 
 def unwrap(text: str, genre: str) -> str:
     """Turn into spaces the line breaks that a program put in to keep the lines to one width."""
-    if genre == "chat":
+    # Of unknown genre, the lines may be chat messages that happen to be of one length.
+    least, share = (2, 0.5) if genre else (5, 0.6)
+    long = [len(line) for line in text.split("\n") if len(line) >= WRAP_WIDTHS[0]]
+    if genre == "chat" or len(long) < least or (width := median(long)) > WRAP_WIDTHS[1]:
         return text
     breaks = list(_BREAK.finditer(text))
     edges = zip([0, *(b.end() for b in breaks)], [*(b.start() for b in breaks), len(text)], strict=True)
     lines = [text[start:end] for start, end in edges]
     inner = [(line, b) for (line, after), b in zip(pairwise(lines), breaks, strict=True) if line and after]
-    long = [len(line) for line, _ in inner if len(line) >= WRAP_WIDTHS[0]]
-    if not long or (width := median(long)) > WRAP_WIDTHS[1]:
-        return text
     full = sum(abs(len(line) - width) <= 0.15 * width and line[-1] not in ".!?" for line, _ in inner)
-    # Of unknown genre, the lines may be chat messages that happen to be of one length.
-    least, share = (2, 0.5) if genre else (5, 0.6)
     if full < max(least, share * len(inner)):
         return text
     return mask(text, (b.span() for line, b in inner if len(line) >= 0.75 * width), " ")
@@ -77,8 +81,8 @@ def signature_lines(texts: Sequence[str]) -> set[str]:
 
 def signature_start(text: str, signature: set[str]) -> int:
     """Where the block of signature lines that ends the text begins; the text's length if there is none."""
-    last = text.split("\n")[:0:-1]
-    block = list(takewhile(lambda line: is_blank(line) or _bare(line) in signature, last))
+    last = text.split("\n")[:0:-1] if signature else []
+    block = list(takewhile(lambda line: not _bare(line) or _bare(line) in signature, last))
     if sum(len(_bare(line).split()) for line in block) < SIGNATURE_WORDS:
         return len(text)
     return len(text) - sum(len(line) + 1 for line in block)

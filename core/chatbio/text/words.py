@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers
+from chatbio.text.arrays import blocks
 
 Keys = NDArray[np.uint64]
 
@@ -43,14 +43,13 @@ def script(character: str) -> str:
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
     offsets = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
-    edges = np.unique([0, *np.searchsorted(offsets, np.arange(0, offsets[-1], BLOCK)), len(texts)]).tolist()
     table = np.zeros(0x110000, np.uint64)
     table[:128] = [_key(code) for code in range(128)]
-    blocks = []
-    for first, last in list(pairwise(edges)) or [(0, 0)]:
-        progress.report(first / max(len(texts), 1))
-        blocks.append(_block(texts[first:last], offsets[first : last + 1] - offsets[first], table))
-    keys, starts, ends, counts, opens_line = (np.concatenate(column) for column in zip(*blocks, strict=True))
+    parts = [
+        _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start], table)
+        for part, _ in progress.each(blocks(np.diff(offsets), BLOCK) or [slice(0, 0)])
+    ]
+    keys, starts, ends, counts, opens_line = (np.concatenate(column) for column in zip(*parts, strict=True))
     return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
 
 

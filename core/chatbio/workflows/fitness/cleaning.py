@@ -19,6 +19,7 @@ from chatbio.text.names import Names, learn_names, mask_names
 from chatbio.text.words import Words, find_words
 
 LARGELY = 0.5  # of a text's words
+SET_PHRASE = 10  # words; a shorter questioned text may be among the known texts by chance
 PASTED_LENGTH = 1_000  # characters
 PASTED_TIMES = 20  # the sender's median message
 
@@ -64,12 +65,17 @@ class _Known:
 
 def clean(writers: Sequence[Writer], questioned: Sequence[QuestionedText], progress: Progress) -> Cleaned:
     cleaned = Cleaned()
-    known = _clean_known(writers, _batch(writers, cleaned, progress.part(0, 0.5)), cleaned, progress.part(0.5, 0.9))
-    _clean_questioned(questioned, _batch(questioned, cleaned, progress.part(0.9, 1)), known, cleaned)
+    known = _clean_known(
+        writers, _batch(writers, set(), cleaned, progress.part(0, 0.5)), cleaned, progress.part(0.5, 0.9)
+    )
+    # Signatures go first, so that a long disclaimer under a few fresh lines makes no duplicate.
+    _clean_questioned(questioned, _batch(questioned, known.signatures, cleaned, progress.part(0.9, 1)), known, cleaned)
     return cleaned
 
 
-def _batch(items: Sequence[Writer | QuestionedText], cleaned: Cleaned, progress: Progress) -> _Batch:
+def _batch(
+    items: Sequence[Writer | QuestionedText], signatures: set[str], cleaned: Cleaned, progress: Progress
+) -> _Batch:
     messages = [message for item in items for message in item.messages]
     edges = np.cumsum([0, *(len(item.messages) for item in items)])
     texts = []
@@ -82,6 +88,7 @@ def _batch(items: Sequence[Writer | QuestionedText], cleaned: Cleaned, progress:
             unix = text.replace("\r\n", HOLE + "\n")
             text = masking.unwrap(unix, message.genre)
             cleaned.unwrapped += text != unix
+            text = masking.mask_from(text, masking.signature_start(text, signatures))
         texts.append(text)
     words = find_words(texts, progress)
     return _Batch(messages, texts, [slice(*pair) for pair in pairwise(edges.tolist())], words, words.texts[edges])
@@ -96,8 +103,7 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
     times = np.array([(m.time - datetime.min).total_seconds() if m.time else 0.0 for m in batch.messages])
     copied, shared = copies.known_copies(known.runs, words, batch.bounds, times)
     sizes = np.diff(batch.bounds)
-    pairs, runs = np.unique(np.sort(shared) @ [len(writers), 1], return_counts=True)
-    pairs = np.column_stack(np.divmod(pairs, len(writers)))
+    pairs, runs = np.unique(np.sort(shared), axis=0, return_counts=True)
     much = runs > np.maximum(LARGELY * sizes[pairs].min(axis=1), copies.PASSAGE)
     cleaned.overlapping = [(writers[a].name, writers[b].name) for a, b in pairs[much].tolist()]
 
@@ -108,20 +114,21 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
     kept = []
     for (writer, part), _ in progress.part(0.6, 1).each(list(zip(writers, batch.parts, strict=True))):
         texts = uncopied[part]
-        signature = masking.signature_lines(named[part])
+        signature = masking.signature_lines(batch.texts[part])
         known.signatures.update(signature)
         if signature:
-            texts = _unsigned(texts, named[part], signature)
+            starts = (masking.signature_start(text, signature) for text in batch.texts[part])
+            texts = list(map(masking.mask_from, texts, starts))
             cleaned.signed[writer.name] += sum(map(ne, texts, uncopied[part]))
         repeats, pasted = masking.stock_repeats(texts), _pasted(writer.messages)
         cleaned.copied[writer.name] += len(repeats) + sum(map(is_not, uncopied[part], named[part]))
         cleaned.pasted += [(writer.name, writer.messages[number]) for number in pasted]
-        gone = {*repeats, *pasted, *(number for number, text in enumerate(texts) if masking.is_blank(text))}
+        gone = {*repeats, *pasted, *masking.blanks(texts)}
         count = int(np.delete(counts[part], list(gone)).sum())
         if len(gone) == len(texts):
             # A candidate must stay in the ranking, even one whose every word is someone else's too.
             texts = named[part]
-            gone = {number for number, text in enumerate(texts) if masking.is_blank(text)}
+            gone = set(masking.blanks(texts))
         kept.append(replace(writer, messages=_retexted(writer.messages, texts, gone)))
         cleaned.known_words[writer.name] = count
     cleaned.writers = tuple(kept)
@@ -139,28 +146,15 @@ def _clean_questioned(questioned: Sequence[QuestionedText], batch: _Batch, known
     kept = []
     for text, part, size, masked, copied in zip(questioned, batch.parts, sizes, in_passages, found, strict=True):
         texts = uncopied[part]
-        # A long disclaimer under a few lines of the writer's own makes no duplicate.
-        if copied > LARGELY * size and not _mostly_signature(named[part], known.signatures, size - copied):
-            cleaned.duplicated.append(text.name)
+        if copied > LARGELY * size:
             texts, masked = named[part], 0
+            cleaned.duplicated += [text.name] if copied >= SET_PHRASE else []
         elif masked:
             cleaned.partly_copied.append(text.name)
-        texts = _unsigned(texts, named[part], known.signatures)
         cleaned.pasted += [(text.name, text.messages[number]) for number in _pasted(text.messages)]
         kept.append(replace(text, messages=_retexted(text.messages, texts, set())))
         cleaned.asked_words[text.name] = int(size - masked)
     cleaned.questioned = tuple(kept)
-
-
-def _mostly_signature(texts: Sequence[str], signatures: set[str], own_words: int) -> bool:
-    body = sum(len(text[: masking.signature_start(text, signatures)].split()) for text in texts)
-    return own_words > LARGELY * body
-
-
-def _unsigned(texts: Sequence[str], uncut: Sequence[str], signature: set[str]) -> list[str]:
-    """Signatures are looked for in `uncut`, since copies have been cut from `texts`."""
-    starts = (masking.signature_start(text, signature) for text in uncut)
-    return [text[:start].ljust(len(text), HOLE) for text, start in zip(texts, starts, strict=True)]
 
 
 def _pasted(messages: Sequence[Message]) -> list[int]:
@@ -171,11 +165,8 @@ def _pasted(messages: Sequence[Message]) -> list[int]:
 
 
 def _retexted(messages: Sequence[Message], texts: Sequence[str], gone: set[int]) -> tuple[Message, ...]:
-    return tuple(
-        message if text is message.text else message._replace(text=text)
-        for number, (message, text) in enumerate(zip(messages, texts, strict=True))
-        if number not in gone
-    )
+    changed = [m if text is m.text else Message(text, *m[1:]) for m, text in zip(messages, texts, strict=True)]
+    return tuple([message for number, message in enumerate(changed) if number not in gone])
 
 
 def _sums(flags: copies.Flags, bounds: Integers) -> Integers:
