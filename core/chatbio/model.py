@@ -111,3 +111,5 @@ class Request:
     scale: VerbalScale = ENFSI_SCALE
     # Adds what a reader needs and a script does not: evidence, the topic check, the map. It changes no finding.
     explained: bool = True
+    normalise: bool = False  # respell every text before it is counted
+    words: str = ""  # the word list or Hunspell dictionary to respell by; without one, the known texts serve
