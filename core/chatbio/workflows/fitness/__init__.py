@@ -13,6 +13,7 @@ from chatbio.workflows.fitness.cleaning import clean
 @dataclass(frozen=True)
 class Fitness:
     material: Material  # without copied known messages, and masked; every message keeps its length
+    unmasked: Material  # the same writers and messages, with their original text
     duplicated: frozenset[str]  # questioned texts that are largely among the known texts
     incomparable: frozenset[str]  # those of a genre or script that would itself pick the candidate
     checks: tuple[Check, ...]  # the gravest first
@@ -43,6 +44,7 @@ def assess(material: Material, question: Question = Question.ATTRIBUTION, progre
     progress.report(1)
     return Fitness(
         Material(tuple(w for w in cleaned.writers if w.name not in unfit), cleaned.questioned, material.language),
+        replace(material, writers=tuple(w for w in cleaned.unmasked if w.name not in unfit)),
         frozenset(cleaned.duplicated),
         incomparable,
         tuple(sorted(found, key=lambda check: -list(Level).index(check.level))),

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import pairwise
 from operator import is_not, ne
 from statistics import median
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from chatbio.text import copies, masking
 from chatbio.text.corpus import HOLE
 from chatbio.text.names import Names, learn_names, mask_names
 from chatbio.text.words import Words, find_words
+
+T = TypeVar("T")
 
 LARGELY = 0.5  # of a text's words
 SET_PHRASE = 10  # words; a shorter questioned text may be among the known texts by chance
@@ -29,6 +32,7 @@ class Cleaned:
     """The texts after cleaning, and what was done to them. Counters are of messages."""
 
     writers: tuple[Writer, ...] = ()
+    unmasked: list[Writer] = field(default_factory=list)
     questioned: tuple[QuestionedText, ...] = ()
     known_words: dict[str, int] = field(default_factory=dict)
     asked_words: dict[str, int] = field(default_factory=dict)
@@ -129,7 +133,9 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
             # A candidate must stay in the ranking, even one whose every word is someone else's too.
             texts = named[part]
             gone = set(masking.blanks(texts))
-        kept.append(replace(writer, messages=_retexted(writer.messages, texts, gone)))
+        messages = _without(writer.messages, gone)
+        cleaned.unmasked.append(replace(writer, messages=messages))
+        kept.append(replace(writer, messages=_retexted(messages, _without(texts, gone))))
         cleaned.known_words[writer.name] = count
     cleaned.writers = tuple(kept)
     return known
@@ -152,7 +158,7 @@ def _clean_questioned(questioned: Sequence[QuestionedText], batch: _Batch, known
         elif masked:
             cleaned.partly_copied.append(text.name)
         cleaned.pasted += [(text.name, text.messages[number]) for number in _pasted(text.messages)]
-        kept.append(replace(text, messages=_retexted(text.messages, texts, set())))
+        kept.append(replace(text, messages=_retexted(text.messages, texts)))
         cleaned.asked_words[text.name] = int(size - masked)
     cleaned.questioned = tuple(kept)
 
@@ -164,9 +170,12 @@ def _pasted(messages: Sequence[Message]) -> list[int]:
     return [number for number in long if len(messages[number].text) > PASTED_TIMES * usual]
 
 
-def _retexted(messages: Sequence[Message], texts: Sequence[str], gone: set[int]) -> tuple[Message, ...]:
-    changed = [m if text is m.text else Message(text, *m[1:]) for m, text in zip(messages, texts, strict=True)]
-    return tuple([message for number, message in enumerate(changed) if number not in gone])
+def _retexted(messages: Sequence[Message], texts: Sequence[str]) -> tuple[Message, ...]:
+    return tuple([m if text is m.text else Message(text, *m[1:]) for m, text in zip(messages, texts, strict=True)])
+
+
+def _without(items: Sequence[T], gone: set[int]) -> tuple[T, ...]:
+    return tuple([item for number, item in enumerate(items) if number not in gone] if gone else items)
 
 
 def _sums(flags: copies.Flags, bounds: Integers) -> Integers:
