@@ -1,0 +1,53 @@
+"""The command line. Commands import the library when they run, so that `--help` does not wait for it."""
+
+import gc
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from chatbio import __version__
+from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting
+from chatbio.cli.terminal import group, warn
+from chatbio.errors import ChatBioError, SettingError
+
+app = group("Who wrote a text, how strong the evidence is, and why. ChatBio works offline.")
+for commands in (analysis, reading, methods, integrity):
+    app.add_typer(commands.app)
+
+case_app = group("Keep exhibits, decisions, runs and reports in a case file.")
+for commands in (case, exhibits, decisions, reporting):
+    case_app.add_typer(commands.app)
+app.add_typer(case_app, name="case")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ChatBio {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Millions of messages are made and none is garbage, which the collector would find out again and again.
+    gc.set_threshold(100_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="chatbio")
+    except ChatBioError as error:
+        warn(str(error), "Error")
+        sys.exit(2 if isinstance(error, SettingError) else 1)
+    except MemoryError:
+        warn("There is not enough memory for this much text. Close other programs, or use less of it.", "Error")
+        sys.exit(1)

@@ -1,0 +1,3 @@
+from chatbio.cli import main
+
+main()

@@ -1,0 +1,139 @@
+"""The commands that answer one question about files, through a case in memory."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.terminal import group, progress_bar, warn
+from chatbio.model import Question, Request
+from chatbio.progress import Progress
+
+if TYPE_CHECKING:
+    from chatbio.importers import Options
+    from chatbio.results import Run
+    from chatbio.store import Case
+
+Fill = Callable[["Case", Progress], None]
+
+app = group()
+
+
+@app.command()
+def attribute(
+    known: opt.Known,
+    questioned: opt.Questioned,
+    reference: opt.Reference = None,
+    method: opt.Methods = None,
+    settings: opt.Settings = None,
+    top: opt.Top = None,
+    json: opt.Json = False,
+    explain: opt.Explain = False,
+    report: opt.Report = None,
+    seed: opt.Seed = 0,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """Rank the candidates for each questioned text.
+
+    With one candidate and reference writers, this is verification.
+    """
+    from chatbio.cli.showing import show_run
+
+    methods = opt.method_choices(method, settings, compared=report is not None)
+    request = Request(methods=methods, seed=seed, explained=explain or report is not None)
+    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
+    show_run(_answer(fill, request, report), top, json, explain)
+
+
+@app.command()
+def link(
+    accounts: Annotated[list[Path], opt.paths("--known", "The accounts' texts.")],
+    reference: opt.Reference = None,
+    top: opt.Top = None,
+    json: opt.Json = False,
+    report: opt.Report = None,
+    seed: opt.Seed = 0,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """Find accounts that may be one person."""
+    from chatbio.cli.showing import show_run
+
+    request = Request(Question.LINKING, opt.method_choices(None, None), seed)
+    fill = from_files(accounts, (), reference, opt.reading_options(date_order, encoding, columns))
+    show_run(_answer(fill, request, report), top, json)
+
+
+@app.command()
+def rolling(
+    known: opt.Known,
+    questioned: opt.Questioned,
+    reference: opt.Reference = None,
+    method: opt.Methods = None,
+    settings: opt.Settings = None,
+    json: opt.Json = False,
+    report: opt.Report = None,
+    seed: opt.Seed = 0,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """Find where in a text or thread the writer changes."""
+    from chatbio.cli.showing import show_run
+
+    request = Request(Question.ROLLING, opt.method_choices(method, settings), seed, explained=report is not None)
+    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
+    show_run(_answer(fill, request, report), None, json)
+
+
+@app.command()
+def demo(
+    report: opt.Report = None,
+    json: opt.Json = False,
+    explain: opt.Explain = False,
+    keep: Annotated[Path | None, typer.Option("--case", metavar="CASE", help="Keep it as a new case file.")] = None,
+) -> None:
+    """Analyse the demonstration case, which is fiction."""
+    from chatbio.cli.showing import show_run
+    from chatbio.workflows.demo import load_demo
+
+    warn("The people and messages of the demonstration are fiction.", "Note")
+    show_run(_answer(load_demo, Request(), report, keep), None, json, explain)
+
+
+def from_files(
+    known: Sequence[Path], questioned: Sequence[Path], reference: Sequence[Path] | None, options: "Options"
+) -> Fill:
+    from chatbio.workflows.attribute import take_in_files
+
+    def fill(case: "Case", progress: Progress) -> None:
+        for note in take_in_files(case, known, questioned, reference or (), options, opt.warn_about, progress):
+            warn(note)
+
+    return fill
+
+
+def _answer(fill: Fill, request: Request, report: Path | None, keep: Path | None = None) -> "Run":
+    from chatbio.report.files import check_writable
+    from chatbio.store import Case
+    from chatbio.workflows import runs
+
+    if report:
+        check_writable(report)
+    with Case.create(keep) if keep else Case.in_memory() as case, progress_bar() as progress:
+        fill(case, progress.part(0, 0.1))
+        if not report and not keep:
+            material = case.material(progress.part(0.1, 0.15, "Collecting the texts"))
+            case.close()  # nobody will read the run from it, and the analysis can use its memory
+            return runs.examine(material, request, progress.part(0.15, 1))
+        number = runs.run(case, request, progress.part(0.1, 0.85))
+        if report:
+            from chatbio.workflows.export import export
+
+            export(case, number, report, progress=progress.part(0.85, 1))
+        return case.runs.get(number)

@@ -1,0 +1,146 @@
+"""The commands for a case as a whole."""
+
+import os
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.terminal import group, progress_bar, say, show_table, write_json
+from chatbio.errors import CaseError
+
+if TYPE_CHECKING:
+    from chatbio.store import Case
+
+NEW_PASSPHRASE = "CHATBIO_NEW_PASSPHRASE"
+
+Detail = Annotated[str | None, typer.Option(metavar="TEXT")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of the texts, such as en or tr.")]
+
+app = group()
+
+
+@app.command()
+def create(
+    path: opt.CaseFile,
+    title: Detail = None,
+    reference: Detail = None,
+    examiner: Detail = None,
+    encrypt: Annotated[bool, typer.Option("--encrypt", help="Protect the whole case with a passphrase.")] = False,
+) -> None:
+    """Make a new, empty case."""
+    from chatbio.store import Case
+
+    with Case.create(path, _new_passphrase(opt.PASSPHRASE) if encrypt else "") as case:
+        _set_details(case, title=title, reference=reference, examiner=examiner)
+    say(f"Created {path}.")
+
+
+@app.command()
+def details(
+    path: opt.CaseFile,
+    title: Detail = None,
+    reference: Detail = None,
+    examiner: Detail = None,
+    instructing_party: Detail = None,
+    instructions: Detail = None,
+    language: Language = None,
+) -> None:
+    """Change the details that head the report."""
+    with opt.open_case(path) as case:
+        _set_details(case, title=title, reference=reference, examiner=examiner, language=language)
+        _set_details(case, instructing_party=instructing_party, instructions=instructions)
+        _show_details(case)
+
+
+@app.command()
+def show(path: opt.CaseFile, json: opt.Json = False) -> None:
+    """List the exhibits, writers, questioned texts and runs."""
+    with opt.open_case(path) as case:
+        exhibits, writers, texts = case.exhibits.all(), case.writers.all(), case.messages.questioned()
+        runs, suggestions = case.runs.all(), case.writers.suggestions()
+        if json:
+            parts = {"exhibits": exhibits, "writers": writers, "questioned": texts, "runs": runs}
+            write_json({"details": case.settings.details(), **parts, "merge_suggestions": suggestions})
+            return
+        _show_details(case)
+    _section(
+        ("Exhibit", "Name", "Format", "Kept", "Excluded", "Not understood", "Time zone", "SHA-256"),
+        [
+            (
+                *(e.number, f"{e.name} (withdrawn)" if e.withdrawn else e.name, e.format),
+                *(e.kept, sum(e.excluded.values()), e.not_understood, e.zone or None, e.sha256),
+            )
+            for e in exhibits
+        ],
+    )
+    _section(
+        ("Writer", "Role", "Known messages", "Words", "First", "Last", "Questioned"),
+        [(w.name, w.role, w.messages, w.words, w.first, w.last, w.questioned) for w in writers],
+    )
+    _section(("Questioned text", "Messages", "Words"), [(text.name, text.messages, text.words) for text in texts])
+    _section(
+        ("Run", "Time (UTC)", "Question", "Methods", "Material"),
+        [
+            (
+                *(run.number, f"{run.time:%Y-%m-%d %H:%M}", run.request.question),
+                ", ".join(method.name for method in run.request.methods),
+                "changed since" if run.stale else "current",
+            )
+            for run in runs
+        ],
+    )
+    _section(("May be one person", "Because"), [(" + ".join(one.names), one.reason) for one in suggestions])
+
+
+@app.command()
+def log(path: opt.CaseFile, json: opt.Json = False) -> None:
+    """Show the audit log."""
+    with opt.open_case(path) as case:
+        entries = case.log.entries()
+    if json:
+        write_json(*entries)
+    else:
+        rows = [(e.number, f"{e.time:%Y-%m-%d %H:%M:%S}", e.action, e.summary) for e in entries]
+        show_table(("Entry", "Time (UTC)", "Action", "Summary"), rows)
+
+
+@app.command()
+def passphrase(
+    path: opt.CaseFile,
+    remove: Annotated[bool, typer.Option("--remove", help="Leave the case unencrypted.")] = False,
+) -> None:
+    """Set, change or remove the passphrase."""
+    with opt.open_case(path) as case:
+        new = "" if remove else _new_passphrase(NEW_PASSPHRASE)
+        with progress_bar() as progress:
+            case.set_passphrase(new, progress)
+    say(f"{path} is {'not encrypted' if remove else 'encrypted. A lost passphrase cannot be recovered'}.")
+
+
+def _new_passphrase(variable: str) -> str:
+    if given := os.environ.get(variable):
+        return given
+    if not sys.stdin.isatty():
+        raise CaseError(f"There is no terminal to ask for the new passphrase. Put it in {variable}.")
+    return str(typer.prompt("New passphrase", hide_input=True, confirmation_prompt=True, err=True))
+
+
+def _set_details(case: "Case", **given: str | None) -> None:
+    changed = {name: value for name, value in given.items() if value is not None}
+    if changed:
+        case.settings.set_details(replace(case.settings.details(), **changed))
+
+
+def _show_details(case: "Case") -> None:
+    for name, value in vars(case.settings.details()).items():
+        if value:
+            say(f"{name.replace('_', ' ').capitalize()}: {value}")
+
+
+def _section(headings: tuple[str, ...], rows: list[tuple[object, ...]]) -> None:
+    if rows:
+        say()
+        show_table(headings, rows)

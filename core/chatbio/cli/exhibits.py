@@ -1,0 +1,136 @@
+"""The commands that bring exhibits into a case, and describe them."""
+
+import sys
+from dataclasses import replace
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.terminal import group, progress_bar, say, show_table, warn
+from chatbio.model import Role
+
+if TYPE_CHECKING:
+    from chatbio.store import Case
+    from chatbio.workflows.intake import Intake
+
+
+class Standing(StrEnum):
+    candidate = "candidate"
+    reference = "reference"
+    ignored = "ignored"
+    questioned = "questioned"
+
+
+_ZONE = typer.Option(metavar="NAME", help="The time zone of the exhibit's clock, such as Europe/London.")
+
+app = group()
+
+
+@app.command("import")
+def import_files(
+    path: opt.CaseFile,
+    files: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or zips.")],
+    role: Annotated[Standing | None, typer.Option(case_sensitive=False, help="The role of every sender.")] = None,
+    apart: Annotated[bool, typer.Option("--apart", help="Keep senders apart from writers of the same name.")] = False,
+    zone: Annotated[str, _ZONE] = "",
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+    sheet: opt.Sheet = "",
+    format: opt.Format = "",
+) -> None:
+    """Take files in as exhibits.
+
+    A file that cannot be read is named and left out, the others are imported, and the exit status is 1.
+    """
+    from chatbio.workflows.intake import preview, take_in
+
+    options = opt.reading_options(date_order, encoding, columns, sheet, format, zone)
+    questioned = role is Standing.questioned
+    with opt.open_case(path) as case:
+        with progress_bar() as progress:
+            previews = preview(files, progress.part(0, 0.5), options)
+            for place, one in enumerate(previews):
+                if one.needs_date_order:  # an exhibit's times cannot be added later
+                    error = f"{one.exhibit.name}: day and month cannot be told apart. Give --date-order dmy or mdy."
+                    previews[place] = replace(one, reading=None, error=error, table=None)
+                opt.warn_about(previews[place])
+            given = Role(role) if role and not questioned else None
+            intake = take_in(case, previews, given, questioned, not apart, progress.part(0.5, 1))
+        _show_intake(case, intake)
+    raise typer.Exit(1 if any(one.error for one in previews) else 0)
+
+
+@app.command()
+def retype(
+    path: opt.CaseFile,
+    sender: Annotated[str, typer.Option(metavar="NAME", help="Who sent it.")],
+    image: Annotated[Path | None, typer.Option(metavar="PATH", help="The screenshot, kept as the exhibit.")] = None,
+    time: Annotated[datetime | None, typer.Option(parser=datetime.fromisoformat, metavar="ISO-8601")] = None,
+    questioned: Annotated[bool, typer.Option("--questioned", help="Make it a questioned text.")] = False,
+) -> None:
+    """Add a text retyped from a screenshot or note, read from standard input."""
+    from chatbio.workflows.intake import take_in_retyped
+
+    with opt.open_case(path) as case:
+        text = sys.stdin.read().removesuffix("\n")
+        _show_intake(case, take_in_retyped(case, text, sender, image, time, questioned))
+
+
+@app.command()
+def reference(
+    path: opt.CaseFile,
+    source: Annotated[Path, typer.Argument(metavar="OTHER_CASE", readable=False, help="The case to take them from.")],
+) -> None:
+    """Add another case's writers as reference writers."""
+    from chatbio.workflows.intake import take_in_reference
+
+    with opt.open_case(path) as case, opt.open_case(source) as other:
+        with progress_bar() as progress:
+            intake = take_in_reference(case, other, progress)
+        _show_intake(case, intake)
+
+
+@app.command()
+def exhibit(
+    path: opt.CaseFile,
+    number: Annotated[int, typer.Argument(metavar="NUMBER", help="The exhibit.")],
+    zone: Annotated[str | None, _ZONE] = None,
+    source: Annotated[str | None, typer.Option(metavar="TEXT", help="From whom it came.")] = None,
+    received: Annotated[str | None, typer.Option(metavar="TEXT", help="When it came.")] = None,
+    extraction: Annotated[str | None, typer.Option(metavar="TEXT", help="How it was extracted.")] = None,
+    withdraw: Annotated[bool | None, typer.Option("--withdraw/--take-back", help="Leave its messages out.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="PATH", help="Write out its original bytes.")] = None,
+) -> None:
+    """Show, describe, withdraw or save an exhibit."""
+    from chatbio.report.files import write_atomically
+
+    with opt.open_case(path) as case:
+        info = case.exhibits.get(number)
+        if zone is not None:
+            case.exhibits.set_zone(number, zone)
+        given = {"source": source, "received": received, "extraction": extraction}
+        if changed := {name: text for name, text in given.items() if text is not None}:
+            case.exhibits.describe(number, **{name: getattr(info, name) for name in given} | changed)
+        if withdraw is not None:
+            case.exhibits.withdraw(number, withdraw)
+        if save:
+            if save.exists():
+                raise typer.BadParameter(f"{save} already exists.", param_hint="--save")
+            write_atomically(save, case.exhibits.data(number))
+        for name, value in vars(case.exhibits.get(number)).items():
+            if value:
+                say(f"{name.replace('_', ' ')}: {value}")
+
+
+def _show_intake(case: "Case", intake: "Intake") -> None:
+    for note in intake.notes:
+        warn(note)
+    numbers = set(intake.exhibits)
+    if new := [info for info in case.exhibits.all() if info.number in numbers]:
+        rows = [(e.number, e.name, e.format, e.kept, sum(e.excluded.values()), e.not_understood) for e in new]
+        show_table(("Exhibit", "Name", "Format", "Kept", "Excluded", "Not understood"), rows)

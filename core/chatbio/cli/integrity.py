@@ -1,0 +1,56 @@
+"""What the other side's expert needs: checking a case and repeating its runs. Neither changes the file."""
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.terminal import group, progress_bar, say, write_json
+
+_MOST_DIFFERENCES = 20
+
+app = group()
+
+
+@app.command()
+def verify(path: opt.CaseFile, json: opt.Json = False) -> None:
+    """Check a case against its audit log.
+
+    The exit status is 1 if an exhibit, message, decision, run or log entry has changed.
+    """
+    from chatbio.workflows.verify import verify
+
+    with opt.open_case(path) as case, progress_bar() as progress:
+        verdict = verify(case, progress)
+    if json:
+        write_json({"intact": verdict.intact, **vars(verdict)})
+    else:
+        say(verdict.summary)
+        for problem in verdict.problems:
+            say(f"  {problem}")
+        if verdict.intact:
+            say(f"The log ends at entry {verdict.entries:,} in the hash {verdict.head}.")
+    raise typer.Exit(0 if verdict.intact else 1)
+
+
+@app.command()
+def rerun(path: opt.CaseFile, run: opt.RunNumber = None, json: opt.Json = False) -> None:
+    """Repeat a stored run, and say whether the result is the same.
+
+    The exit status is 1 if it is not.
+    """
+    from chatbio.workflows.runs import rerun
+
+    with opt.open_case(path) as case, progress_bar() as progress:
+        number = opt.chosen_run(case, run)
+        repeat = rerun(case, number, progress)
+    if json:
+        write_json({"run": number, "same": repeat.same, **vars(repeat)})
+    else:
+        verdict = "the same" if repeat.same else "different"
+        say(f"Run {number} was repeated from its stored material, settings and seed: the result is {verdict}.")
+        for difference in repeat.differences[:_MOST_DIFFERENCES]:
+            say(f"  {difference}")
+        if len(repeat.differences) > _MOST_DIFFERENCES:
+            say(f"  ... and {len(repeat.differences) - _MOST_DIFFERENCES:,} more: see --json.")
+        if repeat.software:
+            say(f"The run was made with other software: {'; '.join(repeat.software)}.")
+    raise typer.Exit(0 if repeat.same else 1)

@@ -1,0 +1,58 @@
+"""The case file: all SQL, the migrations and the audit log."""
+
+from chatbio.store.case import SUFFIX, Case
+from chatbio.store.connection import PassphraseNeeded
+from chatbio.store.integrity import Verdict
+from chatbio.store.types import (
+    OWNER,
+    Cut,
+    Details,
+    Entry,
+    ExhibitInfo,
+    Issued,
+    Lock,
+    Marker,
+    MessageRow,
+    NewExhibit,
+    NewRecord,
+    NewSender,
+    QuestionedInfo,
+    ReportState,
+    RunInfo,
+    Selection,
+    Source,
+    Stage,
+    Status,
+    StudyInfo,
+    Suggestion,
+    WriterInfo,
+)
+
+__all__ = [
+    "OWNER",
+    "SUFFIX",
+    "Case",
+    "Cut",
+    "Details",
+    "Entry",
+    "ExhibitInfo",
+    "Issued",
+    "Lock",
+    "Marker",
+    "MessageRow",
+    "NewExhibit",
+    "NewRecord",
+    "NewSender",
+    "PassphraseNeeded",
+    "QuestionedInfo",
+    "ReportState",
+    "RunInfo",
+    "Selection",
+    "Source",
+    "Stage",
+    "Status",
+    "StudyInfo",
+    "Suggestion",
+    "Verdict",
+    "WriterInfo",
+]

@@ -1,0 +1,133 @@
+"""Writing new exhibits, with their senders and records, into a case."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import msgspec
+
+from chatbio.model import Role
+from chatbio.progress import Progress
+from chatbio.store.change import Change, now, tracked_rows
+from chatbio.store.clock import check_zone
+from chatbio.store.duplicates import find_copies
+from chatbio.store.marks import count_words, pack_cuts, question
+from chatbio.store.names import counted, some_of, unused_name
+from chatbio.store.sql import AMONG, Row, as_json
+from chatbio.store.types import ExhibitInfo, NewExhibit, NewRecord, NewSender, Status
+
+BLOCK = 10_000
+NO_SENDER = "No sender"
+
+
+def sealed(rows: Sequence[Row]) -> bytes:
+    """Rows of `messages` as they go into their exhibit's hash: a JSON array on each line."""
+    return msgspec.json.Encoder().encode_lines(rows)
+
+
+def admit(change: Change, exhibits: Sequence[NewExhibit], progress: Progress) -> list[ExhibitInfo]:
+    identities = _Identities(change)
+    total, done = sum(exhibit.count for exhibit in exhibits) or 1, 0
+    infos, rows = [], []
+    for number, exhibit in enumerate(exhibits, change.next_number("exhibits")):
+        check_zone(exhibit.source.zone)
+        senders = [identities.add(sender, number, exhibit.source.name) for sender in exhibit.senders]
+        part = progress.part(0.85 * done / total, 0.85 * (done + exhibit.count) / total)
+        info, row = _store(change, number, exhibit, senders, part)
+        infos.append(info)
+        rows.append(row)
+        done += exhibit.count
+    change.put("exhibits", rows)
+    change.put("items", [(f"exhibit/{info.number}", as_json(info)) for info in infos])
+    change.put("senders", identities.senders)
+    change.put("writers", identities.writers.values())
+    if identities.questioned:
+        # Before copies are looked for: marking a message marks its copies, and an import must not touch the known.
+        source = f"messages WHERE id >= ? AND sender {AMONG}"
+        question(change, [key for (key,) in change.many("id", source, rows[0][6], as_json(identities.questioned))])
+    find_copies(change, progress.part(0.85, 1))
+    named = [f"{info.number} ({info.name}, SHA-256 {info.sha256})" for info in infos]
+    change.summary = f"Imported {counted(done, 'record')} as exhibit{'s' * (len(infos) > 1)} {some_of(named)}"
+    return infos
+
+
+class _Identities:
+    """Decides which writer each new sender is."""
+
+    def __init__(self, change: Change) -> None:
+        self.senders: list[Row] = []
+        self.questioned: list[int] = []
+        self.writers = tracked_rows(change, "writers")
+        self._first_sender = change.next_number("senders")
+        self._next_writer = change.next_number("writers")
+        self._names = {row[1] for row in self.writers.values()}
+        self._by_identifier: dict[str, int] = {}
+        self._by_name: dict[str, int] = {}
+        for identifier, label, stated, writer in change.many("identifier, label, stated, writer", "senders"):
+            self._remember(NewSender(label, identifier, bool(stated)), writer)
+
+    def add(self, sender: NewSender, exhibit: int, exhibit_name: str) -> int:
+        writer = self._by_identifier.get(sender.identifier) or (sender.joins and self._by_name.get(sender.label))
+        if not writer:
+            writer, self._next_writer = self._next_writer, self._next_writer + 1
+            name = unused_name(sender.label or NO_SENDER, exhibit_name, self._names)
+            self._names.add(name)
+            self.writers[writer] = (writer, name, "" if sender.label else Role.IGNORED, "")
+        _, name, role, basis = self.writers[writer]
+        if sender.role and role != Role.CANDIDATE:
+            self.writers[writer] = (writer, name, sender.role, basis)
+        self._remember(sender, writer)
+        key = self._first_sender + len(self.senders)
+        self.senders.append((key, exhibit, sender.label, sender.identifier, int(sender.stated), writer))
+        if sender.questioned:
+            self.questioned.append(key)
+        return key
+
+    def _remember(self, sender: NewSender, writer: int) -> None:
+        if sender.identifier:
+            self._by_identifier.setdefault(sender.identifier, writer)
+        if sender.stated:
+            self._by_name.setdefault(sender.label, writer)
+
+
+def _store(
+    change: Change, number: int, exhibit: NewExhibit, senders: list[int], progress: Progress
+) -> tuple[ExhibitInfo, Row]:
+    first = key = change.next_number("messages")
+    digest, comparable = hashlib.sha256(), False
+    reasons: Counter[str] = Counter()
+    records = iter(exhibit.records)
+    while block := list(islice(records, BLOCK)):
+        rows = _message_rows(block, key, senders)
+        change.write("messages", rows)
+        digest.update(sealed(rows))
+        reasons.update([row[6] for row in rows])
+        comparable = comparable or any(row[2] or row[8] for row in rows)
+        key += len(rows)
+        progress.report((key - first) / exhibit.count)
+    source = exhibit.source
+    info = ExhibitInfo(
+        **vars(source),
+        number=number,
+        sha256=change.put_blob(exhibit.data),
+        size=len(exhibit.data),
+        imported=now(),
+        kept=reasons.pop("", 0),
+        not_understood=reasons.pop(Status.NOT_UNDERSTOOD, 0),
+        excluded=dict(reasons),
+    )
+    flags = int(source.retyped), int(comparable)
+    return info, (number, source.zone, 0, source.genre, *flags, first, key - 1, digest.hexdigest())
+
+
+def _message_rows(records: list[NewRecord], first: int, senders: list[int]) -> list[Row]:
+    times = msgspec.to_builtins([record[1] for record in records])
+    rows: list[Row] = []
+    for key, (sender, _, thread, locator, text, reason, cuts, message_id, flag) in enumerate(records, first):
+        packed, cut_words = pack_cuts(text, cuts) if cuts else ("", 0)
+        time, words = times[key - first], count_words(text)
+        rows.append(
+            (key, senders[sender], time, thread, locator, text, reason, packed, message_id, flag, words, cut_words)
+        )
+    return rows

@@ -1,0 +1,138 @@
+"""A case: one file that holds the exhibits, every decision about them, the runs and the audit log."""
+
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from chatbio import __version__
+from chatbio.errors import CaseError
+from chatbio.model import Material
+from chatbio.progress import SILENT, Progress
+from chatbio.store.annotations import Annotations
+from chatbio.store.change import Change, material_state
+from chatbio.store.connection import connect, copy, explained, format_of, migrate, unlock
+from chatbio.store.database import Database
+from chatbio.store.exhibits import Exhibits
+from chatbio.store.integrity import Verdict, check
+from chatbio.store.log import Log
+from chatbio.store.markers import Markers
+from chatbio.store.material import Snapshot, read_material
+from chatbio.store.messages import Messages
+from chatbio.store.names import is_blind
+from chatbio.store.report import Report
+from chatbio.store.runs import Runs, Studies
+from chatbio.store.schema import MIGRATIONS
+from chatbio.store.settings import Settings
+from chatbio.store.writers import Writers
+
+SUFFIX = ".chatbio"
+
+
+class Case:
+    """Every call is safe from any thread, and every change is one logged transaction."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._snapshot: Snapshot | None = None
+        self.settings = Settings(database)
+        self.exhibits = Exhibits(database)
+        self.writers = Writers(database)
+        self.messages = Messages(database)
+        self.log = Log(database)
+        self.runs = Runs(database)
+        self.studies = Studies(database)
+        self.markers = Markers(database)
+        self.annotations = Annotations(database)
+        self.report = Report(database)
+
+    @classmethod
+    def create(cls, path: Path, passphrase: str = "") -> Self:
+        if path.exists():
+            raise CaseError(f"{path} already exists. Choose another name: a case is never written over.")
+        with explained(f"The case {path}"), ExitStack() as on_failure:
+            path.touch(exist_ok=False)
+            on_failure.callback(path.unlink)
+            case = cls._begin(path, passphrase)
+            on_failure.pop_all()
+        return case
+
+    @classmethod
+    def in_memory(cls) -> Self:
+        """A case that leaves no trace on disk."""
+        return cls._begin(None, "")
+
+    @classmethod
+    def open(cls, path: Path, passphrase: str = "") -> Self:
+        with explained(f"The case {path}"), ExitStack() as on_failure:
+            connection, key = unlock(path, passphrase)
+            on_failure.callback(connection.close)
+            found = format_of(connection)
+            if found > len(MIGRATIONS):
+                raise CaseError(f"{path} is from a newer ChatBio than {__version__}. Upgrade ChatBio to open it.")
+            if found < len(MIGRATIONS):
+                names = (f"{path.stem}.format-{found}{f'-{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
+                backup = next(backup for name in names if not (backup := path.with_name(name)).exists())
+                copy(connection, backup, key)
+                summary = f"Upgraded the case from format {found} to {len(MIGRATIONS)}; its backup is {backup.name}"
+                _build(connection, "upgrade", summary)
+            on_failure.pop_all()
+        return cls(Database(path, key, connection))
+
+    @classmethod
+    def _begin(cls, path: Path | None, passphrase: str) -> Self:
+        with ExitStack() as on_failure:
+            connection = connect(path, passphrase)
+            on_failure.callback(connection.close)
+            _build(connection, "create", f"Created the case with ChatBio {__version__}")
+            on_failure.pop_all()
+        return cls(Database(path, passphrase, connection))
+
+    @property
+    def path(self) -> Path | None:
+        return self._database.path
+
+    @property
+    def encrypted(self) -> bool:
+        return bool(self._database.passphrase)
+
+    def set_passphrase(self, passphrase: str, progress: Progress = SILENT) -> None:
+        """Encrypt the case, change its passphrase or, with an empty one, decrypt it."""
+        if passphrase or self.encrypted:
+            verb = "Removed" if not passphrase else "Changed" if self.encrypted else "Set"
+            self._database.set_passphrase(passphrase, f"{verb} the passphrase", progress)
+
+    def snapshot(self, progress: Progress = SILENT) -> Snapshot:
+        """The material, with the state of the case that it was read from. The latest is kept."""
+        with self._database.read(progress) as sql:
+            state, blind, latest = material_state(sql), is_blind(sql), self._snapshot
+            if latest is None or (latest.state, latest.blind) != (state, blind):
+                latest = self._snapshot = None  # so that two never fill the memory together
+                latest = self._snapshot = Snapshot(read_material(sql, progress), state, blind)
+        return latest
+
+    def material(self, progress: Progress = SILENT) -> Material:
+        return self.snapshot(progress).material
+
+    def check(self, progress: Progress = SILENT) -> Verdict:
+        with self._database.read(progress) as sql:
+            return check(sql, progress)
+
+    def close(self) -> None:
+        self._database.close()
+        self._snapshot = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _build(connection: Any, action: str, summary: str) -> None:
+    """Bring the tables to the latest format and log it, in one transaction."""
+    migrate(connection)
+    change = Change(connection, action)
+    change.note(summary)
+    change.log()
+    connection.commit()

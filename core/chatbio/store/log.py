@@ -1,0 +1,73 @@
+"""Reading the audit log, and undoing the decisions in it."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from chatbio.errors import CaseError
+from chatbio.store.change import DECISION, Key, decode_changes
+from chatbio.store.database import Database
+from chatbio.store.schema import TRACKED
+from chatbio.store.sql import Row, Sql
+from chatbio.store.types import Entry
+
+
+class Log:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def entries(self) -> list[Entry]:
+        with self._database.read() as sql:
+            rows = sql.many("number, time, action, summary, examiner, hash", "log")
+        return [Entry(number, datetime.fromisoformat(time), *rest) for number, time, *rest in rows]
+
+    def record(self, action: str, summary: str) -> None:
+        with self._database.change(action) as change:
+            change.note(summary)
+
+    def undoable(self) -> str | None:
+        return self._next("undo")
+
+    def redoable(self) -> str | None:
+        return self._next("redo")
+
+    def undo(self) -> None:
+        self._step("undo", "Undid")
+
+    def redo(self) -> None:
+        self._step("redo", "Redid")
+
+    def _next(self, action: str) -> str | None:
+        with self._database.read() as sql:
+            stack = _stacks(sql)[action]
+        return stack[-1][1] if stack else None
+
+    def _step(self, action: str, verb: str) -> None:
+        with self._database.change(action) as change:
+            stack = _stacks(change)[action]
+            if not stack:
+                raise CaseError(f"There is no decision to {action}.")
+            number, summary = stack[-1]
+            tables: dict[str, dict[Key, Row | None]] = defaultdict(dict)
+            packed = change.value("SELECT changes FROM log WHERE number = ?", number)
+            for table, key, before, after in decode_changes(packed):
+                tables[table][key] = before if action == "undo" else after
+            for table in TRACKED:
+                change.set_rows(table, tables[table])
+            change.note(f"{verb} entry {number}: {summary}")
+
+
+def _stacks(sql: Sql) -> dict[str, list[Row]]:
+    """The decisions that can be undone and redone, by number and summary, the next one last."""
+    done: list[Row] = []
+    undone: list[Row] = []
+    for action, number, summary in sql.many("action, number, summary", "log"):
+        if action == DECISION:
+            done.append((number, summary))
+            undone.clear()
+        elif action == "undo" and done:
+            undone.append(done.pop())
+        elif action == "redo" and undone:
+            done.append(undone.pop())
+        elif action in ("import", "upgrade"):  # later rows rest on those that an undo would take away
+            done, undone = [], []
+    return {"undo": done, "redo": undone}

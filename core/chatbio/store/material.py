@@ -1,0 +1,75 @@
+"""What a case gives to an analysis."""
+
+import sys
+from collections import defaultdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import msgspec
+
+from chatbio.model import Material, Message, QuestionedText, Role, Writer
+from chatbio.progress import Progress
+from chatbio.store.admission import BLOCK
+from chatbio.store.clock import on_clock
+from chatbio.store.names import shown_names
+from chatbio.store.selection import AUTHORED, CURRENT
+from chatbio.store.sql import Sql
+from chatbio.store.writers import identities
+
+_COLUMNS: dict[str, Any] = {
+    "id": list[int],
+    "sender": list[int],
+    "questioned": list[int | None],
+    AUTHORED: list[str],
+    "iif(zone = '', substr(time, 1, 19), time)": list[datetime | None],
+    "thread": list[str],
+    "locator": list[str],
+}
+
+
+class Snapshot(NamedTuple):
+    material: Material
+    state: str
+    blind: bool
+
+
+def read_material(sql: Sql, progress: Progress) -> Material:
+    known, questioned = _counted_messages(sql, progress)
+    writers = tuple(
+        Writer(who.name, _in_order(known[key]), who.role, who.aliases, who.basis)
+        for key, who in identities(sql).items()
+        # A candidate without text stays, so that the analysis can name them.
+        if who.role is Role.CANDIDATE or (who.role is Role.REFERENCE and known[key])
+    )
+    names = shown_names(sql, "questioned")
+    texts = tuple(QuestionedText(names[key], _in_order(questioned[key])) for key in sorted(questioned))
+    return Material(writers, texts, sql.item("language", str) or "")
+
+
+def _counted_messages(sql: Sql, progress: Progress) -> tuple[dict[int, list[Message]], dict[int, list[Message]]]:
+    known: dict[int, list[Message]] = defaultdict(list)
+    questioned: dict[int, list[Message]] = defaultdict(list)
+    senders = {
+        key: (known[writer], exhibit, zone, genre, bool(retyped))
+        for key, writer, exhibit, zone, genre, retyped in sql.many(
+            "id, writer, exhibit, zone, genre, retyped", "senders JOIN exhibits ON number = exhibit"
+        )
+    }
+    source = f"{CURRENT} WHERE id BETWEEN ? AND ? AND status IN ('known', 'questioned')"
+    for start, _ in progress.each(range(1, sql.next_number("messages"), BLOCK)):
+        arrays = sql.columns(list(_COLUMNS), source, start, start + BLOCK - 1)
+        columns = [msgspec.json.decode(array, type=kind) for array, kind in zip(arrays, _COLUMNS.values(), strict=True)]
+        for key, sender, part_of, text, time, thread, locator in zip(*columns, strict=True):
+            own, exhibit, zone, genre, retyped = senders[sender]
+            if zone and time:
+                time = on_clock(time, zone)
+            message = Message._make((text, time, sys.intern(thread), exhibit, locator, key, genre, retyped))
+            (own if part_of is None else questioned[part_of]).append(message)
+    return known, questioned
+
+
+def _in_order(messages: list[Message]) -> tuple[Message, ...]:
+    """An exhibit's own order is kept; dated messages from several exhibits are interleaved."""
+    if messages and messages[0].exhibit != messages[-1].exhibit and all(message.time for message in messages):
+        messages.sort(key=lambda message: message.time or datetime.min)
+    return tuple(messages)

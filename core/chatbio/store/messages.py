@@ -1,0 +1,185 @@
+"""Finding and showing messages, and deciding what each of them counts as."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from chatbio.errors import CaseError
+from chatbio.store.change import DECISION
+from chatbio.store.clock import read_clock
+from chatbio.store.database import Database
+from chatbio.store.marks import Mark, copies_of, marks_of, pack_cuts, put_marks, question, unpack_cuts
+from chatbio.store.names import checked_name, counted, distinct, id_of, shown_names, some_of
+from chatbio.store.selection import CURRENT, selected
+from chatbio.store.sql import AMONG, Sql, as_json
+from chatbio.store.types import Cut, MessageRow, QuestionedInfo, Selection, Status
+
+BY_THE_ANALYST = "by the analyst"
+EVERYTHING = Selection()
+
+
+class Messages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, selection: Selection = EVERYTHING) -> list[int]:
+        """The ids of the messages, in the order of their exhibits."""
+        with self._database.read() as sql:
+            return _find(sql, selection)
+
+    def count(self, selection: Selection = EVERYTHING) -> int:
+        with self._database.read() as sql:
+            source, values = selected(sql, selection)
+            return int(sql.value(f"SELECT count(*) FROM {source}", *values))
+
+    def rows(self, ids: Sequence[int]) -> list[MessageRow]:
+        with self._database.read() as sql:
+            return _rows(sql, list(ids))
+
+    def around(self, message: int, reach: int = 20) -> list[MessageRow]:
+        """A message between its neighbours in the same conversation."""
+        conversation = """exhibits e CROSS JOIN messages m CROSS JOIN messages n
+            WHERE m.id = ?1 AND m.id BETWEEN e.first AND e.last AND n.thread = m.thread"""
+        before = f"SELECT n.id FROM {conversation} AND n.id BETWEEN e.first AND ?1 - 1 ORDER BY n.id DESC LIMIT ?2"
+        after = f"SELECT n.id FROM {conversation} AND n.id BETWEEN ?1 + 1 AND e.last ORDER BY n.id LIMIT ?2"
+        with self._database.read() as sql:
+            near = sql.many("id", f"(SELECT * FROM ({before}) UNION SELECT * FROM ({after}))", message, reach)
+            return _rows(sql, sorted([message, *(key for (key,) in near)]))
+
+    def questioned(self) -> list[QuestionedInfo]:
+        parts = defaultdict(list)
+        with self._database.read() as sql:
+            texts, writers = shown_names(sql, "questioned"), shown_names(sql, "writers")
+            for text, *part in sql.many(
+                "questioned, writer, zone, messages, words, first, last",
+                f"""(SELECT questioned, writer, zone, count(*) AS messages, sum(words - cut_words) AS words,
+                min(time) AS first, max(time) AS last FROM {CURRENT}
+                WHERE id IN (SELECT message FROM marks) AND status = 'questioned' GROUP BY questioned, sender)""",
+            ):
+                parts[text].append(part)
+        infos = []
+        for text, rows in parts.items():
+            times = [time for _, zone, _, _, *ends in rows for end in ends if (time := read_clock(end, zone))]
+            messages, words = (sum(row[column] for row in rows) for column in (2, 3))
+            first, last = min(times, default=None), max(times, default=None)
+            infos.append(
+                QuestionedInfo(texts[text], messages, words, first, last, distinct(writers[r[0]] for r in rows))
+            )
+        return infos
+
+    def mark_questioned(self, selection: Selection, name: str = "", split: bool = False) -> int:
+        """One questioned text for each writer or document; or one with the given name; or one for each message."""
+        with self._database.change(DECISION) as change:
+            changed = question(change, _find(change, selection), name.strip(), split)
+            change.summary = f"Marked {counted(changed, 'message')} as questioned{_described(change, selection)}"
+        return changed
+
+    def mark_known(self, selection: Selection) -> int:
+        return self._decide(selection, "Marked {} as known", lambda mark: mark._replace(questioned=None))
+
+    def exclude(self, selection: Selection, reason: str = BY_THE_ANALYST) -> int:
+        reason = reason.strip() or BY_THE_ANALYST
+        return self._decide(selection, "Excluded {}", lambda mark: mark._replace(reason=mark.reason or reason))
+
+    def restore(self, selection: Selection) -> int:
+        """Count records that were excluded, not understood or taken for duplicates."""
+        with self._database.change(DECISION) as change:
+            source, values = selected(change, selection)
+            rows = change.many("id, status", f"{source} AND status NOT IN ('known', 'questioned')", *values)
+            no_copies = [key for key, status in rows if status == Status.DUPLICATE]
+            excluded = [key for key, status in rows if status != Status.DUPLICATE]
+            marks = [mark._replace(reason="") for mark in marks_of(change, [*excluded, *copies_of(change, excluded)])]
+            put_marks(change, marks + [mark._replace(no_copy=1) for mark in marks_of(change, no_copies)])
+            change.summary = f"Restored {counted(len(rows), 'message')}{_described(change, selection)}"
+        return len(rows)
+
+    def exclude_span(self, message: int, start: int, end: int, reason: str = BY_THE_ANALYST) -> None:
+        self._cut(message, start, end, reason or BY_THE_ANALYST)
+
+    def restore_span(self, message: int, start: int, end: int) -> None:
+        self._cut(message, start, end, None)
+
+    def rename_questioned(self, name: str, new: str) -> None:
+        with self._database.change(DECISION) as change:
+            key = id_of(change, "questioned", name)
+            made_from = change.value("SELECT made_from FROM questioned WHERE id = ?", key)
+            change.put("questioned", [(key, checked_name(change, "questioned", key, new), made_from)])
+            change.summary = f"Renamed the questioned text {name} to {new}"
+
+    def _decide(self, selection: Selection, summary: str, decide: Callable[[Mark], Mark]) -> int:
+        with self._database.change(DECISION) as change:
+            ids, described = _find(change, selection), _described(change, selection)
+            marks = [new for mark in marks_of(change, [*ids, *copies_of(change, ids)]) if (new := decide(mark)) != mark]
+            put_marks(change, marks)
+            change.summary = summary.format(counted(len(marks), "message")) + described
+        return len(marks)
+
+    def _cut(self, message: int, start: int, end: int, reason: str | None) -> None:
+        with self._database.change(DECISION) as change:
+            rows = _rows(change, [message])
+            if not rows or not 0 <= start < end <= len(rows[0].text):
+                raise CaseError(f"The case has no message {message} with characters from {start} to {end}.")
+            row = rows[0]
+            cuts = sorted(_outside(row.cuts, start, end) + ([(start, end, reason)] if reason else []))
+            packed, words = pack_cuts(row.text, cuts)
+            alike = [copy.id for copy in _rows(change, list(copies_of(change, [message]))) if copy.text == row.text]
+            marks = marks_of(change, [message, *alike])
+            put_marks(change, [mark._replace(cuts=packed, cut_words=words) for mark in marks])
+            verb = "Excluded" if reason else "Restored"
+            change.summary = f"{verb} characters {start + 1} to {end} of exhibit {row.exhibit}, {row.locator}"
+
+
+def _find(sql: Sql, selection: Selection) -> list[int]:
+    source, values = selected(sql, selection)
+    return sorted(msgspec.json.decode(sql.columns(["id"], source, *values)[0], type=list[int]))
+
+
+def _rows(sql: Sql, ids: list[int]) -> list[MessageRow]:
+    writers, texts = shown_names(sql, "writers"), shown_names(sql, "questioned")
+    found = {}
+    for key, exhibit, locator, writer, time, zone, thread, text, cuts, status, *rest in sql.many(
+        """id, exhibit, locator, writer, time, zone, thread, text, cuts, status, reason, questioned, flag, retyped,
+        (SELECT label != '' FROM senders WHERE senders.id = sender),
+        (SELECT exhibit FROM messages m JOIN senders ON senders.id = m.sender WHERE m.id = original)""",
+        f"{CURRENT} WHERE id {AMONG}",
+        as_json(ids),
+    ):
+        reason, questioned, flag, retyped, has_sender, counted_in = rest
+        named = has_sender or not reason
+        found[key] = MessageRow(
+            *(key, exhibit, locator),
+            writer=writer if named else None,
+            name=writers[writer] if named else "",
+            time=read_clock(time, zone),
+            thread=thread,
+            text=text,
+            cuts=unpack_cuts(cuts),
+            status=Status(status),
+            reason=f"counted in exhibit {counted_in}" if status == Status.DUPLICATE else reason,
+            questioned=texts.get(questioned, ""),
+            flag=flag,
+            retyped=bool(retyped),
+        )
+    return [found[key] for key in ids if key in found]
+
+
+def _outside(cuts: Sequence[Cut], start: int, end: int) -> list[Cut]:
+    pieces = [piece for a, b, reason in cuts for piece in ((a, min(b, start), reason), (max(a, end), b, reason))]
+    return [(a, b, reason) for a, b, reason in pieces if a < b]
+
+
+def _described(sql: Sql, selection: Selection) -> str:
+    """The selection in words, for the log, which holds no evidence."""
+    names = shown_names(sql, "writers")
+    parts = {
+        "message": some_of([str(key) for key in selection.ids]),
+        "by": some_of([names.get(key, str(key)) for key in selection.writers]),
+        "exhibit": some_of([str(number) for number in selection.exhibits]),
+        "in": some_of(selection.questioned),
+        "from": selection.since,
+        "to": selection.until,
+        "found by": selection.search and "a search",
+    }
+    described = "; ".join(f"{word} {value}" for word, value in parts.items() if value)
+    return f" ({described})" if described else ""

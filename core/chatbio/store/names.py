@@ -1,0 +1,64 @@
+"""The names that a case gives out, and keeping them apart."""
+
+from collections.abc import Collection, Container, Iterable
+from itertools import count
+
+from chatbio.errors import CaseError
+from chatbio.store.sql import Sql
+
+_BLIND_LETTERS = {"writers": "K", "questioned": "Q"}
+_MOST_LISTED = 5
+
+
+def is_blind(sql: Sql) -> bool:
+    return bool(sql.item("blind", bool))
+
+
+def shown_names(sql: Sql, table: str) -> dict[int, str]:
+    """The name of each writer or questioned text, or its blind label."""
+    blind = is_blind(sql)
+    return {key: f"{_BLIND_LETTERS[table]}{key}" if blind else name for key, name in sql.many("id, name", table)}
+
+
+def names_behind_labels(sql: Sql) -> dict[str, str]:
+    return {f"{mark}{key}": name for table, mark in _BLIND_LETTERS.items() for key, name in sql.many("id, name", table)}
+
+
+def id_of(sql: Sql, table: str, name: str) -> int:
+    names = shown_names(sql, table)
+    exact = [key for key, other in names.items() if other == name]
+    found = exact or [key for key, other in names.items() if other.casefold() == name.casefold()]
+    if len(found) != 1:
+        kind = "writer" if table == "writers" else "questioned text"
+        raise CaseError(f"The case has no {kind} named “{name}”. It has: {some_of(names.values()) or 'none'}.")
+    return found[0]
+
+
+def checked_name(sql: Sql, table: str, key: int, name: str) -> str:
+    """A name that the analyst typed for a row, if no other row has it."""
+    name = name.strip()
+    if not name:
+        raise CaseError("A name cannot be empty.")
+    if sql.value(f"SELECT 1 FROM {table} WHERE name = ? AND id != ?", name, key):
+        raise CaseError(f"The name “{name}” is taken. Choose another, or merge the two.")
+    return name
+
+
+def unused_name(name: str, qualifier: str, taken: Container[str]) -> str:
+    if name not in taken:
+        return name
+    qualified = (f"{name} ({qualifier}{f', {number}' if number > 1 else ''})" for number in count(1))
+    return next(other for other in qualified if other not in taken)
+
+
+def some_of(names: Collection[str]) -> str:
+    first = [name for name, _ in zip(names, range(_MOST_LISTED), strict=False)]
+    return ", ".join(first) + (f" and {len(names) - len(first):,} more" if len(names) > len(first) else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys(names)))

@@ -1,0 +1,109 @@
+"""The analyst's part of the report, its way from draft to final, and every PDF that was issued."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import replace
+
+import msgspec
+
+from chatbio.errors import CaseError
+from chatbio.model import SettingValue
+from chatbio.store.change import now
+from chatbio.store.database import Database
+from chatbio.store.runs import StoredRun
+from chatbio.store.sql import Sql, as_json
+from chatbio.store.types import Issued, ReportState, Stage
+
+
+class Report:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def sections(self) -> dict[str, str]:
+        with self._database.read() as sql:
+            return dict(sql.items("section", tuple[str, str]))
+
+    def set_sections(self, sections: Mapping[str, str | None]) -> None:
+        """Replace the given sections, or remove those given as None. A review does not outlive that."""
+        with self._database.change("report") as change:
+            before = dict(change.items("section", tuple[str, str]))
+            changed = {key: text for key, text in sections.items() if text != before.get(key)}
+            if not changed:
+                return
+            change.put_item("report", ReportState(version=_unfrozen(change).version))
+            for key, text in changed.items():
+                if text is None:
+                    change.delete("items", [f"section/{key}"])
+                else:
+                    change.put_item(f"section/{key}", (key, text))
+            change.summary = f"Edited the report: {', '.join(changed)}"
+
+    def options(self) -> dict[str, SettingValue]:
+        with self._database.read() as sql:
+            body = sql.value("SELECT body FROM preferences WHERE key = 'report'")
+            return msgspec.json.decode(body or "{}", type=dict[str, SettingValue])
+
+    def set_options(self, options: Mapping[str, SettingValue]) -> None:
+        with self._database.write() as sql:
+            sql.write("preferences", [("report", as_json(dict(options)))])
+
+    def state(self) -> ReportState:
+        with self._database.read() as sql:
+            return _state(sql)
+
+    def review(self, run: int, reviewer: str) -> None:
+        if not reviewer.strip():
+            raise CaseError("A review needs the name of the second analyst.")
+        with self._database.change("report") as change:
+            change.numbered("run", run, StoredRun)
+            version = _unfrozen(change).version
+            change.put_item("report", ReportState(Stage.REVIEWED, version, run, reviewer.strip(), now()))
+            change.summary = f"Version {version} of the report, on run {run}, was reviewed by {reviewer.strip()}"
+
+    def issue(self, run: int, name: str, pdf: bytes) -> Issued:
+        """Freeze the report as final, and keep its PDF."""
+        with self._database.change("export") as change:
+            change.numbered("run", run, StoredRun)
+            state = _state(change)
+            if state.run != run:
+                state = ReportState(version=_unfrozen(change).version, run=run)
+            issued = Issued(
+                change.count_items("issued report") + 1, now(), run, state.version, name, change.put_blob(pdf)
+            )
+            change.put_item(f"issued report/{issued.number}", issued)
+            change.put_item("report", replace(state, stage=Stage.FINAL))
+            change.summary = (
+                f"Issued version {state.version} of the report on run {run} as {name}, SHA-256 {issued.sha256}"
+            )
+        return issued
+
+    def reopen(self) -> None:
+        """Start the next version of a final report, as a draft."""
+        with self._database.change("report") as change:
+            state = _state(change)
+            if state.stage is Stage.FINAL:
+                change.put_item("report", ReportState(version=state.version + 1))
+                change.summary = f"Began version {state.version + 1} of the report"
+
+    def issued(self) -> list[Issued]:
+        with self._database.read() as sql:
+            return sorted(sql.items("issued report", Issued), key=lambda issued: issued.number)
+
+    def pdf(self, number: int) -> bytes:
+        with self._database.read() as sql:
+            return sql.blob(sql.numbered("issued report", number, Issued).sha256, f"Issued report {number}")
+
+    def record_export(self, run: int | None, name: str, data: bytes) -> None:
+        with self._database.change("export") as change:
+            change.note(f"Exported {f'run {run} as ' if run else ''}{name}, SHA-256 {hashlib.sha256(data).hexdigest()}")
+
+
+def _state(sql: Sql) -> ReportState:
+    return sql.item("report", ReportState) or ReportState()
+
+
+def _unfrozen(sql: Sql) -> ReportState:
+    state = _state(sql)
+    if state.stage is Stage.FINAL:
+        raise CaseError(f"Version {state.version} of the report is final. Begin a new version to change it.")
+    return state

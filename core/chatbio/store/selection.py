@@ -1,0 +1,78 @@
+"""Messages as they stand after the analyst's decisions, and a selection of them as SQL."""
+
+from datetime import date, datetime, time
+
+from chatbio.store.clock import instant, on_clock
+from chatbio.store.names import id_of
+from chatbio.store.sql import AMONG, Sql, as_json
+from chatbio.store.types import Selection
+
+# A copy of a known message that is itself questioned (or the reverse) is a conflict for the analysis to report, so
+# there both count. CROSS JOIN holds SQLite to one pass over the messages, in order.
+CURRENT = """(
+    SELECT m.id, s.exhibit, m.sender, s.writer, m.time, e.zone, m.thread, m.locator, m.text, m.flag, m.words,
+        e.genre, e.retyped, k.questioned, coalesce(k.no_copy, 0) AS no_copy, c.original,
+        coalesce(k.reason, m.reason) AS reason, coalesce(k.cuts, m.cuts) AS cuts,
+        coalesce(k.cut_words, m.cut_words) AS cut_words,
+        CASE
+            WHEN coalesce(k.reason, m.reason) = 'not understood' THEN 'not understood'
+            WHEN coalesce(k.reason, m.reason) != '' THEN 'excluded'
+            WHEN c.original IS NOT NULL AND k.no_copy IS NOT 1 AND (k.questioned IS NULL)
+                = ((SELECT questioned FROM marks WHERE message = c.original) IS NULL) THEN 'duplicate'
+            WHEN k.questioned IS NOT NULL THEN 'questioned'
+            ELSE 'known'
+        END AS status
+    FROM messages m CROSS JOIN senders s ON s.id = m.sender
+        CROSS JOIN exhibits e ON e.number = s.exhibit AND NOT e.withdrawn
+        LEFT JOIN marks k ON k.message = m.id LEFT JOIN copies c ON c.message = m.id
+)"""
+AUTHORED = "iif(cuts = '', text, authored(text, cuts))"
+
+_ZONED = "substr(time, 20) GLOB '*[Z+-]*'"
+_OTHER_CASES = {"i": "İ", "İ": "i", "ı": "I", "I": "ı", "σ": "ς", "ς": "σ", "Σ": "ς", "ß": "ẞ"}
+
+
+def selected(sql: Sql, selection: Selection) -> tuple[str, list[object]]:
+    """What follows FROM in a query for the selection, and the values for its places."""
+    conditions, values = ["1"], list[object]()
+    texts = [id_of(sql, "questioned", name) for name in selection.questioned]
+    for column, wanted in (
+        ("id", selection.ids),
+        ("writer", selection.writers),
+        ("exhibit", selection.exhibits),
+        ("status", selection.statuses),
+        ("questioned", texts),
+    ):
+        if len(wanted):
+            conditions.append(f"{column} {AMONG}")
+            values.append(as_json(list(wanted)))
+    if selection.thread is not None:
+        conditions.append("thread = ?")
+        values.append(selection.thread)
+    if selection.search:
+        conditions.append("instr(text, ?)" if selection.match_case else "text GLOB ?")
+        values.append(selection.search if selection.match_case else _any_case(selection.search))
+    for bound, operator, hour in ((selection.since, ">=", time.min), (selection.until, "<=", time.max)):
+        if bound is not None:
+            conditions.append(_bounded(sql, bound, operator, hour, values))
+    return f"{CURRENT} WHERE {' AND '.join(conditions)}", values
+
+
+def _bounded(sql: Sql, bound: date | datetime, operator: str, hour: time, values: list[object]) -> str:
+    moment = (bound if isinstance(bound, datetime) else datetime.combine(bound, hour)).replace(microsecond=0)
+    by_clock, by_instant = f"substr(time, 1, 19) {operator} ?", f"unixepoch(time) {operator} ?"
+    cases = ["0"]
+    for (zone,) in sql.rows("SELECT DISTINCT zone FROM exhibits"):
+        cases.append(f"zone = ? AND iif(? AND {_ZONED}, {by_instant}, {by_clock})")
+        values += [zone, bool(zone or moment.tzinfo), instant(moment, zone), on_clock(moment, zone).isoformat()]
+    return f"({' OR '.join(cases)})"
+
+
+def _any_case(search: str) -> str:
+    """A GLOB pattern for the text in any letter case. LIKE knows the cases of ASCII only."""
+    parts = []
+    for character in search:
+        forms = {character, character.lower(), character.upper(), _OTHER_CASES.get(character, "")}
+        letters = "".join(form for form in forms if len(form) == 1)
+        parts.append(f"[{letters}]" if len(letters) > 1 or character in "*?[" else character)
+    return f"*{''.join(parts)}*"

@@ -1,0 +1,248 @@
+"""What a case takes and gives. Those that are stored as JSON may only gain fields that have defaults."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any
+
+from chatbio.model import Request, Role, SettingValue
+
+OWNER = "Me"  # what an export calls the owner of its phone, who is another person in each
+
+Cut = tuple[int, int, str]  # an excluded span: its start and end in code points, and the reason
+
+
+def without_cuts(text: str, cuts: Sequence[Cut]) -> str:
+    starts = [0, *(end for _, end, _ in cuts)]
+    ends = [*(start for start, _, _ in cuts), len(text)]
+    return "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+
+
+@dataclass(frozen=True)
+class Details:
+    title: str = ""
+    reference: str = ""
+    examiner: str = ""
+    instructing_party: str = ""
+    instructions: str = ""
+    language: str = ""  # ISO 639-1
+
+
+@dataclass(frozen=True)
+class Lock:
+    """The settings that the analyst committed to."""
+
+    request: Request
+    time: datetime
+    runs_before: int  # a lock is worth most where this is 0
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file as it came in, and how it was read."""
+
+    name: str
+    origin: str = ""  # the archive or case that held it
+    format: str = ""
+    genre: str = ""
+    retyped: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    aliases: tuple[tuple[str, str], ...] = ()  # sender labels that the file says are one person
+    zone: str = ""  # an IANA name
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExhibitInfo(Source):
+    number: int
+    sha256: str
+    size: int
+    imported: datetime
+    kept: int  # the three counts are as imported, before any decision
+    excluded: dict[str, int]
+    not_understood: int
+    withdrawn: bool = False
+    source: str = ""  # from whom
+    received: str = ""  # when
+    extraction: str = ""  # how
+
+
+@dataclass(frozen=True)
+class NewSender:
+    label: str  # empty for the records that name no sender
+    identifier: str = ""  # senders who share one are one writer
+    stated: bool = True  # False where the label is only a file's name or a row's id
+    joins: bool = False  # is the writer of the same name, if the case has one
+    role: Role | None = None
+    questioned: bool = False
+
+
+# The index of the sender, time, thread, locator, text, reason for exclusion, cuts, Message-ID and flag.
+NewRecord = tuple[int, datetime | None, str, str, str, str, Sequence[Cut], str, str]
+
+
+@dataclass(frozen=True)
+class NewExhibit:
+    source: Source
+    data: bytes
+    senders: Sequence[NewSender]
+    records: Iterable[NewRecord]
+    count: int  # of records
+
+
+@dataclass(frozen=True)
+class WriterInfo:
+    id: int
+    name: str
+    role: Role
+    basis: str
+    aliases: tuple[str, ...]
+    exhibits: tuple[int, ...]
+    messages: int  # this and the next three are of the known messages
+    words: int
+    first: datetime | None
+    last: datetime | None
+    questioned: int
+    excluded: dict[str, int]  # whole records, by reason
+    words_before: int  # in every record that is not questioned, before any exclusion
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Writers who may be one person."""
+
+    writers: tuple[int, ...]
+    names: tuple[str, ...]
+    reason: str
+
+
+class Status(StrEnum):
+    KNOWN = "known"
+    QUESTIONED = "questioned"
+    EXCLUDED = "excluded"
+    NOT_UNDERSTOOD = "not understood"
+    DUPLICATE = "duplicate"  # counted in an earlier exhibit
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The messages of which every part that is given holds."""
+
+    ids: Sequence[int] = ()
+    writers: Sequence[int] = ()
+    exhibits: Sequence[int] = ()
+    statuses: Sequence[Status] = ()
+    questioned: Sequence[str] = ()
+    thread: str | None = None
+    # Both inclusive. Without a zone they are on each exhibit's clock.
+    since: date | datetime | None = None
+    until: date | datetime | None = None
+    search: str = ""
+    match_case: bool = False
+
+
+@dataclass(frozen=True)
+class MessageRow:
+    id: int
+    exhibit: int
+    locator: str
+    writer: int | None  # None for a record that names no sender and is not counted
+    name: str
+    time: datetime | None  # on the exhibit's clock
+    thread: str
+    text: str  # whole, with its excluded spans
+    cuts: tuple[Cut, ...]
+    status: Status
+    reason: str
+    questioned: str  # the name of the questioned text that it is part of
+    flag: str
+    retyped: bool
+
+    @property
+    def authored(self) -> str:
+        return without_cuts(self.text, self.cuts)
+
+
+@dataclass(frozen=True)
+class QuestionedInfo:
+    name: str
+    messages: int
+    words: int
+    first: datetime | None
+    last: datetime | None
+    writers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    time: datetime
+    action: str
+    summary: str
+    examiner: str
+    hash: str
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    number: int
+    time: datetime
+    request: Request
+    software: dict[str, str]
+    candidates: int
+    questioned: int
+    as_locked: bool | None  # None where the settings had not been locked
+    sha256: str  # of the stored result
+    blind: bool = False  # its writers and questioned texts bear blind labels
+    stale: bool = False  # the material has changed since
+
+
+@dataclass(frozen=True)
+class StudyInfo:
+    number: int
+    time: datetime
+    name: str
+    title: str
+    settings: dict[str, SettingValue]
+    sha256: str
+    in_report: bool = False
+    stale: bool = False
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A search that the analyst keeps as a feature of their own."""
+
+    name: str
+    pattern: str
+    kind: str = "text"
+    match_case: bool = False
+    note: str = ""
+    in_report: bool = True
+    instead_of: str = ""  # the other spelling, as in "u" instead of "you"
+
+
+class Stage(StrEnum):
+    DRAFT = "draft"
+    REVIEWED = "reviewed"
+    FINAL = "final"
+
+
+@dataclass(frozen=True)
+class ReportState:
+    stage: Stage = Stage.DRAFT
+    version: int = 1
+    run: int | None = None  # that was reviewed or issued
+    reviewer: str = ""
+    reviewed: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Issued:
+    number: int
+    time: datetime
+    run: int
+    version: int
+    name: str
+    sha256: str

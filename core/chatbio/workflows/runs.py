@@ -1,0 +1,104 @@
+"""Running an analysis on a case, and repeating a stored one."""
+
+import platform
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chatbio import __version__
+from chatbio.model import Material, Question, Request, Role
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Finding, Floats, Run
+from chatbio.store import Case
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn")
+# Single-precision sums differ in their last digits between machines.
+_SCORE_TOLERANCE = 1e-3  # of the largest score
+_RATIO_TOLERANCE = 0.01  # in log10, about 2%
+
+
+@dataclass(frozen=True)
+class Repeat:
+    differences: tuple[str, ...]
+    software: tuple[str, ...]  # the versions that are not those of the stored run
+
+    @property
+    def same(self) -> bool:
+        return not self.differences
+
+
+def run(case: Case, request: Request = Request(), progress: Progress = SILENT) -> int:  # noqa: B008 (frozen)
+    """Analyse the case as it stands, and store the run with its material. Returns the run's number."""
+    snapshot = case.snapshot(progress.part(0, 0.05, "Collecting the texts"))
+    result = examine(snapshot.material, replace(request, scale=case.settings.scale()), progress.part(0.05, 0.95))
+    return case.runs.add(result, snapshot, software(), progress.part(0.95, 1, "Saving the run"))
+
+
+def examine(material: Material, request: Request, progress: Progress = SILENT) -> Run:
+    """Analyse without storing. With one candidate, attribution is verification."""
+    from chatbio.workflows.analyse import analyse  # loads SciPy, which opening a case must not pay for
+
+    if request.question is Question.ATTRIBUTION and sum(w.role is Role.CANDIDATE for w in material.writers) == 1:
+        request = replace(request, question=Question.VERIFICATION)
+    return analyse(material, request, progress)
+
+
+def rerun(case: Case, number: int, progress: Progress = SILENT) -> Repeat:
+    """Repeat a run from its stored material, settings and seed. The case is not changed, and may be read-only."""
+    stored = case.runs.get(number)
+    material = case.runs.material(number, progress.part(0, 0.05, "Collecting the texts"))
+    again = examine(material, stored.request, progress.part(0.05, 1))
+    then = case.runs.info(number).software
+    changed = [f"{name} {then.get(name)}, now {now}" for name, now in software().items() if then.get(name) != now]
+    return Repeat(tuple(_differences(stored, again)), tuple(changed))
+
+
+def software() -> dict[str, str]:
+    from importlib.metadata import version  # slow to import
+
+    return {"ChatBio": __version__, "Python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
+
+
+def _differences(stored: Run, again: Run) -> Iterator[str]:
+    if _subjects(stored) != _subjects(again):
+        yield "The writers, questioned texts or methods are not those of the stored run."
+        return
+    for old, new in zip(stored.results, again.results, strict=True):
+        for before, after in zip(old.findings, new.findings, strict=True):
+            if difference := _finding_difference(before, after, stored.candidates):
+                yield f"{before.text}, by {old.method}: {difference}."
+        accuracies = (np.array([v.accuracy.value for v in result.validations]) for result in (old, new))
+        if not _close(next(accuracies), next(accuracies), _RATIO_TOLERANCE):
+            yield f"The accuracy of {old.method} in validation differs."
+    if _links(stored) != _links(again):
+        yield "Other accounts are linked."
+    for first, second in zip(stored.timelines, again.timelines, strict=True):
+        if first.changes != second.changes:
+            yield f"{first.text}: the changes of writer differ."
+
+
+def _subjects(run: Run) -> object:
+    findings = [(result.method, [finding.text for finding in result.findings]) for result in run.results]
+    return run.candidates, run.reference, findings, [timeline.text for timeline in run.timelines]
+
+
+def _links(run: Run) -> set[tuple[str, str]]:
+    return {(link.first, link.second) for link in run.linking.links if link.linked} if run.linking else set()
+
+
+def _finding_difference(before: Finding, after: Finding, candidates: tuple[str, ...]) -> str | None:
+    first_before, first_after = (finding.ranking(candidates, 1)[0].writer for finding in (before, after))
+    if before.outcome != after.outcome:
+        return f"the outcome was {before.outcome} and is now {after.outcome}"
+    if first_before != first_after:
+        return f"{first_before} ranked first, and now {first_after} does"
+    if not _close(before.scores, after.scores, _SCORE_TOLERANCE * float(np.abs(before.scores).max())):
+        return "the scores differ"
+    return None if _close(before.ratios, after.ratios, _RATIO_TOLERANCE) else "the likelihood ratios differ"
+
+
+def _close(first: Floats | None, second: Floats | None, tolerance: float) -> bool:
+    if first is None or second is None:
+        return first is second
+    return first.shape == second.shape and np.allclose(first, second, rtol=0, atol=tolerance)

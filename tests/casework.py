@@ -1,0 +1,47 @@
+"""Small exhibits written to real files, for the tests of cases and commands."""
+
+import json
+from datetime import datetime, timedelta
+
+from chatbio.model import MethodChoice, Request, Role
+from chatbio.workflows.intake import preview, take_in
+from material import make_material
+
+START = datetime(2024, 3, 14, 9)
+QUICK = Request(methods=(MethodChoice("scap"),), explained=False)
+
+
+def whatsapp(path, rows, start=START):
+    """An Android export of (minutes after the start, sender, text) rows."""
+    lines = (f"{start + timedelta(minutes=at):%d/%m/%Y, %H:%M} - {sender}: {text}\n" for at, sender, text in rows)
+    path.write_text("".join(lines), "utf-8")
+    return path
+
+
+def json_lines(path, rows):
+    path.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows), "utf-8")
+    return path
+
+
+def add(case, *paths, options=None, **how):
+    previews = preview(paths, options=options)
+    assert not [one.error for one in previews if one.error]
+    return take_in(case, previews, **how)
+
+
+def write_corpus(folder, **size):
+    """known.jsonl, questioned.jsonl and, if asked for, reference.jsonl, of synthetic writers."""
+    material = make_material(**size)
+    for name, role in (("known", Role.CANDIDATE), ("reference", Role.REFERENCE)):
+        writers = [writer for writer in material.writers if writer.role is role]
+        if writers:
+            rows = ({"author": w.name, "text": m.text, "time": m.time} for w in writers for m in w.messages)
+            json_lines(folder / f"{name}.jsonl", rows)
+    json_lines(folder / "questioned.jsonl", ({"id": text.name, "text": text.text} for text in material.questioned))
+    return folder / "known.jsonl", folder / "questioned.jsonl"
+
+
+def fill(case, folder, **size):
+    known, questioned = write_corpus(folder, **size)
+    add(case, known, role=Role.CANDIDATE)
+    add(case, questioned, questioned=True)
