@@ -63,4 +63,6 @@ def shortened(text: str, width: int) -> str:
     letters = graphemes(line if len(line) < 20 * width else line[: 10 * width] + line[-10 * width :])
     wide = sum(unicodedata.east_asian_width(letter[0]) == "W" for letter in letters)
     room = width * len(letters) // (len(letters) + wide)
-    return line if len(letters) <= room else "".join([*letters[: room * 2 // 3], "…", *letters[-(room // 3 - 1) :]])
+    return (
+        line if len(letters) <= room else "".join([*letters[: room * 2 // 3], "…", *letters[-max(1, room // 3 - 1) :]])
+    )

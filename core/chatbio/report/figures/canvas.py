@@ -14,6 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
 from chatbio.errors import ExportError
 from chatbio.report.files import write_atomically
@@ -66,12 +67,11 @@ def canvas(look: Look, x_label: str = "", y_label: str = "") -> Iterator[tuple[F
         axes = figure.add_subplot(facecolor=palette.background)
         axes.spines[:].set_color(palette.muted)
         axes.tick_params(which="both", color=palette.muted, labelcolor=palette.ink)
-        axes.set_xlabel(label(x_label, round(look.size[0] * 13)), color=palette.ink)
-        axes.set_ylabel(label(y_label, round(look.size[1] * 13)), color=palette.ink)
+        axes.set_xlabel(label(x_label, 0.7 * look.size[0]), color=palette.ink)
+        axes.set_ylabel(label(y_label, 0.75 * look.size[1]), color=palette.ink)
         yield figure, axes
         for text in figure.findobj(Text):
-            families = {_family_with(character) for character in text.get_text() if not character.isascii()}
-            text.set_fontfamily([_FONT, *sorted(filter(None, families - {_FONT}))])
+            text.set_fontfamily(_families(text.get_text()))
 
 
 def stroke(look: Look, number: int, **more: Any) -> dict[str, Any]:
@@ -88,8 +88,8 @@ def stroke(look: Look, number: int, **more: Any) -> dict[str, Any]:
 
 def legend(figure: Figure, look: Look, entries: list[tuple[Any, str]]) -> None:
     """Above the axes, in as many columns as fit. Entries are passed by hand, or a name like `_x` would be dropped."""
-    names = [label(name, min(40, round(look.size[0] * 5))) for _, name in entries]
-    columns = max(1, int(look.size[0] / (0.7 + 0.075 * max(map(len, names), default=0))))
+    names = [label(name, max(2.1, look.size[0] / 2 - 0.65)) for _, name in entries]
+    columns = max(1, int(look.size[0] / (0.62 + max(map(width_of, names), default=0))))
     handles = [handle for handle, _ in entries]
     figure.legend(
         handles,
@@ -109,8 +109,24 @@ def annotate(axes: Axes, text: str, point: tuple[float, float], offset: tuple[fl
     axes.annotate(text, point, offset, textcoords="offset points", ha=side, va="center", **style)
 
 
-def label(text: str, width: int = 24) -> str:
-    return shortened(legible(shortened(text, width), lambda letter: all(map(_family_with, letter))), width + 9)
+def label(text: str, inches: float) -> str:
+    """Users' text as a label no wider than this."""
+    letters = round(inches * 20)
+    while True:
+        shown = legible(shortened(text, letters), lambda letter: all(map(_family_with, letter)))
+        if letters <= 6 or width_of(shown) <= inches:
+            return shown
+        letters = letters * 9 // 10
+
+
+def width_of(text: str) -> float:
+    font = font_manager.FontProperties(family=_families(text), size=TEXT_SIZE)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
+
+
+def _families(text: str) -> list[str]:
+    needed = {_family_with(character) for character in text if not character.isascii()}
+    return [_FONT, *sorted(filter(None, needed - {_FONT}))]
 
 
 @cache

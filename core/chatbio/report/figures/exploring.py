@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke
+from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke, width_of
 from chatbio.results import Chart, Map, Timeline
 
 _MOST_LINES = 5
@@ -57,8 +57,8 @@ def _name_points(axes: Axes, look: Look, map: Map) -> None:
     taken = [(x - 3, x + 3, y) for x, y in points.tolist()]
     names = (*map.writers, *map.texts)
     for number in reversed(range(len(names))):
-        name, (x, y) = label(names[number], 20), points[number]
-        width = TEXT_SIZE * sum(0.6 if character < "\u2e80" else 1 for character in name)
+        name, (x, y) = label(names[number], 1.4), points[number]
+        width = 72 * width_of(name)
         for side, rise in ((1, 0), (-1, 0), (1, 9), (-1, 9), (1, -9), (-1, -9)):
             left, right = sorted((x + 6 * side, x + (6 + width) * side))
             crowded = any(left < end and start < right and abs(y + rise - level) < 9 for start, end, level in taken)
@@ -86,7 +86,7 @@ def dendrogram(map: Map, look: Look) -> Figure:
             if branch is not map.branches[-1]:
                 share = f"{branch.support:.0%}"
                 annotate(axes, share, nodes[-1], (2, size * 0.6), size=size - 1, color=look.palette.muted)
-        shown = [("◇ " if leaf >= len(map.writers) else "") + label(names[leaf]) for leaf in order]
+        shown = [("◇ " if leaf >= len(map.writers) else "") + label(names[leaf], 0.3 * look.size[0]) for leaf in order]
         axes.set_yticks(range(len(order)), shown, size=size)
         axes.set_ylim(len(order) - 0.5, -0.5)
         axes.set_xlim(left=0)
@@ -123,7 +123,7 @@ def _bars(axes: Axes, look: Look, names: Sequence[float | str], values: list[Any
         for number, lengths in enumerate(values)
     ]
     size = min(TEXT_SIZE, 0.85 * (look.size[1] * 72 - 50) / max(len(names), 1))
-    axes.set_yticks(places, [label(str(name), round(look.size[0] * 6)) for name in names], size=size)
+    axes.set_yticks(places, [label(str(name), 0.4 * look.size[0]) for name in names], size=size)
     axes.set_ylim(len(names) - 0.4, -0.6)
     return bars
 

@@ -96,7 +96,7 @@ def _mark_ratios(axes: Axes, look: Look, marks: Sequence[tuple[str, float]], mid
     for (name, ratio), height in zip(marks if named else (), heights, strict=False):
         backing = {"facecolor": look.palette.background, "linewidth": 0, "pad": 1, "alpha": 0.8}
         offset = (-7 if ratio > middle else 7, 0)
-        annotate(axes, label(name, 20), (ratio, height), offset, color=look.palette.ink, bbox=backing)
+        annotate(axes, label(name, 0.25 * look.size[0]), (ratio, height), offset, color=look.palette.ink, bbox=backing)
     return axes.plot(ratios, heights, "D" if named else "|", color=look.palette.ink, markersize=5 if named else 9)[0]
 
 
@@ -122,7 +122,7 @@ def confusion(validation: Validation, look: Look) -> Figure:
             ink = palette.background if shares[row, column] > 0.55 else palette.ink
             number = f"{counts[row, column]:,}"
             axes.text(column + 0.5, row + 0.5, number, color=ink, size=TEXT_SIZE - 1, ha="center", va="center")
-        middles, names = np.arange(len(writers)) + 0.5, [label(writer, 18) for writer in writers]
+        middles, names = np.arange(len(writers)) + 0.5, [label(writer, 1.2) for writer in writers]
         axes.set_xticks(middles, names, rotation=30, ha="right", rotation_mode="anchor")
         axes.set_yticks(middles, names)
         axes.tick_params(length=0)

@@ -1,0 +1,52 @@
+import pytest
+
+from chatbio.report.redaction import BLACK, Redactor
+
+NAMES = [
+    "Hannah Will",
+    "Ayşe Yıldırım",
+    "Jonas",
+    "Ali",
+    "王小明",
+    "أحمد",
+    "u017",
+    "+44 7700 900123",
+    "rob.k@firm.example",
+]
+REDACTOR = Redactor({name: f"K{number}" for number, name in enumerate(NAMES, 1)}, {"Chat with Ali.txt": "exhibit 1"})
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("ask HANNAH, or hannahs mum", "ask , or  mum"),
+        ("ayse yildirim geldi, Ayşe'ye sor", "  geldi, 'ye sor"),
+        ("pasakyk Jonui", "pasakyk "),
+        ("aliii, Aliye sor: alive", ",  sor: alive"),
+        ("Han said hi to bighannah", " said hi to "),
+        ("我问小明了", "我问了"),
+        ("قال وأحمد نعم", "قال  نعم"),
+        ("ping U017 or @someone", "ping  or "),
+        ("ring 07700 900 123 at 5", "ring  at 5"),
+        ("to a.b@else.example or https://x.example/p", "to  or "),
+    ],
+)
+def test_evidence_loses_names_in_any_form_and_keeps_its_length(text, left):
+    hidden = REDACTOR.evidence(text)
+    assert hidden.replace(BLACK, "") == left
+    assert len(hidden) == len(text)
+
+
+def test_an_excerpt_loses_half_a_name_at_either_end():
+    assert REDACTOR.excerpt("nnah was with yild").replace(BLACK, "") == " was with "
+    assert REDACTOR.excerpt("this was fine") == "this was fine"
+
+
+def test_prose_takes_labels_and_keeps_dates_and_counts():
+    text = "Hannah sent Chat with Ali.txt from +44 7700 900123 on 2024-03-01: 1,234,567 words. Try 020 7946 0000."
+    assert REDACTOR.prose(text) == f"K1 sent exhibit 1 from K8 on 2024-03-01: 1,234,567 words. Try {BLACK * 5}."
+
+
+def test_a_name_that_is_also_a_word_is_not_taken_for_its_bearer():
+    assert REDACTOR.prose("it will do") == f"it {BLACK * 4} do"
+    assert REDACTOR.exact("Hannah Will has less; it will do") == "K1 has less; it will do"

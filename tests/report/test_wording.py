@@ -1,0 +1,91 @@
+import math
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from chatbio.model import ENFSI_SCALE, Request
+from chatbio.report import wording
+from chatbio.results import Finding, Outcome, Rate, Reason, Run
+
+RUN = Run(Request(), ("Ann", "Ben", "Cem"), ("Ref",), (), (), ())
+
+
+def finding(outcome, ratio=None, reason=None, text="Q1", **more):
+    ratios = None if ratio is None else np.array([[-2, math.log10(ratio), -2]] * 3, np.float32)
+    return Finding(text, outcome, reason, np.array([0.0, 2, 1]), ratios, ratio and (-3, 3), 500, **more)
+
+
+@pytest.mark.parametrize(
+    ("ratio", "text"),
+    [
+        (1, "1"),
+        (0.99, "1"),
+        (1.59, "1.5"),
+        (60, "60"),
+        (99.9, "99"),
+        (100, "100"),
+        (12_345, "12,000"),
+        (1 / 60, "1/60"),
+    ],
+)
+def test_a_ratio_has_two_digits_and_is_rounded_towards_one(ratio, text):
+    assert wording.ratio_text(float(np.float32(math.log10(ratio)))) == text
+
+
+def test_the_printed_number_always_lies_in_the_step_that_the_words_name():
+    chance = random.Random(0)
+    edges = [math.log10(ratio) + nudge for ratio, _ in ENFSI_SCALE.steps for nudge in (-1e-4, -1e-7, 0)]
+    for log10_lr in (*edges, *(chance.uniform(-7, 7) for _ in range(2000))):
+        printed = float(wording.ratio_text(log10_lr).removeprefix("1/").replace(",", ""))
+        step = [words for start, words in ENFSI_SCALE.steps if printed >= start][-1]
+        assert wording.ratio_words(log10_lr, ENFSI_SCALE).removesuffix(" against") == step
+
+
+def test_support_is_worded_as_the_probability_of_the_findings():
+    assert wording.sentence(RUN, finding(Outcome.CANDIDATE, 60)) == (
+        "The findings are about 60 times more probable if Ben wrote Q1 than if another writer like those in this "
+        "case did, which is moderate support for the first proposition over the second."
+    )
+
+
+def test_a_conditional_finding_opens_with_its_condition():
+    assert wording.sentence(RUN, finding(Outcome.CONDITIONAL, 60)).startswith("If one of the 3 candidates wrote Q1,")
+
+
+def test_a_finding_against_all_gives_the_reciprocal():
+    said = wording.sentence(RUN, finding(Outcome.NONE, 1 / 40))
+    assert "against any of the 3 candidates" in said
+    assert "40 times more probable if another writer wrote it than if Ben" in said
+
+
+@pytest.mark.parametrize("reason", Reason)
+def test_an_inconclusive_finding_gives_its_reason_and_no_number(reason):
+    said = wording.sentence(RUN, finding(Outcome.INCONCLUSIVE, 60, reason))
+    assert wording.REASONS[reason] in said
+    assert "does not show that any of them wrote it" in said
+    assert "60" not in said
+
+
+def test_a_text_named_after_its_sender_is_called_a_text():
+    assert "if Ben wrote the text “Ben”" in wording.sentence(RUN, finding(Outcome.CANDIDATE, 60, text="Ben"))
+
+
+def test_a_rerun_is_a_caution_only_where_it_changes_the_winner():
+    checked = finding(Outcome.CANDIDATE, 60, first_without_topic="Cem", first_without_keyboard="Ben")
+    [caution] = wording.cautions(RUN, checked)
+    assert caution.startswith("With topic words masked, Cem ranks first instead of Ben")
+
+
+def test_a_small_error_rate_never_reads_as_none():
+    assert wording.rate_text(Rate(0.0002, 0, 0.012, 5000)) == "under 0.1% (0% to 1.2%, 5,000 trials)"
+    assert wording.percent(0.9999) == "over 99.9%"
+
+
+def test_words_and_json_load_no_heavy_library():
+    script = (
+        "import sys, chatbio.workflows.export; print({'matplotlib', 'typst', 'docx', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
