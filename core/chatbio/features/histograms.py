@@ -13,7 +13,7 @@ from chatbio.text.corpus import Texts
 def kernel(places: Floats, centre: float, spread: float) -> Floats:
     """The normal density, cut off at 0 and 1 and scaled to enclose an area of 1 between them (equation 4.4)."""
     area = float(spread * np.sqrt(2 * np.pi) * (ndtr((1 - centre) / spread) - ndtr(-centre / spread)))
-    return np.exp(-(((places - centre) / spread) ** 2) / 2) / area
+    return np.asarray(np.exp(-(((places - centre) / spread) ** 2) / 2) / area)
 
 
 def local_histograms(texts: Texts, dictionary: Dictionary, count: int, spread: float) -> sparse.csr_array:

@@ -67,6 +67,8 @@ class Iba(InstanceMethod, VectorMethod):
         vectors = self.fit_vectors(gallery, instances)
         if self.projection == "lsa":
             self.projection_ = project(vectors, "lsa", self.components, False, self.seed, progress.part(0.15, 0.7))
+            # The first axis is the mean text. It measures length, and misleads on texts longer than the instances.
+            self.projection_.axes[:, 0] = 0
         self.classifier_ = create_classifier(
             self.classifier, self.seed, units=self.units, mixing=self.mixing, width=self.width, cost=self.cost
         ).fit(self._features(vectors), writers, progress.part(0.7, 1))
@@ -80,6 +82,6 @@ class Iba(InstanceMethod, VectorMethod):
         return self.contributions(vector, self.classifier_.slopes(self._features(vector), writer))
 
     def _features(self, vectors: Matrix) -> Matrix:
-        """At unit length again, because a new text keeps less of its length in the subspace than the instances do."""
+        """At unit length again, as a new text keeps less of its length in the subspace than the instances do."""
         points = self.projected(vectors)
         return directions(points) if isinstance(points, np.ndarray) else points

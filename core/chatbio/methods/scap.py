@@ -8,7 +8,6 @@ from scipy import sparse
 from chatbio.features.matrices import dense, presence, top
 from chatbio.methods.base import Contribution
 from chatbio.methods.classifiers.base import contrast
-from chatbio.methods.common import filled
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.profiles import ProfileMethod
 from chatbio.progress import SILENT, Progress
@@ -34,7 +33,7 @@ class Scap(ProfileMethod):
     index_: sparse.csr_array = field(init=False, repr=False)  # n-grams by writers
 
     def adapted(self, gallery: Gallery) -> Self:
-        return filled(self.with_length(gallery, chat=4, prose=5), size=3000)
+        return self.with_length(gallery, chat=3, prose=5).with_full_profiles(gallery)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.index_ = self._profiles(gallery.profiles()).T.tocsr()

@@ -13,7 +13,7 @@ from chatbio.methods.common import BLOCK, THESIS, InstanceMethod, cost_setting
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
-from chatbio.text.arrays import blocks
+from chatbio.text.arrays import blocks, spread
 from chatbio.text.corpus import Texts, View
 
 FURTHEST = 5  # standard deviations; one rare feature in a very short text would otherwise decide alone
@@ -37,6 +37,7 @@ class Stylometry(InstanceMethod):
     false_discovery_rate: float = setting(0.05, "The share of kept features that may differ by chance", within=(0, 1))
     vowels: str = setting(VOWELS, "The letters that count as vowels, without their accents")
 
+    length_: float = field(init=False, repr=False)  # of a typical instance
     kept_: Integers = field(init=False, repr=False)
     means_: Floats = field(init=False, repr=False)
     deviations_: Floats = field(init=False, repr=False)
@@ -47,6 +48,7 @@ class Stylometry(InstanceMethod):
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         instances, writers = self.instances(gallery)
+        self.length_ = float(np.median(instances.lengths))
         parts = progress.part(0, 0.3).each(blocks(instances.lengths, BLOCK))
         features = np.vstack([self._features(instances.take(part)) for part, _ in parts])
         self.means_, self.deviations_ = features.mean(axis=0), features.std(axis=0)
@@ -73,9 +75,27 @@ class Stylometry(InstanceMethod):
         return list(found.values())
 
     def _features(self, texts: Texts) -> Floats:
-        return style_features(texts, self.vowels.lower())
+        """The mean over pieces as long as an instance, because the richness of a vocabulary depends on length."""
+        counts = np.maximum(np.rint(texts.lengths / self.length_), 1).astype(np.int64)
+        features = style_features(_pieces(texts, counts), self.vowels.lower())
+        return np.asarray(np.add.reduceat(features, np.cumsum(counts) - counts) / counts[:, None], np.float32)
 
     def _standardised(self, features: Floats) -> Floats:
         """Rows of about unit length, which is what the classifiers' defaults suit."""
         scores = ((features - self.means_) / self.deviations_)[:, self.kept_]
         return np.asarray(np.clip(scores, -FURTHEST, FURTHEST) / np.sqrt(len(self.kept_)), np.float32)
+
+
+def _pieces(texts: Texts, counts: Integers) -> Texts:
+    """Each text cut into this many equal texts."""
+    lengths = texts.ends - texts.starts
+    owners = np.repeat(np.arange(len(texts)), counts)
+    # With the stretches laid end to end, these are the places where a piece or a stretch begins.
+    pieces = (np.cumsum(texts.lengths) - texts.lengths)[owners]
+    pieces += spread(np.zeros_like(counts), counts) * texts.lengths[owners] // counts[owners]
+    stretches = np.cumsum(lengths) - lengths
+    cuts = np.union1d(pieces, stretches)
+    within = stretches.searchsorted(cuts, "right") - 1
+    starts = texts.starts[within] + cuts - stretches[within]
+    ends = starts + np.diff(cuts, append=lengths.sum())
+    return Texts(texts.corpus, starts, ends, pieces.searchsorted(cuts, "right") - 1, len(pieces))

@@ -1,5 +1,6 @@
 """The one shape of every classifier."""
 
+import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Self
@@ -33,6 +34,11 @@ def contrast(writers: int, writer: int) -> Floats:
     weights = np.full(writers, -1 / max(writers - 1, 1), np.float32)
     weights[writer] = 1
     return weights
+
+
+def allow_few_instances() -> None:
+    """scikit-learn takes many writers with one instance each for a regression, and warns."""
+    warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
 
 
 def balance(writers: Integers) -> Floats:

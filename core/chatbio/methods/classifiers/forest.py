@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.features.matrices import Matrix
-from chatbio.methods.classifiers.base import Classifier, balance, contrast
+from chatbio.methods.classifiers.base import Classifier, allow_few_instances, balance, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 from chatbio.threads import in_threads
@@ -25,6 +25,7 @@ class Forest(Classifier):
     def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
         from sklearn.tree import DecisionTreeClassifier
 
+        allow_few_instances()
         columns = sparse.csc_array(features) if sparse.issparse(features) else features
         weights, leaves = balance(writers), max(VOTES // int(writers.max() + 1), 2)
 
@@ -41,7 +42,8 @@ class Forest(Classifier):
         return self
 
     def score(self, features: Matrix) -> Floats:
-        return np.asarray(sum(tree.predict_proba(features) for tree in self.trees_) / TREES, np.float32)
+        votes = (tree.predict_proba(features.astype(np.float32, copy=False), check_input=False) for tree in self.trees_)
+        return np.asarray(sum(votes) / TREES, np.float32)
 
     def slopes(self, row: Matrix, writer: int) -> Floats:
         """At each split that the row meets, the votes on the higher side less those on the lower."""

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import linalg
 
 from chatbio.features.matrices import TINY, Matrix, dense, gram, row_blocks
-from chatbio.methods.classifiers.base import Classifier, balance, contrast
+from chatbio.methods.classifiers.base import Classifier, allow_few_instances, balance, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 
-RIDGE = 0.03  # as a share of an instance's mean square length in the hidden layer
+RIDGE = 0.01  # as a share of an instance's mean square length in the hidden layer
 EPOCHS = (30, 200)
 UPDATES = 200_000_000  # of single weights; decides the number of epochs between those bounds
 BATCH = 200
@@ -103,6 +103,7 @@ class Mlp(Classifier):
     def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
         from sklearn.neural_network import MLPClassifier
 
+        allow_few_instances()
         chance = np.random.RandomState(self.seed)  # given a number, every epoch would be shuffled alike
         network = MLPClassifier((self.units,), learning_rate_init=RATE, alpha=DECAY, random_state=chance)
         epochs = np.clip(UPDATES * BATCH // (features.shape[1] * self.units * max(len(writers), BATCH)), *EPOCHS)
