@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from chatbio.errors import CaseError
 from chatbio.progress import Progress
@@ -27,6 +28,7 @@ class Session(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._case: Case | None = None
+        self.page = self.previous_page = ""
         # Three queues, so that neither a click nor a look-up waits for an analysis.
         self.work = Worker(self)
         self._edits = Worker(self)
@@ -41,11 +43,9 @@ class Session(QObject):
     @staticmethod
     def of(widget: QObject) -> "Session":
         """The session of the window that a widget stands in."""
-        session = widget.findChild(Session, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        parent = widget.parent()
-        if session is None and parent is None:
-            raise LookupError("The widget stands in no window.")
-        return session or Session.of(parent)
+        while (parent := widget.parent()) is not None:
+            widget = parent
+        return next(child for child in widget.children() if isinstance(child, Session))
 
     @property
     def has_case(self) -> bool:
@@ -79,9 +79,14 @@ class Session(QObject):
         self.work.start(Task(title, after_edits, done, failed))
         self.started.emit()
 
-    def edit(self, change: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+    def edit(
+        self,
+        change: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
         """A short change to the case. It is never cancelled, not even by closing the window."""
-        self._edits.start(Task("", lambda _: change(), done))
+        self._edits.start(Task("", lambda _: change(), done, failed))
 
     def read(
         self,
@@ -93,7 +98,8 @@ class Session(QObject):
         """A look-up. It replaces an earlier one with the same key, whose result then never arrives."""
         self.forget(key)
         self._latest = {each: task for each, task in self._latest.items() if task in self._reads.tasks}
-        self._latest[key] = Task("", work, done, failed)
+        # A widget that is its own key may be gone by the time of the answer.
+        self._latest[key] = Task("", work, lambda result: isValid(key) and done(result), failed)
         self._reads.start(self._latest[key])
 
     def forget(self, key: Hashable) -> None:
@@ -107,6 +113,9 @@ class Session(QObject):
     def go(self, page: str, target: object = None) -> None:
         self.page_wanted.emit(page, target)
 
+    def back(self) -> None:
+        self.go(self.previous_page or self.page)
+
     def show_message(self, message: int) -> None:
         self.go("Texts", message)
 
@@ -116,12 +125,13 @@ class Session(QObject):
     def use(self, case: "Case | None") -> None:
         """Stop the work on the open case, keep its edits and close it, then turn to another."""
         self.flushing.emit()
-        previous, self._case = self._case, None
         self.work.discard_all()
-        self._reads.discard_all()
         for task in self._edits.tasks:
-            task.done = None
-        for worker in self._workers:
+            task.done = task.failed = None
+        self._edits.finish()
+        previous, self._case = self._case, None
+        for worker in (self._reads, self.work):
+            worker.discard_all()
             worker.finish()
         if previous is not None:
             previous.close()

@@ -18,7 +18,8 @@ class Task:
     work: Callable[[Progress], Any]
     done: Callable[[Any], object] | None = None
     failed: Callable[[Exception], object] | None = None  # takes the error instead of the window's banner
-    cancelled: bool = False
+    cancelled: bool = False  # asked to stop
+    stopped: bool = False  # and did, rather than finish first
     # The worker writes these and the task bar reads them, so that progress costs no signal.
     share: float = 0.0
     stage: str = ""
@@ -77,13 +78,11 @@ class Worker(QObject):
     def _deliver(self, task: Task) -> None:
         if (future := self.tasks.pop(task, None)) is None:
             return
+        error = future.exception()
+        task.stopped = isinstance(error, Cancelled)
         self.ended.emit(task)
-        try:
-            result = future.result()
-        except Cancelled:
-            pass
-        except Exception as error:
+        if error is None and task.done:
+            task.done(future.result())
+        elif isinstance(error, Exception) and not task.stopped:
+            error.add_note(task.title)
             (task.failed or self.failed.emit)(error)
-        else:
-            if task.done:
-                task.done(result)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -33,6 +33,13 @@ def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) ->
         if path.exists():
             raise ExportError(f"{path.name} already exists. Give its whole name to replace it, or choose another.")
     return path
+
+
+def save_copy(parent: QWidget, title: str, name: str) -> Path | None:
+    original = PurePosixPath(name)
+    suffix = f".{file_name(original.suffix)}" if original.suffix else ""
+    chosen, _ = QFileDialog.getSaveFileName(parent, title, file_name(original.stem) + suffix)
+    return Path(chosen) if chosen else None
 
 
 def open_one(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon
 
 from chatbio.progress import SILENT, Progress
@@ -18,6 +18,8 @@ Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
+# A cell without a tick box ignores the last of these.
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsUserCheckable
 _BLOCK = 2000
 
 
@@ -40,6 +42,7 @@ class Column(Generic[Row]):
     width: int = 0
     numeric: bool = False
     style: Callable[[Row], CellStyle] | None = None
+    order: Callable[[Row], Cell] | None = None  # what sorts, where that is not the value
 
     def shown(self, row: Row) -> str:
         if self.text:
@@ -69,7 +72,8 @@ def cells(
 
 def sorted_positions(rows: Sequence[Row], column: Column[Row], descending: bool, progress: Progress) -> list[int]:
     """Numbers, then words without regard to case; empty cells come last either way."""
-    values = [value for (value,) in cells(rows, range(len(rows)), [column], progress)]
+    key = Column(column.title, column.order or column.value)
+    values = [value for (value,) in cells(rows, range(len(rows)), [key], progress)]
     numbers = {at: value for at, value in enumerate(values) if isinstance(value, int | float)}
     words = {at: value.casefold() for at, value in enumerate(values) if isinstance(value, str) and value}
     return [
@@ -80,6 +84,8 @@ def sorted_positions(rows: Sequence[Row], column: Column[Row], descending: bool,
 
 
 class RowsModel(QAbstractTableModel, Generic[Row]):
+    ticked = Signal(object)
+
     def __init__(self, parent: QObject, columns: Iterable[Column[Row]]) -> None:
         super().__init__(parent)
         self.columns = list(columns)
@@ -116,6 +122,13 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
                 self.forget()
             self._shown[place] = _roles(self.columns[place[1]], self.row(place[0]))
         return self._shown[place].get(role)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+        self.ticked.emit(self.row(index.row()))
+        return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):

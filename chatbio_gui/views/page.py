@@ -1,10 +1,21 @@
 """What every page has: a heading, a body, and a way to keep up with the case."""
 
+from enum import Enum, auto
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.basics import column, holder, label, row
+
+
+class Command(Enum):
+    """What a menu or another page asks of a page."""
+
+    START = auto()  # its main action
+    FIND = auto()
+    REFERENCE_FOLDER = auto()
+    REFERENCE_CASE = auto()
 
 
 class Page(QWidget):

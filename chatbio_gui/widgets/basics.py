@@ -1,12 +1,11 @@
 """Labels, buttons and layouts. Whatever text they are given stays text."""
 
 import html
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -17,24 +16,24 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
+from chatbio.report.legible import anchored, legible
 from chatbio_gui.theme import NEUTRAL, TEAL, WHITE, icon
 
 Item = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
-# Controls, and the marks that would reorder the text around them.
-_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\uffff]")
-_LINE_BREAK = re.compile("\r\n|[\r\n\u2028\u2029]")
-
 
 def visible(text: str) -> str:
-    return _UNSEEN.sub(lambda match: f"[U+{ord(match[0]):04X}]", text)
+    """Hidden characters are spelt out, and a right-to-left name leaves the words around it in their order."""
+    return anchored(legible(text))
 
 
 def shortened(text: str, limit: int) -> str:
@@ -42,7 +41,7 @@ def shortened(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int = 300) -> str:
-    return visible(_LINE_BREAK.sub(" ¶ ", shortened(text, limit)))
+    return legible(shortened(text, limit)).replace("\n", " ¶ ")
 
 
 def caption(text: str) -> str:
@@ -108,6 +107,21 @@ def quiet_button(text: str, on_click: Callable[[], object], icon_name: str = "",
     return widget
 
 
+def menu_button(text: str, actions: Iterable[QAction]) -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setProperty("style", "menu")
+    menu = QMenu(widget)
+    menu.addActions(list(actions))
+    widget.setMenu(menu)
+    return widget
+
+
+def action(parent: QWidget, text: str, act: Callable[[], object]) -> QAction:
+    made = QAction(text, parent)
+    made.triggered.connect(lambda: act())
+    return made
+
+
 def tick_box(text: str, on_click: Callable[[], object] | None = None, tip: str = "") -> QCheckBox:
     widget = QCheckBox(text)
     set_tip(widget, tip)
@@ -160,6 +174,11 @@ def search_box(placeholder: str, on_change: Callable[[], object]) -> QLineEdit:
     timer = after_pause(widget, on_change, 200)
     widget.textChanged.connect(lambda: timer.start())
     return widget
+
+
+def typed_text(editor: QPlainTextEdit) -> str:
+    """`toPlainText` would turn no-break spaces into spaces."""
+    return editor.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
 
 def _filled(layout: Box, items: tuple[Item, ...]) -> Box:

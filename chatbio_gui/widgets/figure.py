@@ -15,8 +15,9 @@ from chatbio_gui.theme import colours
 from chatbio_gui.widgets.basics import after_pause, column, quiet_button, row
 
 if TYPE_CHECKING:
-    from chatbio.report.figures import Look
     from matplotlib.figure import Figure
+
+    from chatbio.report.figures import Look
 
 Draw = Callable[["Look"], "Figure"]
 

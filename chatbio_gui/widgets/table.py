@@ -2,12 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Generic
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from chatbio.progress import SILENT, Progress
@@ -17,6 +17,7 @@ from chatbio_gui.dialogs import files
 from chatbio_gui.models.rows import CellStyle, Column, Index, Row, RowsModel, cells, sorted_positions
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
+from chatbio_gui.widgets.basics import action
 
 __all__ = ["CellStyle", "Column", "TableView"]
 
@@ -24,10 +25,12 @@ _AT_ONCE = 2000  # longer tables are sorted and copied by a worker
 
 
 class TableView(QTableView, Generic[Row]):
-    """Its own actions (`addAction`) join the context menu."""
+    """Its own actions (`add_action`) join the context menu."""
 
     row_chosen = Signal(object)
     row_activated = Signal(object)
+    row_ticked = Signal(object)
+    selection_changed = Signal()
 
     def __init__(self, name: str, columns: Iterable[Column[Row]]) -> None:
         super().__init__()
@@ -38,6 +41,7 @@ class TableView(QTableView, Generic[Row]):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -51,6 +55,8 @@ class TableView(QTableView, Generic[Row]):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(lambda: self.set_rows(self.rows))
         self.selectionModel().currentRowChanged.connect(self._chosen)
+        self.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
+        self._model.ticked.connect(self.row_ticked)
         self.doubleClicked.connect(lambda index: self.row_activated.emit(self.row_at(index)))
         self._fitted = self._sorting = False
         self._fit_columns()
@@ -97,6 +103,40 @@ class TableView(QTableView, Generic[Row]):
             lambda order: self._show(rows, order),
         )
 
+    def update_rows(self, rows: Sequence[Row], key: Callable[[Row], object]) -> None:
+        """Newer versions of the rows: the selection and the scroll position stay, and no signal is sent."""
+        selected, current = {key(row) for row in self.selected_rows()}, self.current_row()
+        scrolled_to = self.verticalScrollBar().value()
+        self.blockSignals(True)
+        self.set_rows(rows)
+        selection = QItemSelection()
+        for line in range(len(rows) if selected else 0):
+            index, identity = self._model.index(line, 0), key(self._model.row(line))
+            if identity in selected:
+                selection.select(index, index.siblingAtColumn(len(self._model.columns) - 1))
+            if current is not None and identity == key(current):
+                self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.blockSignals(False)
+        self.scroll_to(scrolled_to)
+
+    def swap_rows(self, rows: Sequence[Row]) -> None:
+        """The same rows in the same positions, with newer contents."""
+        self._model.rows = rows
+        self._model.forget()
+        self.viewport().update()
+
+    def scroll_to(self, line: int) -> None:
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(line)
+
+    def add_action(self, text: str, act: Callable[[], object], keys: str = "") -> QAction:
+        made = action(self, text, act)
+        made.setShortcut(QKeySequence(keys))
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(made)
+        return made
+
     def row_at(self, index: Index) -> Row:
         return self._model.row(index.row())
 
@@ -105,8 +145,16 @@ class TableView(QTableView, Generic[Row]):
 
     def selected_positions(self) -> list[int]:
         """Positions in the rows as they were given, in the order on screen."""
-        stretches = sorted({(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()})
-        return list(dict.fromkeys(at for top, end in stretches for at in self._model.order[top:end]))
+        return list(dict.fromkeys(at for top, end in self._stretches() for at in self._model.order[top:end]))
+
+    def selected_count(self) -> int:
+        return sum(end - top for top, end in self._stretches())
+
+    def deselect(self) -> None:
+        """Without a signal."""
+        self.blockSignals(True)
+        self.clearSelection()
+        self.blockSignals(False)
 
     def selected_rows(self) -> list[Row]:
         return [self.rows[position] for position in self.selected_positions()]
@@ -149,6 +197,10 @@ class TableView(QTableView, Generic[Row]):
             self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.row_activated.emit(self.current_row())
+        elif event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self.row_ticked.emit(self.current_row())
+        elif event.key() == Qt.Key.Key_Escape and self.selectionModel().hasSelection():
+            self.clearSelection()
         else:
             super().keyPressEvent(event)
 
@@ -173,6 +225,9 @@ class TableView(QTableView, Generic[Row]):
     def paintEvent(self, event: QPaintEvent) -> None:
         # Takes the interpreter's lock once for the whole repaint, instead of queueing behind a worker for each cell.
         super().paintEvent(event)
+
+    def _stretches(self) -> list[tuple[int, int]]:
+        return sorted({(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()})
 
     def _sort_by(self, section: int) -> None:
         header, up, down = self.horizontalHeader(), Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder

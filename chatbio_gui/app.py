@@ -1,0 +1,68 @@
+"""Starting the application."""
+
+import argparse
+import gc
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from chatbio import __version__
+from chatbio_gui import theme
+from chatbio_gui.window import MainWindow
+
+# Loaded by a worker once the window is up, so that the first page of a case does not wait for them.
+_LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.report.spreadsheet")
+
+
+def prepare(app: QApplication) -> None:
+    app.setOrganizationName("ChatBio")
+    app.setApplicationName("ChatBio")
+    app.setApplicationVersion(__version__)
+    theme.follow_system(app)
+    # The window waits this long for a worker at each of the many calls that one repaint makes into Python.
+    sys.setswitchinterval(0.0005)
+
+
+def start(app: QApplication) -> MainWindow:
+    prepare(app)
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: window.banner.show_error(error)
+    window.show()
+    app.processEvents()
+    _collect_on_main_thread(window)
+    window.session.read("library", lambda _: [import_module(name) for name in _LIBRARY], lambda _: None)
+    return window
+
+
+def _collect_on_main_thread(window: MainWindow) -> None:
+    """Left to itself, the collector runs on any thread, where destroying a widget crashes Qt.
+
+    A full collection walks every message of the case and would stall the window, so it waits for a pause in the work.
+    """
+    gc.disable()
+    gc.freeze()
+
+    def collect() -> None:
+        young, _, old = gc.get_count()
+        if old >= 20 and not window.session.busy:
+            gc.collect()
+        elif young > 2000:
+            gc.collect(1)
+
+    timer = QTimer(window, interval=100)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="chatbio-gui", description="Open the ChatBio window.")
+    parser.add_argument("paths", nargs="*", type=Path, help="a case file to open, or files and folders to take in")
+    parser.add_argument("--version", action="version", version=f"ChatBio {__version__}")
+    paths = parser.parse_args().paths
+    app = QApplication(sys.argv[:1])
+    window = start(app)
+    window.take(paths)
+    return app.exec()

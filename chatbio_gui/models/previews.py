@@ -1,0 +1,35 @@
+"""A file on its way into the case, with the counts that its preview shows."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from chatbio.importers.records import Reason, Record, Sender
+from chatbio.workflows.intake import Preview
+
+
+@dataclass(frozen=True, eq=False)
+class Offered:
+    preview: Preview
+    kept: int = 0
+    not_understood: int = 0
+    excluded: dict[str, int] = field(default_factory=dict)
+    senders: Counter[Sender] = field(default_factory=Counter)
+
+    @property
+    def records(self) -> list[Record]:
+        return self.preview.reading.records if self.preview.reading else []
+
+    @property
+    def state(self) -> str:
+        if self.preview.error:
+            return "needs columns" if self.preview.table else "not readable"
+        return "needs date order" if self.preview.needs_date_order else "ready"
+
+
+def offered(preview: Preview) -> Offered:
+    """Walks every record, so it belongs on a worker."""
+    if preview.reading is None:
+        return Offered(preview)
+    senders, exclusions = preview.reading.senders, preview.reading.exclusions
+    not_understood = exclusions.pop(Reason.NOT_UNDERSTOOD, 0)
+    return Offered(preview, senders.total(), not_understood, {str(why): n for why, n in exclusions.items()}, senders)

@@ -1,0 +1,91 @@
+"""Whether the material is fit for the question, before anything is analysed."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from chatbio.errors import MaterialError
+from chatbio.model import Question
+from chatbio.progress import Progress
+from chatbio.report.wording import counted
+from chatbio.results import Check, Level, Profile
+from chatbio.workflows.fitness import assess
+from chatbio_gui.models.formats import period
+from chatbio_gui.session import Session
+from chatbio_gui.widgets.basics import Card, button, column, label, row, scrolled
+from chatbio_gui.widgets.checks import CheckList, ReferenceHint
+from chatbio_gui.widgets.table import Column, TableView
+
+_PROFILES: list[Column[Profile]] = [
+    Column("Writer or text", lambda each: each.name, width=150),
+    Column("Role", lambda each: each.role.value if each.role else "questioned"),
+    Column("Words", lambda each: each.words, "After exclusions and masking.", numeric=True),
+    Column("Dates", lambda each: period(each.first, each.last)),
+    Column("Genre", lambda each: ", ".join(each.genres)),
+    Column("Script", lambda each: each.script),
+    Column("Messages", lambda each: each.messages, numeric=True),
+    Column("Conversations", lambda each: each.threads, numeric=True),
+    Column("Retyped", lambda each: "yes" if each.retyped else "", "Its spelling and spacing may not be the writer's."),
+]
+_Assessed = tuple[tuple[Check, ...], tuple[Profile, ...], int]  # the last is the number of writers
+
+
+class FitnessPanel(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._pending: Question | None = None
+        self.verdict = label(style="heading")
+        self.checks = CheckList()
+        self.hint = ReferenceHint(session)
+        self._to_texts = button("Go to Texts", partial(session.go, "Texts"), "texts")
+        self._to_texts.hide()
+        self.profiles = TableView("Comparability", _PROFILES)
+        cards = column(self.hint, Card("", self.verdict, self.checks, row(self._to_texts, None)), None)
+        cards.setSpacing(12)
+        self.addTab(scrolled(cards), "Fitness of the material")
+        self.addTab(self.profiles, "Comparability")
+
+    def assess(self, question: Question) -> None:
+        case = self._session.case
+
+        def work(progress: Progress) -> _Assessed:
+            material = case.material(progress)
+            try:
+                fitness = assess(material, question, progress)
+            except MaterialError as error:
+                return (Check("Not ready", Level.WARNING, str(error)),), (), len(material.writers)
+            return fitness.checks, fitness.profiles, len(fitness.material.writers)
+
+        self._pending = question
+        self.verdict.setText("Checking the material…")
+        self.checks.setEnabled(False)
+        self._session.read(self, work, self._show)
+
+    def pause(self) -> None:
+        """The check of a large case should not compete with work that somebody is waiting for."""
+        self._session.forget(self)
+        if self._pending:
+            self.verdict.setText("The material is checked as part of the analysis.")
+
+    def resume(self) -> None:
+        if self._pending and not self._session.work.tasks:
+            self.assess(self._pending)
+
+    def _show(self, assessed: _Assessed) -> None:
+        checks, profiles, writers = assessed
+        warnings = sum(check.level is Level.WARNING for check in checks)
+        if not profiles:
+            self.verdict.setText("The material cannot answer this question yet")
+        elif warnings:
+            self.verdict.setText(f"Ready to analyse, with {counted(warnings, 'warning')} that the report will list")
+        else:
+            self.verdict.setText("Ready to analyse")
+        self.checks.show_checks(checks)
+        self.checks.setEnabled(True)
+        self._to_texts.setVisible(not profiles)
+        self.profiles.set_rows(profiles)
+        self.hint.show_for(writers)
+        if not writers or self._pending is Question.LINKING:
+            self.hint.hide()
+        self._pending = None

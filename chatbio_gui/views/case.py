@@ -1,0 +1,135 @@
+"""The case's details, its protection and its audit log."""
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from chatbio.progress import Progress
+from chatbio.store import Details, Entry, Verdict
+from chatbio.workflows.verify import verify
+from chatbio_gui.dialogs import ask
+from chatbio_gui.models.formats import languages, local_moment
+from chatbio_gui.session import Session
+from chatbio_gui.theme import RED, TEAL, icon
+from chatbio_gui.views.page import Command, Page
+from chatbio_gui.widgets.autosave import Autosave
+from chatbio_gui.widgets.basics import (
+    Card,
+    button,
+    choice,
+    clear,
+    column,
+    form,
+    label,
+    picture,
+    row,
+    scrolled,
+    set_choice,
+)
+from chatbio_gui.widgets.table import Column, TableView
+
+_LOG: list[Column[Entry]] = [
+    Column("No.", lambda entry: entry.number, numeric=True, width=56),
+    Column("Time", lambda entry: entry.time.isoformat(), text=lambda entry: local_moment(entry.time)),
+    Column("Action", lambda entry: entry.action),
+    Column("What was done", lambda entry: entry.summary, stretch=True),
+    Column("Examiner", lambda entry: entry.examiner, width=130),
+    Column("Hash", lambda entry: entry.hash, "Each entry's hash covers all the entries before it.", width=110),
+]
+
+
+class CasePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Case", "These details go on the report's title page. All of them are optional.")
+        details = session.case.settings.details()
+        autosave = Autosave(self, session, self._save)
+        self.title, self.reference = QLineEdit(details.title), QLineEdit(details.reference)
+        self.examiner, self.party = QLineEdit(details.examiner), QLineEdit(details.instructing_party)
+        self.instructions = QPlainTextEdit(details.instructions, tabChangesFocus=True)
+        self.instructions.setPlaceholderText("What you were asked to do, and what you were told")
+        self.instructions.setFixedHeight(76)
+        self.language = choice("Language", languages(), autosave.touch)
+        set_choice(self.language, details.language)
+        for field in (self.title, self.reference, self.examiner, self.party, self.instructions):
+            field.textChanged.connect(autosave.touch)
+        fields = form(
+            {
+                "Title": self.title,
+                "Reference": self.reference,
+                "Examiner": self.examiner,
+                "Instructing party": self.party,
+                "Instructions": self.instructions,
+                "Language": self.language,
+            }
+        )
+
+        self._protection = label(style="muted")
+        self._set = button("", lambda: ask.new_passphrase(self, self._set_passphrase), "lock")
+        self._remove = button("Remove it…", self._remove_passphrase)
+        self.verdict = column(label("Compares the exhibits, messages, runs and log with their hashes.", "muted"), None)
+        path = session.case.path
+        protection = Card(
+            "Case file",
+            label(str(path)),
+            self._protection,
+            row(self._set, self._remove, None),
+            row(button("Check integrity", self.check, "shield"), None),
+            scrolled(self.verdict),
+        )
+        protection.body.insertSpacing(4, 6)
+        cards = row(Card("Details", fields), protection)
+        cards.setSpacing(14)
+        cards.setStretch(0, 3)
+        cards.setStretch(1, 2)
+
+        self.log = TableView("Audit log", _LOG)
+        self.body.addLayout(cards)
+        self.body.addLayout(row(label("Audit log", "heading"), None, button("Export…", self.log.export, "export")))
+        self.body.addWidget(self.log, 1)
+
+    def refresh(self) -> None:
+        case = self.session.case
+        self._protection.setText("Encrypted with a passphrase." if case.encrypted else "Not encrypted.")
+        self._set.setText(" Change the passphrase…" if case.encrypted else " Set a passphrase…")
+        self._set.setAccessibleName(self._set.text().strip())
+        self._remove.setVisible(case.encrypted)
+        self.session.read("log", lambda _: case.log.entries()[::-1], self.log.set_rows)
+
+    def reveal(self, target: object) -> None:
+        if target is Command.START:
+            self.check()
+
+    def check(self) -> None:
+        case = self.session.case
+        clear(self.verdict)
+        self.session.run("Checking the case", lambda progress: verify(case, progress), self._show_verdict)
+
+    def _show_verdict(self, verdict: Verdict) -> None:
+        clear(self.verdict)
+        mark = picture(icon("check", TEAL) if verdict.intact else icon("warning", RED))
+        self.verdict.addLayout(row(mark, label(verdict.summary, "strong")))
+        if verdict.problems:
+            self.verdict.addWidget(label("\n".join(verdict.problems), "danger"))
+        self.verdict.addStretch()
+
+    def _save(self) -> None:
+        case = self.session.case
+        details = Details(
+            title=self.title.text().strip(),
+            reference=self.reference.text().strip(),
+            examiner=self.examiner.text().strip(),
+            instructing_party=self.party.text().strip(),
+            instructions=self.instructions.toPlainText(),
+            language=self.language.currentData(),
+        )
+        self.session.edit(lambda: case.settings.set_details(details))
+
+    def _set_passphrase(self, passphrase: str) -> None:
+        case = self.session.case
+
+        def change(progress: Progress) -> None:
+            case.set_passphrase(passphrase, progress)
+
+        self.session.run("Encrypting the case" if passphrase else "Decrypting the case", change)
+
+    def _remove_passphrase(self) -> None:
+        text = "Anyone who has the case file will be able to read it."
+        ask.confirm(self, "Remove the passphrase?", text, "Remove", lambda: self._set_passphrase(""))

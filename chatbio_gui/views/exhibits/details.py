@@ -1,0 +1,134 @@
+"""One exhibit: its hash, where it came from, and its clock."""
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QLineEdit
+
+from chatbio.progress import Progress
+from chatbio.report.files import write_atomically
+from chatbio.report.measures import MEASURES
+from chatbio.store import ExhibitInfo, Selection
+from chatbio_gui.dialogs import files
+from chatbio_gui.models.formats import local_moment, reasons, zones
+from chatbio_gui.session import Session
+from chatbio_gui.widgets.autosave import Autosave
+from chatbio_gui.widgets.basics import (
+    Card,
+    button,
+    choice,
+    column,
+    form,
+    label,
+    one_line,
+    row,
+    scrolled,
+    set_choice,
+    set_tip,
+)
+
+_WIDTH = 400
+
+
+class ExhibitDetails(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setFixedWidth(_WIDTH)
+        self._session = session
+        self._exhibit: ExhibitInfo | None = None
+        self._autosave = Autosave(self, session, self._describe)
+        self._name, self._facts, self._hash = label(style="heading"), label(style="muted"), label()
+        self.image = label(wrap=False)
+        self.image.setAccessibleName("The image that the text was retyped from")
+        set_tip(self._hash, MEASURES["hash"].explanation)
+        self.source = QLineEdit(placeholderText="From whom")
+        self.received = QLineEdit(placeholderText="When")
+        self.extraction = QLineEdit(placeholderText="How, and from which device")
+        for field in (self.source, self.received, self.extraction):
+            field.textEdited.connect(self._autosave.touch)
+        self.zone = choice("Time zone", zones(), self._set_zone)
+        self.zone.setMinimumContentsLength(12)
+        set_tip(self.zone, "The zone of this exhibit's clock. Date ranges and the matching of duplicates respect it.")
+        self._withdraw = button("Withdraw", self._toggle, tip="Leave its messages out of everything. The file is kept.")
+        fields = form(
+            {"Source": self.source, "Received": self.received, "Extraction": self.extraction, "Time zone": self.zone}
+        )
+        self.body.addWidget(scrolled(column(self._name, self._facts, self._hash, fields, self.image, None)))
+        self.body.addLayout(
+            row(
+                button("Messages", self.show_messages, "texts"),
+                button("Save a copy…", self._save_copy, "export", tip="The original bytes, as they were taken in"),
+                self._withdraw,
+            )
+        )
+
+    def show_exhibit(self, exhibit: ExhibitInfo) -> None:
+        if self._exhibit is None or self._exhibit.number != exhibit.number:
+            self._autosave.flush()
+            self._show_image(exhibit)
+            self._fill(exhibit)
+        elif not any(field.hasFocus() for field in (self.source, self.received, self.extraction)):
+            self._fill(exhibit)
+        self._exhibit = exhibit
+        self._name.setText(one_line(f"Exhibit {exhibit.number}: {exhibit.name}", 160))
+        size = QLocale.c().formattedDataSize(exhibit.size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+        facts = [
+            f"{size}, taken in {local_moment(exhibit.imported)}.",
+            "Withdrawn: none of its messages is used." if exhibit.withdrawn else "",
+            "Retyped: its spelling and spacing may not be the writer's." if exhibit.retyped else "",
+            f"From {exhibit.origin}." if exhibit.origin else "",
+            f"Excluded: {reasons(exhibit.excluded)}." if exhibit.excluded else "",
+            *exhibit.warnings,
+        ]
+        self._facts.setText("\n".join(filter(None, facts)))
+        self._hash.setText(f"SHA-256\n{exhibit.sha256[:32]}\n{exhibit.sha256[32:]}")
+        self._withdraw.setText("Reinstate" if exhibit.withdrawn else "Withdraw")
+        set_choice(self.zone, exhibit.zone)
+
+    def show_messages(self) -> None:
+        if self._exhibit:
+            self._session.go("Texts", Selection(exhibits=(self._exhibit.number,)))
+
+    def _fill(self, exhibit: ExhibitInfo) -> None:
+        self.source.setText(exhibit.source)
+        self.received.setText(exhibit.received)
+        self.extraction.setText(exhibit.extraction)
+
+    def _show_image(self, exhibit: ExhibitInfo) -> None:
+        case, scale = self._session.case, self.devicePixelRatio()
+
+        def load(_: Progress) -> QImage:
+            image = QImage.fromData(case.exhibits.data(exhibit.number)) if exhibit.retyped else QImage()
+            if not image.isNull():
+                image = image.scaledToWidth(round((_WIDTH - 50) * scale), Qt.TransformationMode.SmoothTransformation)
+                image.setDevicePixelRatio(scale)
+            return image
+
+        self.image.clear()
+        self._session.read(self, load, lambda image: self.image.setPixmap(QPixmap.fromImage(image)))
+
+    def _describe(self) -> None:
+        if exhibit := self._exhibit:
+            case, texts = self._session.case, [each.text() for each in (self.source, self.received, self.extraction)]
+            self._session.edit(lambda: case.exhibits.describe(exhibit.number, *texts))
+
+    def _set_zone(self) -> None:
+        if exhibit := self._exhibit:
+            case, zone = self._session.case, self.zone.currentData()
+            self._session.edit(lambda: case.exhibits.set_zone(exhibit.number, zone))
+
+    def _toggle(self) -> None:
+        if exhibit := self._exhibit:
+            case = self._session.case
+            self._session.edit(lambda: case.exhibits.withdraw(exhibit.number, not exhibit.withdrawn))
+
+    def _save_copy(self) -> None:
+        exhibit, case = self._exhibit, self._session.case
+        if exhibit is None or (path := files.save_copy(self, "Save a copy of the exhibit", exhibit.name)) is None:
+            return
+
+        def write(_: Progress) -> None:
+            data = case.exhibits.data(exhibit.number)
+            write_atomically(path, data)
+            case.report.record_export(None, path.name, data)
+
+        self._session.run("Saving the copy", write, lambda _: self._session.notify(f"Saved {path.name}."))

@@ -1,0 +1,127 @@
+"""The files that wait to be added, and the decision to add them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from chatbio.errors import InputError
+from chatbio.model import Role
+from chatbio.progress import Progress
+from chatbio.report.wording import counted
+from chatbio.workflows.intake import Preview, correct
+from chatbio_gui.models.previews import Offered, offered
+from chatbio_gui.session import Session
+from chatbio_gui.theme import AMBER, TEAL, icon
+from chatbio_gui.views.exhibits.reading import ReadingView
+from chatbio_gui.widgets.basics import button, choice, column, holder, label, row, set_choice, set_tip, tick_box
+from chatbio_gui.widgets.table import CellStyle, Column, TableView
+
+_QUESTIONED = "questioned"
+_ROLES = {
+    "Decide on the next page": "",
+    "All senders are candidates": Role.CANDIDATE.value,
+    "All are reference writers": Role.REFERENCE.value,
+    "All of it is questioned": _QUESTIONED,
+}
+_FILES: list[Column[Offered]] = [
+    Column(
+        "File",
+        lambda each: each.preview.exhibit.name,
+        stretch=True,
+        style=lambda each: CellStyle(icon=icon("check", TEAL) if each.state == "ready" else icon("warning", AMBER)),
+    ),
+    Column("Kept", lambda each: each.kept, numeric=True, width=70),
+]
+
+
+class PreviewPanel(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, take_in: Callable[[list[Preview], Role | None, bool], None]) -> None:
+        super().__init__()
+        self._session, self._take_in = session, take_in
+        self.files: list[Offered] = []
+        self.table = TableView("Files to add", _FILES)
+        self.table.add_action("Leave out", lambda: self.discard([f.preview for f in self.table.selected_rows()]), "Del")
+        self.reading = ReadingView(session, self._correct)
+        self.table.row_chosen.connect(self.reading.show_file)
+        self.to_all = tick_box("Correct similar files too", tip="A correction applies to all files of the same format.")
+        self._list = holder(column(self.table, self.to_all))
+        self._list.setFixedWidth(280)
+        self.summary = label(style="muted")
+        self.role = choice("Roles", _ROLES)
+        set_tip(self.role, "Roles can be changed later, message by message, on the Texts page.")
+        self.confirm = button("Add to the case", self._confirm, "forward", primary=True)
+        self._discard = button("Discard", lambda: self.discard([each.preview for each in self.files]))
+        both = row(self._list, self.reading)
+        both.setSpacing(14)
+        foot = row(self.summary, label("Roles", wrap=False), self.role, self._discard, self.confirm)
+        foot.setStretch(0, 1)
+        layout = column(both, foot)
+        layout.setStretch(0, 1)
+        layout.setSpacing(12)
+        self.setLayout(layout)
+        session.started.connect(self._enable)
+        session.changed.connect(self._enable)
+
+    def add(self, files: list[Offered], role: Role | None) -> None:
+        if not files:
+            raise InputError("There is nothing to read in what you chose. Choose files, or a folder that holds some.")
+        set_choice(self.role, role or "")
+        self._show([*self.files, *files])
+        self.confirm.setFocus()
+
+    def discard(self, previews: list[Preview]) -> None:
+        gone = set(map(id, previews))
+        self._show([each for each in self.files if id(each.preview) not in gone])
+
+    def _show(self, files: list[Offered], current: Offered | None = None) -> None:
+        self.files = files
+        self.table.set_rows(files)
+        self._list.setVisible(len(files) > 1)
+        waiting = [each for each in files if each.preview.needs_date_order]
+        unread = [each for each in files if each.preview.error]
+        if files:
+            self.table.select(files.index(current or [*waiting, *unread, *files][0]))
+        else:
+            self.reading.release()
+        said = f"{counted(sum(each.kept for each in files), 'message')} in {counted(len(files) - len(unread), 'file')}."
+        if unread:
+            said += f" {counted(len(unread), 'file')} cannot be read and will be left out."
+        self.summary.setText(f"Choose the date order of {counted(len(waiting), 'file')} first." if waiting else said)
+        self._enable()
+        self.changed.emit()
+
+    def _enable(self) -> None:
+        states = {each.state for each in self.files}
+        idle = not self._session.work.tasks
+        self.confirm.setEnabled(idle and "ready" in states and "needs date order" not in states)
+        for widget in (self.reading, self._discard, self.table):
+            widget.setEnabled(idle)
+
+    def _correct(self, shown: Offered, changes: dict[str, Any]) -> None:
+        def alike(each: Offered) -> bool:
+            first, second = each.preview.reading, shown.preview.reading
+            return self.to_all.isChecked() and (first and first.format) == (second and second.format)
+
+        by_name = changes.keys() & {"names", "author"}
+        chosen = [each for each in self.files if each is shown or (alike(each) and not by_name)]
+
+        def reread(progress: Progress) -> dict[Offered, Offered]:
+            return {
+                each: offered(correct(each.preview, replace(each.preview.exhibit.options, **changes), part))
+                for each, part in progress.each(chosen)
+            }
+
+        def done(new: dict[Offered, Offered]) -> None:
+            self._show([new.get(each, each) for each in self.files], new[shown])
+
+        self._session.run("Reading again", reread, done)
+
+    def _confirm(self) -> None:
+        chosen = self.role.currentData()
+        role = Role(chosen) if chosen not in ("", _QUESTIONED) else None
+        self._take_in([each.preview for each in self.files], role, chosen == _QUESTIONED)

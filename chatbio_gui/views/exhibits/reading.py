@@ -1,0 +1,190 @@
+"""How one file is read, with the means to correct it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QGridLayout, QTabWidget, QWidget
+
+from chatbio.importers import ENCODINGS, FIELDS, FORMATS
+from chatbio.importers.records import Options, Reason, Record, Sender, Table
+from chatbio.results import Table as Cells
+from chatbio_gui.dialogs import ask
+from chatbio_gui.models.formats import moment, reasons, zones
+from chatbio_gui.models.previews import Offered
+from chatbio_gui.session import Session
+from chatbio_gui.widgets.basics import (
+    Card,
+    Notice,
+    button,
+    choice,
+    clear,
+    column,
+    holder,
+    label,
+    one_line,
+    row,
+    set_choice,
+    shortened,
+)
+from chatbio_gui.widgets.struck import Cuts, StruckCells
+from chatbio_gui.widgets.table import Column, TableView
+
+_DATE_ORDERS = {"Day, month, year": "dmy", "Month, day, year": "mdy", "Year, month, day": "ymd"}
+_SHOWN: dict[str, Callable[[Record], bool]] = {
+    "All records": lambda record: True,
+    "Kept": lambda record: record.reason is None,
+    "Excluded, wholly or in part": lambda record: (
+        bool(record.spans) or record.reason not in (None, Reason.NOT_UNDERSTOOD)
+    ),
+    "Not understood": lambda record: record.reason is Reason.NOT_UNDERSTOOD,
+}
+_RECORDS: list[Column[Record]] = [
+    Column("Where", lambda record: record.locator, "The line, row or Message-ID in the file.", width=84),
+    Column("Time", lambda record: moment(record.time), width=132),
+    Column("Sender", lambda record: record.sender.label if record.sender else "", width=130),
+    Column("Text", lambda record: record.text, "Struck-through text is not counted as the sender's.", stretch=True),
+    Column(
+        "Excluded as", lambda record: record.reason or ", ".join({span.reason: 0 for span in record.spans}), width=116
+    ),
+]
+_SENDERS: list[Column[tuple[Sender, int]]] = [
+    Column("Sender", lambda each: each[0].label, stretch=True),
+    Column(
+        "Identifier", lambda each: each[0].identifier, "Without one, a sender belongs to this file alone.", width=260
+    ),
+    Column("Messages", lambda each: each[1], numeric=True),
+]
+
+
+def _struck(record: Record) -> tuple[str, Cuts]:
+    return record.text, ((0, len(record.text), record.reason),) if record.reason else record.spans
+
+
+class ReadingView(QWidget):
+    def __init__(self, session: Session, correct: Callable[[Offered, dict[str, Any]], None]) -> None:
+        super().__init__()
+        self._session, self._on_correction = session, correct
+        self._file: Offered | None = None
+        self._name, self.counts, self.problem = label(style="heading"), label(style="muted"), label(style="danger")
+        self.choices: dict[str, QComboBox] = {}
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(6)
+        self.question = Notice(
+            "The dates in this file could be read either way. Is 03/04 the 3rd of April or the 4th of March?",
+            button("3 April", partial(self._correct, date_order="dmy")),
+            button("4 March", partial(self._correct, date_order="mdy")),
+        )
+
+        self.records = TableView("Records", _RECORDS)
+        self.records.setItemDelegateForColumn(3, StruckCells(self.records, _struck))
+        self._filter = choice("Records to show", {name: name for name in _SHOWN}, self._list_records)
+        self.senders = TableView("Senders", _SENDERS)
+        self.senders.row_activated.connect(lambda _: self._rename())
+        self._cells = column()
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.records, "Records")
+        rename = row(button("Correct the name…", self._rename, "edit"), None)
+        self.tabs.addTab(holder(column(self.senders, rename)), "Senders")
+        self.tabs.addTab(holder(self._cells), "The table's first rows")
+        self.tabs.setCornerWidget(self._filter)
+        self.tabs.currentChanged.connect(lambda at: self._filter.setEnabled(at == 0))
+        heading = column(self._name, self.counts)
+        heading.setSpacing(0)
+        layout = column(Card("", heading, self.problem, self._grid), self.question, self.tabs)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def show_file(self, file: Offered) -> None:
+        self._file, preview = file, file.preview
+        reading, table = preview.reading, preview.reading.table if preview.reading else preview.table
+        self._name.setText(one_line(preview.exhibit.name, 120))
+        excluded = f"{sum(file.excluded.values()):,} excluded" + (
+            f" ({reasons(file.excluded)})" if file.excluded else ""
+        )
+        self.counts.setText(f"{file.kept:,} kept  ·  {excluded}  ·  {file.not_understood:,} not understood")
+        self.counts.setVisible(reading is not None)
+        self.problem.setText(shortened(" ".join(reading.warnings) if reading else preview.error, 500))
+        self.problem.setVisible(bool(self.problem.text()))
+        self.question.setVisible(preview.needs_date_order)
+        self._offer_choices(file, table)
+        self.senders.set_rows(file.senders.most_common())
+        self.tabs.setTabText(1, f"Senders ({len(file.senders):,})")
+        self.tabs.setTabVisible(2, table is not None)
+        clear(self._cells)
+        if table:
+            rows = tuple((*cells, *[""] * len(table.headings)) for cells in table.rows)
+            self._cells.addWidget(TableView.of(Cells("The table's first rows", table.headings, rows)))
+        if table and not reading:
+            self.tabs.setCurrentIndex(2)
+        self._list_records()
+
+    def release(self) -> None:
+        """Let go of the records, which may be a million."""
+        self._file = None
+        self._session.forget(self)
+        self.records.set_rows(())
+
+    def _offer_choices(self, file: Offered, table: Table | None) -> None:
+        reading, options = file.preview.reading, file.preview.exhibit.options
+        clear(self._grid)
+        self.choices = {}
+
+        def offer(line: int, name: str, among: dict[str, Any], chosen: object, change: Callable[[Any], None]) -> None:
+            box: QComboBox = choice(name, among, lambda: change(box.currentData()))
+            box.setMinimumContentsLength(6)
+            set_choice(box, chosen)
+            field = column(label(name, "muted", wrap=False), box)
+            field.setSpacing(2)
+            place = next(at for at in range(9) if self._grid.itemAtPosition(line, at) is None)
+            self._grid.addLayout(field, line, place)
+            self.choices[name] = box
+
+        def option(name: str, field: str, among: dict[str, Any], chosen: object) -> None:
+            offer(0, name, among, chosen, lambda value: self._correct(**{field: value}))
+
+        formats = {"Recognise it": "", **{title: name for name, title in FORMATS.items()}}
+        option("Format", "format", formats, reading.format if reading else options.format)
+        encoding = reading.encoding if reading else options.encoding
+        if encoding or not reading:
+            option("Encoding", "encoding", {"Detect it": "", **{e: e for e in (encoding, *ENCODINGS) if e}}, encoding)
+        if reading and reading.date_order:
+            option("Date order", "date_order", {"Not chosen": None, **_DATE_ORDERS}, reading.date_order)
+        option("Time zone", "time_zone", zones(), options.time_zone)
+        if table is None:
+            return
+        if len(table.sheets) > 1:
+            sheets = {name: name for name in table.sheets}
+            offer(0, "Sheet", sheets, table.sheet, lambda sheet: self._correct(sheet=sheet, columns={}))
+        headings = {"None": "", **{heading: heading for heading in table.headings if heading}}
+        for name in FIELDS:
+            offer(
+                1, f"{name.capitalize()} column", headings, table.columns.get(name, ""), partial(self._map, table, name)
+            )
+
+    def _map(self, table: Table, field: str, heading: str) -> None:
+        others = {name: "" if used == heading else used for name, used in table.columns.items()}
+        self._correct(columns={**others, field: heading})
+
+    def _correct(self, **changes: Any) -> None:
+        if self._file:
+            self._on_correction(self._file, changes)
+
+    def _list_records(self) -> None:
+        records, wanted = self._file.records if self._file else [], _SHOWN[self._filter.currentData()]
+        self._session.forget(self)
+        self.records.set_rows(records if self._filter.currentIndex() == 0 else ())
+        if self._filter.currentIndex():
+            self._session.read(self, lambda _: list(filter(wanted, records)), self.records.set_rows)
+
+    def _rename(self) -> None:
+        if self._file is None or not self.senders.rows:
+            return
+        (sender, _), options = self.senders.current_row() or self.senders.rows[0], self._file.preview.exhibit.options
+        text = "The file stays as it is; the correction is recorded with the exhibit."
+        ask.texts(self, "Correct a sender", text, {"Name": sender.label}, partial(self._name_sender, options, sender))
+
+    def _name_sender(self, options: Options, sender: Sender, name: str) -> None:
+        earlier = {read: name if given == sender.label else given for read, given in options.names.items()}
+        if name:
+            self._correct(names={**earlier, sender.label: name})

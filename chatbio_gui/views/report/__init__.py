@@ -1,0 +1,5 @@
+"""Writing, previewing and issuing the report."""
+
+from chatbio_gui.views.report.page import ReportPage
+
+__all__ = ["ReportPage"]

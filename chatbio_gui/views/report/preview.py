@@ -1,0 +1,85 @@
+"""The report as it will be exported, made again after each change. It never leaves memory."""
+
+from PySide6.QtCore import QBuffer, QMargins, QPointF
+from PySide6.QtGui import QShowEvent
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtPdfWidgets import QPdfView
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from chatbio.progress import Progress
+from chatbio.report.options import ReportOptions
+from chatbio_gui.session import Session
+from chatbio_gui.widgets.banner import explain
+from chatbio_gui.widgets.basics import choice, column, label, row, shortened
+
+_ZOOMS = {"Page width": QPdfView.ZoomMode.FitToWidth, "Whole page": QPdfView.ZoomMode.FitInView}
+
+
+class Preview(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._wanted: tuple[int, ReportOptions] | None = None
+        self._making = False
+        self.view = QPdfView(self)
+        self.view.setAccessibleName("Preview of the report")
+        self.view.setPageMode(QPdfView.PageMode.MultiPage)
+        self.view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
+        self.view.setDocumentMargins(QMargins(14, 14, 14, 14))
+        self.view.setPageSpacing(12)
+        self.document = QPdfDocument(self)
+        self._source = QBuffer(self)
+        self.view.setDocument(self.document)
+        self.state = label(style="muted")
+        self._page = QSpinBox(prefix="Page ", minimum=1, maximum=1, keyboardTracking=False)
+        self._page.setAccessibleName("Page")
+        self._page.valueChanged.connect(self._turn)
+        self.view.pageNavigator().currentPageChanged.connect(lambda page: self._page.setValue(page + 1))
+        zoom = choice("Zoom", _ZOOMS, lambda: self.view.setZoomMode(zoom.currentData()))
+        tools = row(self.state, self._page, zoom)
+        tools.setStretch(0, 1)
+        self.setLayout(column(tools, self.view))
+
+    def show_report(self, run: int, options: ReportOptions) -> None:
+        self._wanted = run, options
+        self.state.setText("Updating the preview…")
+        self._make()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._make()
+
+    def _make(self) -> None:
+        """One at a time, as typesetting cannot be interrupted; changes made meanwhile share the next."""
+        if self._making or self._wanted is None or not self.isVisible():
+            return
+        case, (run, options) = self._session.case, self._wanted
+        self._making, self._wanted = True, None
+
+        def work(progress: Progress) -> bytes:
+            from chatbio.workflows.export import preview
+
+            return preview(case, run, options, progress)
+
+        self._session.read(self, work, self._show, lambda error: self._made(shortened(explain(error), 300)))
+
+    def _show(self, pdf: bytes) -> None:
+        position = self.view.verticalScrollBar().value()
+        self.document.close()
+        self._source.close()
+        self._source.setData(pdf)
+        self._source.open(QBuffer.OpenModeFlag.ReadOnly)
+        self.document.load(self._source)
+        self._page.setMaximum(self.document.pageCount())
+        self._page.setSuffix(f" of {self.document.pageCount()}")
+        self.view.verticalScrollBar().setValue(position)
+        self._made("Preview")
+
+    def _made(self, state: str) -> None:
+        self._making = False
+        if self._wanted is None:
+            self.state.setText(state)
+        self._make()
+
+    def _turn(self, page: int) -> None:
+        if self.view.pageNavigator().currentPage() != page - 1:
+            self.view.pageNavigator().jump(page - 1, QPointF())

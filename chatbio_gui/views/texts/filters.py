@@ -1,0 +1,72 @@
+"""Narrowing the messages by text, exhibit, status and date."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from PySide6.QtCore import QDate, Signal
+from PySide6.QtWidgets import QDateEdit, QWidget
+
+from chatbio.store import ExhibitInfo, QuestionedInfo, Selection, Status, WriterInfo
+from chatbio_gui.widgets.basics import choice, column, label, row, search_box, set_choice, set_options, tick_box
+
+_ALL_EXHIBITS = {"All exhibits": None}
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.search = search_box("Search these messages", self.changed.emit)
+        self.exhibit = choice("Exhibit", _ALL_EXHIBITS, self.changed.emit)
+        statuses = {"Any status": None, **{status.capitalize(): status.value for status in Status}}
+        self.status = choice("Status", statuses, self.changed.emit)
+        self.status.setMinimumContentsLength(9)
+        self.dated = tick_box("Only from", tip="Both days are included, on each exhibit's own clock.")
+        self.dated.toggled.connect(self._dated)
+        self.since, self.until = self._day("First day"), self._day("Last day")
+        self.dates = row(self.dated, self.since, label("to", wrap=False), self.until, None)
+        self.setLayout(column(row(self.search, self.exhibit, self.status), self.dates))
+
+    def offer(self, exhibits: Sequence[ExhibitInfo], spans: Sequence[WriterInfo | QuestionedInfo]) -> None:
+        present = {f"{each.number}: {each.name}": each.number for each in exhibits if not each.withdrawn}
+        before = self.exhibit.currentData()
+        set_options(self.exhibit, {**_ALL_EXHIBITS, **present})
+        days = [time.date() for each in spans for time in (each.first, each.last) if time]
+        self.dated.setEnabled(bool(days) or self.dated.isChecked())
+        if days and not self.dated.isChecked():
+            for field, day in ((self.since, min(days)), (self.until, max(days))):
+                field.setDate(QDate(day.year, day.month, day.day))
+        if self.exhibit.currentData() != before:
+            self.changed.emit()
+
+    def selection(self) -> Selection:
+        exhibit, status = self.exhibit.currentData(), self.status.currentData()
+        since, until = (
+            date(each.date().year(), each.date().month(), each.date().day()) if self.dated.isChecked() else None
+            for each in (self.since, self.until)
+        )
+        return Selection(
+            exhibits=(exhibit,) if exhibit else (),
+            statuses=(Status(status),) if status else (),
+            since=since,
+            until=until,
+            search=self.search.text(),
+        )
+
+    def reset(self) -> None:
+        self.search.clear()
+        self.dated.setChecked(False)
+        for box in (self.exhibit, self.status):
+            set_choice(box, None)
+
+    def _day(self, name: str) -> QDateEdit:
+        field = QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", keyboardTracking=False, enabled=False)
+        field.setAccessibleName(name)
+        field.dateChanged.connect(lambda: self.changed.emit())
+        return field
+
+    def _dated(self, on: bool) -> None:
+        self.since.setEnabled(on)
+        self.until.setEnabled(on)
+        self.changed.emit()

@@ -1,0 +1,210 @@
+"""The list of messages, and the decisions that are made on it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QSplitter, QWidget
+
+from chatbio.report.wording import counted, listed
+from chatbio.store import MessageRow, QuestionedInfo, Selection, Status, WriterInfo
+from chatbio_gui.dialogs import ask
+from chatbio_gui.models.formats import moment
+from chatbio_gui.models.messages import MessageRows
+from chatbio_gui.session import Session
+from chatbio_gui.theme import TEAL, colours, icon
+from chatbio_gui.views.texts.filters import Filters
+from chatbio_gui.views.texts.reader import Reader, struck
+from chatbio_gui.widgets.basics import action, button, column, label, menu_button, one_line, quiet_button, row
+from chatbio_gui.widgets.struck import StruckCells
+from chatbio_gui.widgets.table import CellStyle, Column, TableView
+
+EVERYTHING = Selection()
+
+
+def _status_style(message: MessageRow) -> CellStyle:
+    if message.status is Status.QUESTIONED:
+        return CellStyle(colours().link, icon=icon("question", TEAL))
+    return CellStyle(colours().muted)
+
+
+_COLUMNS: list[Column[MessageRow]] = [
+    Column("Time", lambda message: moment(message.time), "On the exhibit's own clock.", width=130),
+    Column("Writer", lambda message: message.name, width=104),
+    Column("Message", lambda message: message.text, "Struck-through text is not counted.", stretch=True),
+    Column("Status", lambda message: message.status.value, width=112, style=_status_style),
+]
+
+
+class MessagesPanel(QWidget):
+    """A decision applies to the selected messages or, if none is selected, to all that are listed."""
+
+    widened = Signal()  # the list no longer follows the selected writers or texts
+    writer_wanted = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._scope, self._scope_title = EVERYTHING, ""
+        self._wanted: Selection | None = None
+        self._listed: Selection | None = None
+        self._ids: list[int] = []
+        self._sought: int | None = None
+        self.title = label(style="heading")
+        self._all = quiet_button("Show all", partial(self.show_only, EVERYTHING), "close")
+        self.filters = Filters()
+        self.filters.changed.connect(self._find)
+        self.table = TableView("Messages", _COLUMNS)
+        self.table.setItemDelegateForColumn(2, StruckCells(self.table, struck))
+        self.reader = Reader(session)
+        self.table.row_chosen.connect(self.reader.show_message)
+        self.table.row_activated.connect(self.show_conversation)
+        self.table.selection_changed.connect(self._enable)
+
+        messages, add = session.case.messages, self.table.add_action
+        mark = add("Mark as questioned", partial(self._decide, messages.mark_questioned, "marked as questioned"), "Q")
+        known = add("Mark as known", partial(self._decide, messages.mark_known, "marked as known"), "K")
+        exclude = add("Exclude", partial(self._decide, messages.exclude, "excluded"), "Del")
+        restore = add("Restore", partial(self._decide, messages.restore, "restored"), "R")
+        add("Show the conversation", lambda: (each := self.table.current_row()) and self.show_conversation(each))
+        add(
+            "Show only this writer", lambda: (each := self.table.current_row()) and self.writer_wanted.emit(each.writer)
+        )
+        split = partial(messages.mark_questioned, split=True)
+        more = [
+            known,
+            action(self, "Mark as one questioned text, named…", self._mark_as_one),
+            action(
+                self, "Mark each as a questioned text of its own", partial(self._decide, split, "marked as questioned")
+            ),
+            action(self, "Exclude with a reason…", self._exclude_with_reason),
+            restore,
+        ]
+        self.mark = button("Mark as questioned", mark.trigger, "question", primary=True)
+        self._deciding = [self.mark, button("Exclude", exclude.trigger, "exclude"), menu_button("More", more)]
+        self.target = label(style="muted")
+
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self.table)
+        halves.addWidget(self.reader)
+        halves.setStretchFactor(0, 1)
+        halves.setSizes([400, 96])
+        self.filters.dates.addWidget(self._all)
+        foot = row(*self._deciding, self.target)
+        foot.setStretch(3, 1)
+        layout = column(self.title, self.filters, halves, foot)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._enable()
+
+    def narrow(self, writers: list[WriterInfo], texts: list[QuestionedInfo]) -> None:
+        if writers or texts:
+            self._scope = Selection(writers=[each.id for each in writers], questioned=[each.name for each in texts])
+            names = listed([one_line(each.name, 30) for each in (*writers, *texts)], 3)
+            self._scope_title = f"{'by' if writers else 'in'} {names}"
+        elif not self._scope.exhibits:
+            self._scope, self._scope_title = EVERYTHING, ""
+        self._find()
+
+    def show_only(self, scope: Selection, title: str = "") -> None:
+        self.filters.reset()
+        self.widened.emit()
+        self._scope = scope
+        self._scope_title = title or (f"in exhibit {scope.exhibits[0]}" if scope.exhibits else "")
+        self._find()
+
+    def show_conversation(self, message: MessageRow) -> None:
+        self._sought = message.id
+        conversation = Selection(exhibits=(message.exhibit,), thread=message.thread)
+        self.show_only(conversation, f"in this conversation of exhibit {message.exhibit}")
+        self.reload()
+
+    def reload(self) -> None:
+        self._wanted = None
+        self._find()
+
+    def _find(self) -> None:
+        case, scope, filters = self._session.case, self._scope, self.filters.selection()
+        wanted = replace(
+            filters,
+            writers=scope.writers,
+            questioned=scope.questioned,
+            exhibits=filters.exhibits or scope.exhibits,
+            thread=None if filters.exhibits else scope.thread,
+        )
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._session.read(self, lambda _: case.messages.find(wanted), partial(self._list, wanted), self._not_found)
+        self._enable()
+
+    def _not_found(self, error: Exception) -> None:
+        # A questioned text that was just renamed, split or unmarked: the page is about to deselect it.
+        if not (self._wanted and self._wanted.questioned):
+            self._session.failed.emit(error)
+
+    def _list(self, selection: Selection, ids: list[int]) -> None:
+        rows, same_question = MessageRows(self._session.case, ids), selection == self._listed
+        if same_question and ids == self._ids:
+            self.table.swap_rows(rows)
+        else:
+            line = self.table.verticalScrollBar().value()
+            self.table.set_rows(rows)
+            self.table.scroll_to(line if same_question else 0)
+        self._listed, self._ids = selection, ids
+        if self._sought in ids:
+            self.table.select(ids.index(self._sought))
+            self.table.scrollTo(self.table.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
+            self.table.setFocus()
+        self._sought = None
+        self.reader.show_message(self.table.current_row())
+        self.title.setText(f"{counted(len(ids), 'message')} {self._scope_title}")
+        self._enable()
+
+    def _enable(self) -> None:
+        selected = self.table.selected_count()
+        narrowed = self._wanted not in (None, EVERYTHING)
+        self._all.setVisible(narrowed)
+        for each in self._deciding:
+            each.setEnabled(bool(selected or (narrowed and self._ids)))
+        if selected:
+            self.target.setText(f"Applies to the {counted(selected, 'selected message')}.")
+        else:
+            self.target.setText(f"Applies to all {len(self._ids):,} listed." if narrowed else "")
+
+    def _chosen(self) -> Selection | None:
+        # While a new list is on its way, the rows that are selected in the old one are not what is meant.
+        if self._listed == self._wanted and (positions := self.table.selected_positions()):
+            return Selection(ids=[self._ids[position] for position in positions])
+        return None if self._wanted == EVERYTHING else self._wanted
+
+    def _decide(self, change: Callable[[Selection], int], outcome: str) -> None:
+        if chosen := self._chosen():
+            self._session.edit(
+                partial(change, chosen),
+                lambda changed: self._session.notify(
+                    f"{counted(changed, 'message')} {outcome}. Edit > Undo takes it back."
+                ),
+            )
+
+    def _mark_as_one(self) -> None:
+        mark = self._session.case.messages.mark_questioned
+        ask.texts(
+            self,
+            "Mark as one questioned text",
+            "Group messages only if you have reason to think that one person wrote them all.",
+            {"Name": ""},
+            lambda name: self._decide(partial(mark, name=name), "marked as questioned"),
+            "Mark",
+        )
+
+    def _exclude_with_reason(self) -> None:
+        exclude = self._session.case.messages.exclude
+        ask.texts(
+            self,
+            "Exclude messages",
+            "The report counts exclusions by their reason.",
+            {"Reason": ""},
+            lambda reason: self._decide(partial(exclude, reason=reason), "excluded"),
+            "Exclude",
+        )

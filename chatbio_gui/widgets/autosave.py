@@ -1,0 +1,27 @@
+"""Storing what is typed, so that nothing needs saving by hand."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from chatbio_gui.session import Session
+from chatbio_gui.widgets.basics import after_pause
+
+
+class Autosave(QObject):
+    """Saves when typing pauses, and before any other work starts or the case closes."""
+
+    def __init__(self, parent: QWidget, session: Session, save: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._save = save
+        self._timer = after_pause(parent, save, 1500)
+        session.flushing.connect(self.flush)
+
+    def touch(self, *_: object) -> None:
+        self._timer.start()
+
+    def flush(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self._save()

@@ -1,0 +1,66 @@
+"""Fitness checks in plain words, and how to add reference writers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from chatbio.results import Check, Level
+from chatbio.workflows.fitness.checks import ENOUGH_WRITERS, POPULATION
+from chatbio_gui.session import Session
+from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
+from chatbio_gui.views.page import Command
+from chatbio_gui.widgets.basics import Card, button, clear, column, label, picture, row, shortened
+
+_MARKS = {Level.FINE: ("check", TEAL), Level.NOTE: ("info", NEUTRAL), Level.WARNING: ("warning", AMBER)}
+
+
+class CheckList(QWidget):
+    def __init__(self, checks: Sequence[Check] = ()) -> None:
+        super().__init__()
+        self._list = column()
+        self._list.setSpacing(12)
+        self.setLayout(self._list)
+        self.show_checks(checks)
+
+    def show_checks(self, checks: Sequence[Check]) -> None:
+        self.checks = checks
+        clear(self._list)
+        for check in checks:
+            mark = picture(icon(*_MARKS[check.level]))
+            mark.setAccessibleName(check.level)
+            words = column(label(check.subject, "strong"), label(shortened(check.finding, 1000)))
+            words.setSpacing(1)
+            if check.advice:
+                words.addWidget(label(check.advice, "muted"))
+            line = row(mark, words)
+            line.setSpacing(10)
+            line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
+            self._list.addLayout(line)
+
+
+class ReferenceHint(Card):
+    """Shows itself for a case with too few writers to measure how an outsider would score."""
+
+    def __init__(self, session: Session) -> None:
+        self._text = label()
+        super().__init__(
+            "How to add reference writers",
+            self._text,
+            row(
+                button("Other senders", partial(session.go, "Texts"), "writers", tip="Give ignored senders that role"),
+                button("Another case…", partial(session.go, "Exhibits", Command.REFERENCE_CASE), "case"),
+                button("A folder…", partial(session.go, "Exhibits", Command.REFERENCE_FOLDER), "folder"),
+                None,
+            ),
+        )
+        self.hide()
+
+    def show_for(self, writers: int) -> None:
+        self._text.setText(
+            f"Add at least {ENOUGH_WRITERS - writers} more, and {POPULATION - writers} or more if you can. "
+            "Choose people who could have written the text but are not suspected: the same language, kind of "
+            "message and period, with about as much text each as a candidate has. Take them from:"
+        )
+        self.setVisible(writers < ENOUGH_WRITERS)

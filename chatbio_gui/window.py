@@ -1,0 +1,157 @@
+"""The one window: a rail of steps, the step's page, and the task bar."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from chatbio_gui import pages
+from chatbio_gui.cases import Cases, is_case
+from chatbio_gui.dialogs import ask, files
+from chatbio_gui.menus import Menus
+from chatbio_gui.session import Session
+from chatbio_gui.theme import icon
+from chatbio_gui.views.page import Page
+from chatbio_gui.views.welcome import WelcomePage
+from chatbio_gui.widgets.banner import Banner
+from chatbio_gui.widgets.basics import column, holder, one_line, row
+from chatbio_gui.widgets.rail import WELCOME, Rail
+from chatbio_gui.widgets.taskbar import TaskBar
+
+if TYPE_CHECKING:
+    from chatbio.store import Case
+
+_WORTH_ASKING = 30  # seconds of unfinished work that a stray click should not throw away
+_HELP = {
+    "Case": "case-file.md",
+    "Exhibits": "importing.md",
+    "Analyse": "fitness.md",
+    "Results": "reading-a-result.md",
+    "Search": "reading-a-result.md",
+    "Studies": "studies.md",
+    "Report": "report.md",
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(icon("chatbio"))
+        self.setAcceptDrops(True)
+        self.session = Session(self)
+        self.cases = Cases(self, self.session)
+        self.banner = Banner()
+        self.task_bar = TaskBar(self.session)
+        self.menus = Menus(self)
+        self._rail = Rail(self.open_page, self.open_help)
+        self._welcome = WelcomePage(self.cases, self.choose_files)
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._welcome)
+
+        right = column(self.banner, self._stack, self.task_bar)
+        right.setStretch(1, 1)
+        right.setSpacing(0)
+        whole = row(self._rail, right)
+        whole.setSpacing(0)
+        self.setCentralWidget(holder(whole))
+        self.setMinimumSize(1040, 600)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
+        if geometry := QSettings().value("geometry"):
+            self.restoreGeometry(geometry)
+
+        self.session.failed.connect(self.banner.show_error)
+        self.session.started.connect(self.banner.dismiss)
+        self.session.page_wanted.connect(self.open_page)
+        self.session.changed.connect(self._name_window)
+        self.cases.opened.connect(self.use)
+        self.use(None)
+
+    def use(self, case: "Case | None") -> None:
+        self.session.use(case)
+        self._stack.setCurrentWidget(self._welcome)
+        for page in self._pages.values():
+            for timer in page.findChildren(QTimer):
+                timer.stop()
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        self._pages = {}
+        self.session.page = ""
+        self.menus.refresh()
+        self.task_bar.show_note("")
+        self._name_window()
+        if case is None:
+            self.open_page(WELCOME.name)
+        else:
+            self.open_page("Results" if case.runs.all() else "Texts" if case.exhibits.all() else "Exhibits")
+
+    def open_page(self, name: str, target: object = None) -> QWidget:
+        self.session.flushing.emit()
+        if name != WELCOME.name and name not in self._pages:
+            self._pages[name] = pages.build(name, self.session)
+            self._stack.addWidget(self._pages[name])
+        page = self._pages.get(name, self._welcome)
+        if name != self.session.page:
+            self.session.previous_page, self.session.page = self.session.page, name
+        self._stack.setCurrentWidget(page)
+        self._rail.show_step(name, self.session.has_case)
+        if target is not None:
+            self._pages[name].reveal(target)
+        return page
+
+    def take(self, paths: list[Path]) -> None:
+        """Open a case file, or offer anything else as exhibits."""
+        if len(paths) == 1 and is_case(paths[0]):
+            self.cases.open(paths[0])
+        elif paths and self.session.has_case:
+            self.open_page("Exhibits", paths)
+        elif paths:
+            self.cases.start_with(paths)
+
+    def choose_files(self) -> None:
+        self.take(files.open_many(self, "Add files"))
+
+    def choose_folder(self) -> None:
+        self.take(files.open_folder(self, "Add a folder"))
+
+    def open_help(self) -> None:
+        from chatbio_gui.dialogs.manual import FIRST_PAGE, Manual
+
+        (self.findChild(Manual) or Manual(self)).open_page(_HELP.get(self.session.page, FIRST_PAGE))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_local_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never the proposed action, which may be a move that deletes the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.take(_local_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        task = next(iter(self.session.work.tasks), None)
+        if task and not task.cancelled and time.monotonic() - task.started > _WORTH_ASKING:
+            event.ignore()
+            text = f"“{task.title}” has not finished and would have to be started again. Everything else is saved."
+            ask.confirm(self, "Stop the work and quit?", text, "Stop and quit", self._stop_and_close)
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.hide()
+        self.use(None)
+        self.session.shut_down()
+        event.accept()
+
+    def _stop_and_close(self) -> None:
+        self.session.cancel()
+        QTimer.singleShot(0, self, self.close)
+
+    def _name_window(self) -> None:
+        title = self.session.case.settings.details().title or "Untitled case" if self.session.has_case else ""
+        self.setWindowTitle(f"{one_line(title, 80)} – ChatBio" if title else "ChatBio")
+
+
+def _local_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,124 @@
+"""Using the window as an analyst does."""
+
+import time
+from unittest.mock import patch
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtPdf import QPdfDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
+
+from chatbio_gui.dialogs.ask import Dialog
+
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def settle(window, seconds=600):
+    """Wait until no work is running and no short delay, such as that of a search box, is pending."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        timers = window.findChildren(QTimer)
+        if not window.session.busy and not any(t.isSingleShot() and 0 <= t.remainingTime() < 300 for t in timers):
+            return
+        time.sleep(0.005)
+    raise TimeoutError("The window is still at work.")
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), actions, data, LEFT, NO_KEY))
+    QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), actions, data, LEFT, NO_KEY))
+    settle(window)
+
+
+def find_button(parent, text):
+    buttons = parent.findChildren(QAbstractButton)
+    return next(each for each in buttons if each.isVisible() and each.text().strip() == text)
+
+
+def press(window, text, within=None):
+    button = find_button(within or window, text)
+    assert button.isEnabled(), text
+    button.click()
+    settle(window)
+
+
+def trigger(window, text):
+    """Choose an entry of a menu: the menu bar's, or one on the page in view."""
+    actions = [each for each in window.findChildren(type(window.menus.undo)) if each.text().replace("&", "") == text]
+    next(each for each in actions if each.isEnabled()).trigger()
+    settle(window)
+
+
+def choose(window, box, text):
+    assert box.findText(text) >= 0, text
+    box.setCurrentIndex(box.findText(text))
+    settle(window)
+
+
+def dialog(window):
+    return next(each for each in window.findChildren(Dialog) if each.isVisible())
+
+
+def answer(window, *texts):
+    """Fill in the open dialog and confirm it."""
+    asking = dialog(window)
+    for field, text in zip(asking.findChildren(QLineEdit), texts, strict=False):
+        field.setText(text)
+    asking.accept()
+    settle(window)
+
+
+def saving_to(path):
+    return patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), ""))
+
+
+def shown(table, column=0):
+    model = table.model()
+    return [model.index(line, column).data() for line in range(model.rowCount())]
+
+
+def click_row(window, table, text, column=0, on_tick=False, keys=NO_KEY):
+    index = table.model().index(shown(table, column).index(text), column)
+    table.scrollTo(index)
+    cell = table.visualRect(index)
+    QTest.mouseClick(
+        table.viewport(), LEFT, keys, QPoint(cell.left() + 14, cell.center().y()) if on_tick else cell.center()
+    )
+    settle(window)
+
+
+def tick_candidates(window, *names):
+    table = window.open_page("Texts").writers.table
+    settle(window)
+    for name in names:
+        click_row(window, table, name, on_tick=True)
+
+
+def analyse(window):
+    press(window, "Analyse", window.open_page("Analyse"))
+    assert window.banner.text() == ""
+
+
+def export(window, path):
+    with saving_to(path):
+        press(window, "Export PDF…", window.open_page("Report"))
+    assert window.banner.text() == ""
+    return pdf_text(path)
+
+
+def pdf_text(path):
+    document = QPdfDocument()
+    assert document.load(str(path)) == QPdfDocument.Error.None_
+    text = " ".join(document.getAllText(page).text() for page in range(document.pageCount()))
+    document.close()
+    return " ".join(text.split())
+
+
+def words_on(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
