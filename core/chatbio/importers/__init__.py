@@ -1,0 +1,39 @@
+"""Files in, records out: `gather` finds the exhibits at a path, and `read` accounts for all that one holds."""
+
+from chatbio.importers.formats.columns import FIELDS, ColumnsNeeded
+from chatbio.importers.gathering import gather
+from chatbio.importers.reading import FORMATS, read
+from chatbio.importers.records import (
+    Batch,
+    DateOrder,
+    Exhibit,
+    Failure,
+    Options,
+    Reading,
+    Reason,
+    Record,
+    Sender,
+    Span,
+    Table,
+)
+from chatbio.importers.source import ENCODINGS
+
+__all__ = [
+    "ENCODINGS",
+    "FIELDS",
+    "FORMATS",
+    "Batch",
+    "ColumnsNeeded",
+    "DateOrder",
+    "Exhibit",
+    "Failure",
+    "Options",
+    "Reading",
+    "Reason",
+    "Record",
+    "Sender",
+    "Span",
+    "Table",
+    "gather",
+    "read",
+]

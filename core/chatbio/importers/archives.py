@@ -1,0 +1,86 @@
+"""Zip and gzip files, unpacked in memory and within the limits."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from chatbio.errors import InputError
+from chatbio.importers import limits
+
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+GZIP_SIGNATURE = b"\x1f\x8b"
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError, OverflowError)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+def is_hidden(path: PurePosixPath) -> bool:
+    """Whether a system, an editor or ChatBio itself left the file there."""
+    # Even opening and closing an open case's files would drop SQLite's locks on them.
+    system = path.name.lower() in ("thumbs.db", "desktop.ini") or ".chatbio" in path.name
+    return system or any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
+
+
+class Archive:
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE as error:
+            raise _damaged(name) from error
+        entries = [entry for entry in self._zip.infolist() if not entry.filename.endswith(("/", "\\"))]
+        unpacked = sum(entry.file_size for entry in entries)
+        limits.check_ratio(name, len(data), unpacked)
+        limits.check_batch(name, len(entries), unpacked)
+        self.members: dict[PurePosixPath, zipfile.ZipInfo] = {}
+        for entry in entries:
+            path = _path(entry)
+            if path in self.members:
+                path = path.with_name(f"{path.stem} ({len(self.members)}){path.suffix}")
+            if path.name and not is_hidden(path):
+                self.members[path] = entry
+
+    def __contains__(self, member: str) -> bool:
+        return PurePosixPath(member) in self.members
+
+    def read(self, member: str | PurePosixPath) -> bytes:
+        entry, name = self.members[PurePosixPath(member)], f"{self.name}/{member}"
+        limits.check_size(name, entry.file_size)
+        if entry.flag_bits & _ENCRYPTED:
+            raise InputError(f"{name} is protected by a password. Unpack the archive, and import the files.")
+        # Only with these two methods does zipfile stop at the size that the archive declares.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(f"{name} is packed by an unusual method. Unpack the archive, and import the files.")
+        try:
+            with self._zip.open(entry) as stream:
+                return stream.read(entry.file_size + 1)
+        except _DAMAGE as error:
+            raise _damaged(name) from error
+
+
+def gunzip(name: str, data: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            while block := stream.read(8 * limits.MEGABYTE):
+                unpacked.write(block)
+                limits.check_ratio(name, len(data), unpacked.tell())
+                limits.check_size(name, unpacked.tell())
+    except _DAMAGE as error:
+        raise _damaged(name) from error
+    return unpacked.getvalue()
+
+
+def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # Apple's archivers write UTF-8 without saying so
+            name = name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/").lstrip("/"))
+
+
+def _damaged(name: str) -> InputError:
+    return InputError(f"{name} is damaged or cut off, and cannot be unpacked. Ask for a fresh copy.")

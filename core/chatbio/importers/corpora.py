@@ -1,0 +1,155 @@
+"""What the layout of a folder says about its files: a folder per author, stylo, JGAAP, PAN and Slack."""
+
+import csv
+import io
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+import msgspec
+
+from chatbio.errors import InputError
+from chatbio.importers.formats import slack, whatsapp
+from chatbio.importers.formats.grids import csv_opening
+from chatbio.importers.formats.json_export import DAMAGE
+from chatbio.importers.records import Exhibit, Options, RoleHint, Sender
+from chatbio.importers.source import Source, unix_lines
+
+Files = dict[PurePosixPath, Callable[[], bytes]]
+Filing = dict[PurePosixPath, Options | None]  # None for a file that is no evidence itself
+
+_ROLE_FOLDERS: dict[str, RoleHint] = {
+    **dict.fromkeys(("primary_set", "training_set", "reference_set", "known"), "known"),
+    **dict.fromkeys(("secondary_set", "test_set", "questioned", "unknown", "disputed"), "questioned"),
+}
+_ANSWER_KEYS = {
+    *("ground-truth.json", "problem-info.json", "collection-info.json", "meta-file.json", "fandom-info.json"),
+    *("truth.txt", "truth.jsonl", "contents.json"),
+}
+_MEDIA = {
+    *(".jpg", ".jpeg", ".png", ".gif", ".webp", ".heic", ".bmp", ".tif", ".tiff", ".tgs", ".vcf"),
+    *(".mp3", ".m4a", ".aac", ".ogg", ".opus", ".wav", ".amr", ".mp4", ".mov", ".3gp", ".webm"),
+}
+_DOCUMENT_PATH = re.compile(r"[^\n]+\.(?:txt|text|docx?|odt|rtf|pdf|html?)", re.IGNORECASE)
+
+
+class _PanProblem(msgspec.Struct, rename="kebab"):
+    unknown_folder: str = "unknown"
+
+
+def file_away(root: str, files: Files, zipped: bool) -> Filing:
+    """The options for each file of a folder or archive."""
+    filing: Filing = {path: None for path in files if path.name in _ANSWER_KEYS or path.suffix.lower() in _MEDIA}
+    folders: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
+    for path in files:
+        folders[path.parent].append(path)
+    for folder, inside in folders.items():
+        with suppress(InputError, *DAMAGE):  # a file that cannot be read is reported when its own turn comes
+            filing |= {path: o for path, o in _special_layout(root, folder, inside, files) if path not in filing}
+    rest = [path for path in files if path not in filing]
+    shared = _shared_folders(rest)
+    for path in rest:
+        filing[path] = Options(author=_author(root, path, shared, zipped))
+    return filing
+
+
+def title_author(root: str, path: PurePosixPath, role: RoleHint = "") -> Sender | None:
+    """The author in a name like Author_Title.txt."""
+    author, _, title = path.stem.partition("_")
+    return _filed(root, author, role) if title and any(map(str.isalpha, author)) else None
+
+
+def jgaap_rows(name: str, data: bytes) -> list[tuple[str, PurePosixPath]]:
+    """The author and path in each row of a JGAAP manifest; empty for any other file."""
+    if not name.lower().endswith(".csv"):
+        return []
+    source = Source(Exhibit(name, data))
+    delimiter, opening = csv_opening(source.head)
+    listed = [len(row) > 1 and bool(_DOCUMENT_PATH.fullmatch(row[1].strip())) for row in opening if any(row)]
+    if not any(listed) or not all(listed[1:]):
+        return []
+    rows = csv.reader(io.StringIO(unix_lines(source.text())), delimiter=delimiter, skipinitialspace=True)
+    return [
+        (row[0].strip(), PurePosixPath(row[1].strip().replace("\\", "/")))
+        for row in rows
+        if len(row) > 1 and _DOCUMENT_PATH.fullmatch(row[1].strip())
+    ]
+
+
+def jgaap_places(path: PurePosixPath) -> list[PurePosixPath]:
+    """Where to look for a listed file. The path is often from another machine, and never leads out of the folder."""
+    tails = (path.parts[start:] for start in range(len(path.parts)))
+    return [
+        PurePosixPath(*tail) for tail in tails if not any(part in ("..", "/", "//") or ":" in part for part in tail)
+    ]
+
+
+def jgaap_options(root: str, author: str, path: PurePosixPath) -> Options:
+    return Options(author=_filed(root, author, "known") if author else _questioned(path.stem))
+
+
+def _special_layout(
+    root: str, folder: PurePosixPath, inside: list[PurePosixPath], files: Files
+) -> Iterator[tuple[PurePosixPath, Options | None]]:
+    names = {path.name for path in inside}
+    here = "/".join((root, *folder.parts))
+    if "problem-info.json" in names:
+        unknown = msgspec.json.decode(files[folder / "problem-info.json"](), type=_PanProblem).unknown_folder
+        for path in files:
+            if path.parent.parent == folder and path.parent != folder:
+                label = "/".join((*folder.parts[-1:], path.stem if path.parent.name == unknown else path.parent.name))
+                author = _questioned(label) if path.parent.name == unknown else _filed(here, label, "known")
+                yield path, Options(author=author)
+    elif "unknown.txt" in names and any(re.fullmatch(r"known\d+\.txt", name) for name in names):
+        problem = PurePosixPath(here).name
+        for path in inside:
+            author = _questioned(f"{problem}/unknown") if path.stem == "unknown" else _filed(here, problem, "known")
+            yield path, Options(author=author)
+    elif slack.is_export(names):
+        accounts = slack.account_names(files[folder / name]() for name in slack.USER_LISTS if name in names)
+        yield from ((path, None) for path in inside if path.suffix == ".json")
+        for path in files:
+            if path.parent.parent == folder and path.parent != folder and path.suffix == ".json":
+                day = files[path]()
+                mentioned = {account: name for account, name in accounts.items() if account.encode() in day}
+                yield path, Options(names=mentioned, thread=path.parent.name)
+    else:
+        for path in inside:
+            if path.name == "_chat.txt" or (path.suffix == ".txt" and "whatsapp" in path.name.lower()):
+                yield from ((sent, None) for sent in whatsapp.attachments(files[path](), set(inside) - {path}))
+
+
+def _shared_folders(paths: Collection[PurePosixPath]) -> int:
+    """How many folders all the paths lie within."""
+    levels = zip(*(path.parent.parts for path in paths), strict=False)
+    return next(
+        (depth for depth, names in enumerate(levels) if len(set(names)) > 1),
+        min((len(p.parts) - 1 for p in paths), default=0),
+    )
+
+
+def _author(root: str, path: PurePosixPath, shared: int, zipped: bool) -> Sender | None:
+    folders = path.parent.parts
+    role: RoleHint = next((_ROLE_FOLDERS[name.lower()] for name in folders if name.lower() in _ROLE_FOLDERS), "")
+    if role == "questioned":
+        return _questioned(path.stem)
+    own = [name for name in folders[shared:] if name.lower() not in _ROLE_FOLDERS]
+    if own:
+        return _filed(root, own[0], role)
+    # A zip's only folder is a wrapper; on disk it is the only author's.
+    only_folder = folders and not zipped and not role and len(folders) == shared
+    return (
+        title_author(root, path, role)
+        or (_filed(root, folders[-1], role) if only_folder else None)
+        or Sender(path.stem, stated=False, role=role)
+    )
+
+
+def _filed(root: str, author: str, role: RoleHint) -> Sender:
+    return Sender(author, f"corpus:{root}/{author}", role=role)
+
+
+def _questioned(label: str) -> Sender:
+    return Sender(label, stated=False, role="questioned")

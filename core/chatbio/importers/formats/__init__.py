@@ -1,0 +1,1 @@
+"""One module a format, each with `recognise(source)` and `read(source)`."""

@@ -1,0 +1,70 @@
+"""Which column of a table, or key of a JSON row, holds what."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from chatbio.errors import InputError
+from chatbio.importers.phrases import lists
+from chatbio.importers.records import Sender, Table
+
+FIELDS = ("text", "sender", "time", "date", "thread", "direction", "account", "id")
+# Also looked for, though not offered in the mapper. A party is the other person, whichever way the message went.
+_OTHER_FIELDS = ("party", "label", "deleted")
+_BY_KEYWORD = 100  # ranks after every heading that is listed whole
+
+
+class ColumnsNeeded(InputError):
+    """The analyst must say which columns hold the text and the sender."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message)
+        self.table = table
+
+
+def find_columns(headings: Sequence[str]) -> dict[str, int]:
+    """The position of the likeliest heading for each field that has one."""
+    claims = sorted(
+        (rank, position, field) for position, heading in enumerate(headings) for field, rank in _claims(heading)
+    )
+    columns: dict[str, int] = {}
+    for _, position, field in claims:
+        if field not in columns and position not in columns.values():
+            columns[field] = position
+    return columns
+
+
+def plain_heading(heading: str) -> str:
+    """The words of a heading, without their letter case, joins and notes in brackets."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*|[_:/.*-]", " ", heading)
+    return " ".join(spaced.replace("İ", "i").casefold().split())
+
+
+def questioned_sender(name: str, locator: str, taken: set[str]) -> Sender:
+    """The stand-in sender of a row that is a questioned text of its own."""
+    name = name or locator
+    if name in taken:
+        name = f"{name} ({locator})"
+    taken.add(name)
+    return Sender(name, stated=False, role="questioned")
+
+
+@cache
+def _listed() -> dict[str, list[tuple[str, int]]]:
+    listed: dict[str, list[tuple[str, int]]] = {}
+    for field in (*FIELDS, *_OTHER_FIELDS):
+        for headings in lists("tables", field):
+            for rank, heading in enumerate(headings):
+                listed.setdefault(heading.casefold().replace(" ", ""), []).append((field, rank))
+    return listed
+
+
+def _claims(heading: str) -> list[tuple[str, int]]:
+    if len(heading) > 100:
+        return []
+    words = plain_heading(heading).split()
+    if claims := _listed().get("".join(words)):
+        return claims
+    if "timestamp" in words or {"date", "time"} <= set(words):
+        return [("time", _BY_KEYWORD + ("sent" not in words))]
+    return [("date", _BY_KEYWORD)] if "date" in words and len(words) < 4 else []

@@ -1,0 +1,120 @@
+"""The cells of CSV files and workbooks, all as strings."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from chatbio.importers import limits
+from chatbio.importers.archives import Archive
+from chatbio.importers.formats.columns import find_columns
+from chatbio.importers.source import Source
+
+TITLE_ROWS = 40  # how far down a header is looked for
+_DELIMITERS = ",;\t|"
+_XLS_STREAM = "Workbook".encode("utf-16-le")
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+csv.field_size_limit(limits.FILE_BYTES)
+
+
+class Grid(NamedTuple):
+    name: str
+    rows: Sequence[Sequence[object]]  # a row that could not be split is one string
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
+    delimiter: str = ""
+
+
+def is_workbook(source: Source) -> bool:
+    if archive := source.archive:
+        sheets = "xl/workbook.xml" in archive or "xl/workbook.bin" in archive
+        return sheets or ("mimetype" in archive and b"spreadsheet" in archive.read("mimetype"))
+    return source.data.startswith(OLE_SIGNATURE) and _XLS_STREAM in source.data and source.path.suffix.lower() != ".doc"
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.isoformat() if isinstance(cell, datetime) else str(cell)
+
+
+def csv_opening(head: str) -> tuple[str, list[list[str]]]:
+    """The delimiter that shows the most known headings, or else the most columns, and the first rows."""
+
+    def opening(delimiter: str) -> list[list[str]]:
+        reader = csv.reader(io.StringIO(head[:16_000], newline=""), delimiter=delimiter, skipinitialspace=True)
+        return list(islice(reader, TITLE_ROWS))
+
+    def merit(rows: list[list[str]]) -> tuple[int, int]:
+        widths = sorted(len(row) for row in rows if row) or [0]
+        return max((len(find_columns(row)) for row in rows if len(row) > 1), default=0), widths[len(widths) // 2]
+
+    return max(
+        ((mark, opening(mark)) for mark in _DELIMITERS if mark == "," or mark in head), key=lambda o: merit(o[1])
+    )
+
+
+def csv_grid(source: Source) -> Grid:
+    delimiter, _ = csv_opening(source.head)
+    lines = list(source.lines())
+    # Spaces after the delimiters are padding only if the header has them too.
+    header = max(lines[:TITLE_ROWS], key=lambda line: len(find_columns(line.split(delimiter))), default="")
+    padded = delimiter != "\t" and header.count(delimiter + " ") == header.count(delimiter) > 0
+    rows: list[Sequence[object]] = []
+    done = 0
+    while done < len(lines):
+        start = done
+        rest = (lines[number] for number in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=padded, strict=True)
+        try:
+            for row in reader:
+                rows.append(row)
+                done = start + reader.line_num
+        except csv.Error:  # a stray quotation mark costs its own line, and no more
+            line = lines[done].rstrip("\r\n")
+            rows.append(line.split("\t") if delimiter == "\t" else line)
+            done += 1
+            source.progress.check()
+    return Grid("", rows, delimiter=delimiter)
+
+
+def workbook_grids(source: Source) -> Iterator[Grid]:
+    import python_calamine as calamine
+
+    if source.archive:
+        _check_extent(source, source.archive)
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        has_merges = not (source.archive and "mimetype" in source.archive)
+        for name in workbook.sheet_names:
+            source.progress.check()
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
+            yield Grid(name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges if has_merges else ())
+    except calamine.PasswordError as error:
+        raise source.refusal("is protected by a password. Save a copy without it.") from error
+    except calamine.CalamineError as error:
+        raise source.refusal(f"is damaged, or is not a workbook ({error}). Save it again as .xlsx.") from error
+
+
+def _check_extent(source: Source, archive: Archive) -> None:
+    """A sheet is held as a full rectangle, so one stray cell in its far corner would exhaust the memory."""
+    for member in archive.members:
+        if member.parent != PurePosixPath("xl/worksheets"):
+            continue
+        sheet = archive.read(member)
+        last_row = re.match(rb'<c r="[A-Z]+(\d+)"', sheet[sheet.rfind(b'<c r="', 0, sheet.rfind(b"</c>")) :][:30])
+        far_columns = set(re.findall(rb'<c r="([A-Z]{3})\d+"[^>/]*>', sheet))
+        width = max((int(column, 36) - int("AAA", 36) + 703 for column in far_columns), default=0)
+        if last_row and int(last_row[1]) * width > limits.SHEET_CELLS:
+            raise source.refusal(
+                f"has a sheet that spans more than {limits.SHEET_CELLS:,} cells, which is the limit. "
+                "Delete the stray cells far from the table, or save the sheet as CSV."
+            )

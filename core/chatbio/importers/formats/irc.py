@@ -1,0 +1,105 @@
+"""IRC logs from irssi, mIRC, ZNC, WeeChat and HexChat."""
+
+import re
+from datetime import datetime, timedelta
+
+from chatbio.importers.phrases import phrases
+from chatbio.importers.records import Reason, Record, Sender
+from chatbio.importers.source import Source
+from chatbio.importers.times import from_iso, month_number, parse_clock
+
+_CODES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}|[\x02\x0f\x11\x16\x1d\x1e\x1f]")
+_NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}./-]{0,40}"
+_MODE = r"[ @+%~&!]*"
+_STAMP = re.compile(
+    r"[\[(]?(?:(?P<date>\d{4}-\d\d-\d\d)[ T]|(?P<month>[^\W\d_]{3,5})\.? +(?P<day>\d\d?) )?"
+    r"(?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?(?P<rest>[ \t].*)"
+)
+_MESSAGE = re.compile(rf"\s+<{_MODE}(?P<nick>{_NICK}) *>(?:[ \t]|$)(?P<text>.*)")
+_WEECHAT_MESSAGE = re.compile(rf"\t{_MODE}(?P<nick>{_NICK})\t(?P<text>.*)")
+_ACTION = re.compile(rf"\s+\*\s+{_MODE}(?P<nick>{_NICK}) (?P<text>.*)")
+# mIRC and HexChat open their own notices with the same star as a typed action.
+_STARRED_NOTICE = re.compile(
+    r"\s+\*\s+(?:(?:Joins|Parts|Quits): |Now talking [io]n |Topic (?:is|for|set) |Set by |Disconnected"
+    r"|Connect(?:ing|ed) |Attempting to rejoin|Rejoined channel|Retrieving #|Channel #|Looking up |Loaded log "
+    r"|You (?:are now known|have left|were kicked)"
+    r"|\S+ (?:\(\S*@\S*\) )?(?:has (?:joined|left) [#&]|has left(?: \(|$)|has quit|Quit \(|has kicked |was kicked "
+    r"|is now known as |sets (?:mode|ban|channel|quiet|exempt)|(?:gives|removes) (?:channel|voice|ban|quiet)"
+    r"|has changed the topic|changes topic to )|\S+ \(\S*@\S*\) )"
+)
+_NOTICE = re.compile(r"\s+(?:-|\*\*\*|<--|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\])|\t\t")
+_LOG_NOTICE = re.compile(r"(?:---|\*\*\*\*|Session (?:Start|Close|Time|Ident):) ")
+_FULL_DATE = re.compile(r"([^\W\d_]{3,})\.? +(\d\d?)(?: [\d:]{8})? (\d{4})")
+_NICK_CHANGE = re.compile(rf"({_NICK}) is now known as ({_NICK})")
+_BOT = re.compile(r"(?:.*(?:bot|Bot|BOT|Serv)|[Bb]ot)[\d_]*")
+
+
+def recognise(source: Source) -> bool:
+    lines = [_CODES.sub("", line) for line in source.head.splitlines()[:200] if line.strip()]
+    rests = [stamp["rest"] for stamp in map(_STAMP.match, lines) if stamp]
+    spoken = sum(bool(_MESSAGE.match(rest)) for rest in rests)
+    # A WeeChat line is a row of a table too, but such a table has no header.
+    spoken += (
+        sum(bool(_WEECHAT_MESSAGE.match(rest)) for rest in rests)
+        if lines and "\t" not in _STAMP.sub("", lines[0])
+        else 0
+    )
+    notices = sum(bool(_LOG_NOTICE.match(line)) for line in lines)
+    noisy = notices > 0 and len(rests) > 0
+    return (spoken > 0 or noisy) and len(rests) + notices >= 0.6 * len(lines)
+
+
+def read(source: Source) -> None:
+    named_day = re.search(r"((?:19|20)\d\d)-?(\d\d)-?(\d\d)", source.path.name)
+    day = from_iso("-".join(named_day.groups())) if named_day else None
+    channel = re.search(r"#[^\s/]+?(?=[._-]\d{4}|\.\w+$|/|$)", source.name)
+    thread = channel[0] if channel else source.path.stem
+    previous = timedelta()
+    senders: dict[str, Sender] = {}
+    for number, raw in enumerate(source.lines(), 1):
+        line, locator = _CODES.sub("", raw.rstrip("\r\n")), f"line {number}"
+        stamp = _STAMP.match(line)
+        if stamp is None:
+            if notice := _LOG_NOTICE.match(line):
+                day, previous = _date_in(line) or day, timedelta()
+            if line.strip():
+                source.leave_out(line, locator, Reason.NOTICE if notice else Reason.NOT_UNDERSTOOD)
+            continue
+        clock = parse_clock(stamp["clock"])
+        if clock is not None:
+            day, previous = _day(stamp, day, past_midnight=previous - clock > timedelta(hours=2)), clock
+        record = Record("", None, day + clock if day and clock is not None else None, locator, thread)
+        _interpret(source, record, stamp["rest"], senders)
+        source.reading.records.append(record)
+
+
+def _interpret(source: Source, record: Record, rest: str, senders: dict[str, Sender]) -> None:
+    said = _MESSAGE.match(rest) or _WEECHAT_MESSAGE.match(rest)
+    if not said and not _STARRED_NOTICE.match(rest) and (said := _ACTION.match(rest)):
+        record.flag = "action"
+    if said:
+        nick = said["nick"]
+        record.text, record.sender = said["text"], senders.get(nick) or senders.setdefault(nick, Sender(nick))
+        if _BOT.fullmatch(nick) and not nick.casefold().rstrip("_0123456789").endswith(
+            tuple(phrases("chats", "not_bot"))
+        ):
+            record.reason = Reason.AUTOMATED
+        return
+    record.text = rest.strip()
+    record.reason = Reason.NOTICE if _NOTICE.match(rest) or _STARRED_NOTICE.match(rest) else Reason.NOT_UNDERSTOOD
+    if change := _NICK_CHANGE.search(rest[:200]):
+        source.reading.aliases.append((change[1], change[2]))
+
+
+def _date_in(notice: str) -> datetime | None:
+    date = _FULL_DATE.search(notice[:200])
+    return from_iso(f"{date[3]}-{month_number(date[1]) or 0:02}-{date[2]:0>2}") if date else None
+
+
+def _day(stamp: re.Match[str], day: datetime | None, past_midnight: bool) -> datetime | None:
+    """The day of a line, whose stamp may leave out the year or the whole date."""
+    if stamp["date"]:
+        return from_iso(stamp["date"])
+    if day and stamp["month"] and (month := month_number(stamp["month"])):
+        return from_iso(f"{day.year + (month < day.month)}-{month:02}-{stamp['day']:0>2}")
+    return day + timedelta(days=1) if day and past_midnight and day.year < 9999 else day

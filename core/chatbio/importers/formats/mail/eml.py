@@ -1,0 +1,164 @@
+"""One e-mail in the Internet's own format."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.parser import HeaderParser
+from email.utils import getaddresses, parsedate_to_datetime
+
+from chatbio.importers import limits
+from chatbio.importers.formats.mail.message import Mail, decode_body, mail_record
+from chatbio.importers.records import Reason, Record
+from chatbio.importers.source import Source, unix_lines
+
+_HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
+_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
+_WANTED = re.compile(
+    rb"^(?:from|date|subject|message-id|content-[\w-]+|auto-submitted|precedence|x-autore\w+):.*\n?(?:[ \t].*\n?)*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BOM = b"\xef\xbb\xbf"
+
+
+def recognise(source: Source) -> bool:
+    block = _HEADERS.match(mail_bytes(source, 64_000).lstrip())
+    names = set(re.findall(rb"^([\w-]+):", block[0].lower(), re.MULTILINE)) if block else set()
+    technical = names & {b"message-id", b"mime-version", b"received", b"content-type", b"return-path"}
+    plausible = b"from" in names and b"@" in (block[0] if block else b"") and names & {b"date", b"subject"}
+    return bool(plausible or (technical and len(names) > 2) or (names and source.path.suffix.lower() == ".eml"))
+
+
+def read(source: Source) -> None:
+    source.reading.records += mail_records(source, mail_bytes(source).lstrip(), "message")
+
+
+def mail_bytes(source: Source, limit: int | None = None) -> bytes:
+    """The file as mail programs write it, even if an editor has saved it with a byte-order mark."""
+    data = source.data[:limit]
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(_BOM)
+
+
+def mail_records(source: Source, data: bytes, place: str, depth: int = 0) -> Iterator[Record]:
+    """The message, and then any attached to it, which stay excluded until the analyst restores them."""
+    headers, body = _split(data)
+    mail = _envelope(headers)
+    locator = mail.message_id or place
+    attached: list[bytes] = []
+    if not _collect(source, mail, headers, body, attached, depth):
+        yield Record("", None, mail.time, locator, reason=Reason.NOT_UNDERSTOOD)
+        return
+    yield mail_record(mail, locator)
+    for number, inner in enumerate(attached, 1):
+        for record in mail_records(source, inner, f"{locator}, attachment {number}", depth + 1):
+            record.reason = record.reason or Reason.FORWARD
+            yield record
+
+
+def _split(data: bytes) -> tuple[Message, bytes]:
+    """The headers that matter, and the body. The library's own parser would go through attachments line by line."""
+    blank = _BLANK_LINE.search(data)
+    head, body = (data[: blank.start() + 1], data[blank.end() :]) if blank else (data, b"")
+    return HeaderParser().parsestr(decode_body(b"".join(_WANTED.findall(head)), "utf-8")), body
+
+
+def _envelope(headers: Message) -> Mail:
+    written = headers.get("from", "")[:1_000]
+    bracketed = re.search(r"<\s*([^<>\s]+@[^<>\s]+)\s*>\s*$", written)
+    name, address = (
+        (written[: bracketed.start()], bracketed[1]) if bracketed else (*getaddresses([written]), ("", ""))[0]
+    )
+    if "@" not in address:
+        name, address = written, ""
+    mail = Mail(
+        address,
+        _words(name).strip(' "'),
+        None,
+        _words(headers.get("subject", "")),
+        headers.get("message-id", "").strip(),
+    )
+    with suppress(ValueError, OverflowError):
+        mail.time = parsedate_to_datetime(headers.get("date", ""))
+    mail.automatic = (
+        not headers.get("auto-submitted", "no").strip().lower().startswith("no")
+        or any(header in headers for header in ("x-autoreply", "x-autorespond"))
+        or headers.get("precedence", "").strip().lower() == "auto_reply"
+        or headers.get_content_type() == "multipart/report"
+    )
+    return mail
+
+
+def _words(header: str) -> str:
+    header = " ".join(header[:2_000].split())
+    try:
+        pieces = decode_header(header)
+    except HeaderParseError:
+        return header
+    return "".join(piece if isinstance(piece, str) else decode_body(piece, charset or "") for piece, charset in pieces)
+
+
+def _collect(source: Source, mail: Mail, headers: Message, body: bytes, attached: list[bytes], depth: int) -> bool:
+    """Add a part's text to the mail. False if it is encrypted, or too damaged or too deeply nested to read."""
+    kind = headers.get_content_type()
+    if depth > limits.NESTED_MAIL_PARTS:
+        source.warn(f"A message is nested more than {limits.NESTED_MAIL_PARTS} parts deep, which is the limit.")
+        return False
+    if kind in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
+        source.warn("Encrypted messages cannot be read. Export them again once they are decrypted.")
+        return False
+    if kind.startswith("multipart/"):
+        parts = _parts(source, body, (headers.get_boundary() or "").encode(errors="replace"))
+        read = [_collect(source, mail, *_split(part), attached, depth + 1) for part in parts]
+        return bool(read) and all(read)
+    if kind == "message/rfc822":
+        attached.append(_content(headers, body))
+    elif kind in ("text/plain", "text/html") and headers.get_content_disposition() != "attachment":
+        text = decode_body(_content(headers, body), headers.get_content_charset() or "")
+        if kind == "text/html":
+            mail.html += text
+        elif not (mail.plain and headers.get_filename()):
+            flowed, delete_space = (str(headers.get_param(name)).lower() for name in ("format", "delsp"))
+            text = _unflow(text, delete_space == "yes") if flowed == "flowed" else text
+            mail.plain = f"{mail.plain.rstrip()}\n{text.lstrip()}" if mail.plain else text
+    return True
+
+
+def _parts(source: Source, body: bytes, boundary: bytes) -> list[bytes]:
+    parts: list[bytes] = []
+    for piece in (b"\n" + body).split(b"\n--" + boundary)[1:] if boundary else ():
+        ending, _, content = piece.partition(b"\n")
+        if ending.strip() == b"--":
+            return parts
+        if not ending.strip():
+            parts.append(content)
+        elif parts:  # an inner boundary that starts like this one
+            parts[-1] += b"\n--" + boundary + piece
+    source.warn("A message is cut off, so its end may be missing.")
+    return parts
+
+
+def _content(headers: Message, body: bytes) -> bytes:
+    part = Message()
+    part["content-transfer-encoding"] = headers.get("content-transfer-encoding", "").strip()
+    part.set_payload(body.decode("ascii", "surrogateescape"))
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else body
+
+
+def _unflow(text: str, delete_space: bool) -> str:
+    """Join the lines that the mail program wrapped (RFC 3676)."""
+    lines: list[list[str]] = []
+    open_depth = None  # of the line before, if that ended in a soft break
+    for line in unix_lines(text).split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        words = line[depth:].removeprefix(" ")
+        soft = words.endswith(" ") and words != "-- "
+        if depth != open_depth or words == "-- ":
+            lines.append([">" * depth + " " if depth else ""])
+        lines[-1].append(words[:-1] if soft and delete_space else words)
+        open_depth = depth if soft else None
+    return "\n".join(map("".join, lines))

@@ -1,0 +1,89 @@
+"""From the parts of one e-mail, whatever its container, to a record."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from chatbio.importers.formats.mail.html import html_text
+from chatbio.importers.formats.mail.quoting import unauthored
+from chatbio.importers.phrases import pattern
+from chatbio.importers.records import Reason, Record, Sender, Span
+from chatbio.importers.source import detect_encoding, join_surrogates, unix_lines
+from chatbio.importers.spans import exclude
+
+_PREFIXES = re.compile(r"(?:\s*(?:[^\W\d]{1,4}(?:\[\d+\])? ?[:：]|\[[^\]]{1,40}\]))*\s*")
+_ROBOT = re.compile(r"(?:mailer-daemon|postmaster|no-?reply|do-?not-?reply)[@+.-]")
+# Mail clients use these names for the larger character sets that they really write.
+_SUPERSETS = {
+    **dict.fromkeys(("iso-8859-1", "latin1", "latin-1"), "cp1252"),
+    "iso-8859-9": "cp1254",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "ks_c_5601-1987": "cp949",
+    "shift_jis": "cp932",
+    "iso-8859-8-i": "iso-8859-8",
+    "windows-874": "cp874",
+}
+_WRAP_COLUMNS = range(60, 80)
+
+
+@dataclass
+class Mail:
+    address: str
+    name: str
+    time: datetime | None
+    subject: str
+    message_id: str
+    plain: str = ""
+    html: str = ""
+    automatic: bool = False
+
+
+def decode_body(data: bytes, charset: str) -> str:
+    declared = "" if charset in ("us-ascii", "ascii") else _SUPERSETS.get(charset, charset)
+    try:
+        return join_surrogates(data.decode(declared or detect_encoding(data) or "ascii", "replace"))
+    except (LookupError, ValueError):  # no such character set
+        return decode_body(data, "")
+
+
+def mail_record(mail: Mail, locator: str) -> Record:
+    address = mail.address.lower()
+    sender = Sender(address, f"mailto:{address}") if "@" in address else Sender(mail.name) if mail.name else None
+    subject = " ".join(mail.subject.split())
+    prefixes = _PREFIXES.match(subject)
+    thread = subject[prefixes.end() :] if prefixes else subject
+    forwarding = bool(pattern("mail", "forward_prefix").match(subject))
+
+    def reading(text: str, marked: list[Span]) -> Record:
+        record = Record(text, sender, mail.time, locator, thread, message_id=mail.message_id)
+        return exclude(record, [*marked, *unauthored(text, marked, mail.name, forwarding)])
+
+    record = reading(unix_lines(mail.plain).lstrip("\n").rstrip(), [])
+    wrapped = _is_wrapped(record.authored)
+    if mail.html and (wrapped or not record.text or _marks_more(mail.html)):
+        # The HTML has no hard wraps, and marks signatures that the plain text leaves unmarked.
+        rich = reading(*html_text(mail.html))
+        if not record.text or (rich.reason is None and _letters(record.authored).startswith(_letters(rich.authored))):
+            record, wrapped = rich, False
+    if mail.automatic or _ROBOT.match(address) or pattern("mail", "auto_reply").match(subject):
+        record.reason = Reason.AUTOMATED
+    elif sender is None:
+        record.reason = Reason.NOT_UNDERSTOOD
+    record.flag = "wrapped by the mail program" if wrapped else ""
+    return record
+
+
+def _marks_more(html: str) -> bool:
+    return "signature" in html or "Signature" in html or "<blockquote" in html
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"<[^<>\s]{1,2000}>|\W|_", "", text)
+
+
+def _is_wrapped(text: str) -> bool:
+    lines = text.split("\n")
+    broken = (len(line) in _WRAP_COLUMNS and below[:1].islower() for line, below in pairwise(lines))
+    return max(map(len, lines)) < _WRAP_COLUMNS.stop and any(broken)

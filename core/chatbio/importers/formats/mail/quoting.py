@@ -1,0 +1,146 @@
+"""The lines of an e-mail that its sender did not type: quotes, history, forwards, signatures and boilerplate."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+
+from chatbio.importers.formats.mail.signatures import ADDRESS, RULE, Marks, mark_boilerplate, mark_signatures
+from chatbio.importers.phrases import DIRECTION_MARKS, pattern, phrases
+from chatbio.importers.records import Reason, Span
+from chatbio.importers.spans import QUOTE_MARK
+
+_QUOTED = re.compile(rf" {{0,4}}{QUOTE_MARK}")
+_FIELD = re.compile(r"\*?([^\W\d_][^:：*\d]{0,24}?)\s?\*?[:：]\*?\s*(.*)")
+_CLOCK = re.compile(r"\d(?::|\s?h\s?|\.)\d\d\b|\d:\d\d")
+_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
+_NAME = re.compile(r"(?:[^\sa-z]\S*\s+(?:(?:van|von|de[rn]?|da|di)\s+)*){1,6}")
+_LONGEST_LINE = 400  # of any that a mail program writes
+
+
+def unauthored(text: str, marked: Sequence[Span], name: str, forwarding: bool) -> Iterator[Span]:
+    """`marked` holds what HTML markup has shown already, and `name` is the sender's."""
+    raw = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in raw)]
+    lines = [line[:_LONGEST_LINE].strip().strip(DIRECTION_MARKS) for line in raw]
+    marks: Marks = [Reason.QUOTE if _QUOTED.match(line) else None for line in raw]
+    _mark_from_markup(marks, starts, marked)
+    _mark_history(lines, marks, forwarding)
+    _mark_attributions(lines, marks)
+    mark_signatures(raw, lines, marks)
+    mark_boilerplate(raw, lines, marks, name)
+    position = 0
+    for reason, run in groupby(marks):
+        end = position + len(list(run))
+        if reason:
+            yield Span(starts[position], starts[end] - 1, reason)
+        position = end
+
+
+def holds_mail_headers(lines: Sequence[str]) -> bool:
+    lines = [line[:_LONGEST_LINE].strip() for line in lines]
+    return any(_opens_header_block(lines, at) for at in range(len(lines)))
+
+
+def _mark_from_markup(marks: Marks, starts: list[int], marked: Sequence[Span]) -> None:
+    spans, index = sorted(marked), 0
+    for at in range(len(marks) if spans else 0):
+        while index < len(spans) and spans[index].end <= starts[at]:
+            index += 1
+        if index < len(spans) and spans[index].start <= starts[at] and starts[at + 1] - 1 <= spans[index].end:
+            marks[at] = spans[index].reason
+
+
+def _mark_history(lines: list[str], marks: Marks, forwarding: bool) -> None:
+    """Outlook and forwards put no mark on what they quote, so all below their heading goes."""
+    for at, line in enumerate(lines):
+        if marks[at] or not line:
+            continue
+        title = line.strip("-_=—* :：").casefold() if line[0] in "-_=—*" or line[-1] in ":：" else ""
+        forward = title in phrases("mail", "forwarded") or bool(title and pattern("mail", "forwarded").fullmatch(title))
+        if forward or title in phrases("mail", "original") or _opens_header_block(lines, at):
+            below = next((index for index in range(at + 1, len(lines)) if lines[index]), at)
+            if title and marks[below] is Reason.QUOTE:  # the quote marks show how far it goes
+                marks[at] = Reason.FORWARD if forward else Reason.QUOTE
+                continue
+            above = next((index for index in reversed(range(at)) if lines[index]), at)
+            start = above if RULE.fullmatch(lines[above]) else at
+            marks[start:] = [Reason.FORWARD if forward or forwarding else Reason.QUOTE] * (len(lines) - start)
+            return
+
+
+def _opens_header_block(lines: Sequence[str], at: int) -> bool:
+    first = _FIELD.match(lines[at]) if ":" in lines[at] or "：" in lines[at] else None
+    if not first or not first[2]:
+        return False
+    fields: dict[str, str] = {}
+    gap = 0
+    for line in lines[at : at + 14]:
+        if field := _FIELD.match(line):
+            fields.setdefault(field[1].casefold(), field[2])
+        gap = 0 if field else gap + 1  # a long list of recipients wraps
+        if gap > 2:
+            break
+    kinds = {
+        kind: value
+        for label, value in fields.items()
+        for kind in ("from", "sent", "to", "subject")
+        if label in phrases("mail", kind)
+    }
+    dated = any(_DATE.search(value) and _CLOCK.search(value) for value in fields.values())
+    addressed = any(ADDRESS.search(value) for value in fields.values())
+    if "from" not in kinds or len(kinds) == 1:  # perhaps a language that no table holds
+        return len(fields) >= 4 and dated and bool(ADDRESS.search(first[2]))
+    known = any(first[1].casefold() in phrases("mail", kind) for kind in kinds)
+    return known and ((len(kinds) >= 3 and ("subject" in kinds or addressed)) or (dated and addressed))
+
+
+def _mark_attributions(lines: list[str], marks: Marks) -> None:
+    """The "On … wrote:" above a quote. Where no quote mark follows a full one, all below it is quoted."""
+    for at, line in enumerate(lines):
+        if marks[at] or not line:
+            continue
+        below = next((index for index in range(at + 1, len(lines)) if lines[index]), None)
+        above_quote = below is not None and marks[below] in (Reason.QUOTE, Reason.FORWARD)
+        if not above_quote and not line.endswith((":", "：", "--")):
+            continue
+        start = _attribution_start(lines, marks, at, above_quote)
+        if start is not None:
+            end = at + 1 if above_quote else len(lines)
+            marks[start:end] = [Reason.QUOTE] * (end - start)
+
+
+def _attribution_start(lines: list[str], marks: Marks, last: int, above_quote: bool) -> int | None:
+    wrote, opener = pattern("mail", "wrote"), pattern("mail", "attribution_opener")
+    colon = lines[last].rstrip("- ").endswith((":", "："))
+    best = None
+    for start in range(last, max(last - 3, -1), -1):  # it may wrap over three lines
+        if marks[start] or not lines[start] or (start < last and re.search(r"[^\W\d]{4}[.!?]$", lines[start])):
+            break
+        whole = " ".join(lines[start : last + 1])
+        dated, timed, addressed = bool(_DATE.search(whole)), bool(_CLOCK.search(whole)), bool(ADDRESS.search(whole))
+        verb = wrote.search(whole)
+        if (
+            dated
+            and (timed or addressed)
+            and (verb and colon if not above_quote else verb or colon or (addressed and timed))
+        ):
+            opens = _DATE.search(lines[start]) or opener.match(lines[start])
+            return start if opens or start == last else best
+        if above_quote and verb and dated and colon and opener.match(whole):
+            return start
+        if above_quote and best is None and (verb or colon) and _is_bare_attribution(whole, verb, addressed):
+            best = start
+    return best
+
+
+def _is_bare_attribution(line: str, verb: re.Match[str] | None, addressed: bool) -> bool:
+    """Such as "Tobin Marsh wrote:", but not "This is what you wrote:"."""
+    if verb is None:
+        return addressed and line.rstrip(": ").endswith((">", ")"))
+    subject = line[: verb.start()]
+    named = bool(_NAME.fullmatch(subject)) and subject.strip() not in ("I", "As I", "We")
+    return (
+        (named and len(line) - verb.end() < 3)
+        or (addressed and line.endswith(":"))
+        or bool(re.match(r"Quoting ", line))
+    )

@@ -1,0 +1,88 @@
+"""What mail programs and gateways add to every message: signatures, taglines, disclaimers and banners."""
+
+import re
+from itertools import groupby
+
+from chatbio.importers.phrases import pattern, phrases
+from chatbio.importers.records import Reason
+
+Marks = list[Reason | None]  # one for each line
+
+ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+RULE = re.compile(r"[-_=—*]{5,}")
+_CONTACT = re.compile(rf"\d[\d ()./-]{{7,}}\d|www\.|https?://|{ADDRESS.pattern}")
+_SIGNATURE_LINES = 12
+
+
+def mark_signatures(raw: list[str], lines: list[str], marks: Marks) -> None:
+    for at, line in enumerate(lines):
+        if line == "--" and not marks[at]:
+            end = next((index for index in range(at, len(lines)) if marks[index]), len(lines))
+            # Without its trailing space the mark may be a typed divider, above more than a signature holds.
+            short = end - at <= _SIGNATURE_LINES and all(len(below) < 100 for below in lines[at:end])
+            if short or raw[at] != "--":
+                marks[at:end] = [Reason.SIGNATURE] * (end - at)
+
+
+def mark_boilerplate(raw: list[str], lines: list[str], marks: Marks, name: str) -> None:
+    own = [bool(line) and mark is None for line, mark in zip(lines, marks, strict=True)]
+    paragraphs = [list(run) for is_own, run in groupby(range(len(lines)), own.__getitem__) if is_own]
+    for number, paragraph in enumerate(paragraphs):
+        words = " ".join(raw[at].strip() for at in paragraph)[:2_000].casefold()
+        if number == 0 and (length := _banner_lines([lines[at] for at in paragraph])):
+            _mark(marks, paragraph[:length], Reason.BOILERPLATE)
+        elif number and number >= len(paragraphs) - 4 and _is_disclaimer(words):
+            _mark(marks, paragraph, Reason.BOILERPLATE)
+            if len(paragraphs[number - 1]) == 1 and RULE.fullmatch(lines[paragraphs[number - 1][0]]):
+                _mark(marks, paragraphs[number - 1], Reason.BOILERPLATE)
+    remaining = [at for paragraph in paragraphs for at in paragraph if marks[at] is None]
+    while remaining and _is_tagline(lines[remaining[-1]]):
+        marks[remaining.pop()] = Reason.SIGNATURE
+    _mark(marks, _business_card(lines, remaining, name), Reason.SIGNATURE)
+
+
+def _banner_lines(paragraph: list[str]) -> int:
+    """How many lines at the top are a gateway's warning."""
+    cue = pattern("mail", "banner")
+    if not (found := cue.search(paragraph[0])) or found.start() > 40:
+        return 0
+    # Its advice may wrap, or be followed at once by the message.
+    advice = pattern("mail", "banner_advice")
+    length = 1
+    while length < len(paragraph) and (advice.search(paragraph[length]) or paragraph[length][0].islower()):
+        length += 1
+    loud = re.match(r"\W*(?:[A-ZÀ-Þ]{4}|\w+ ?[:!])|[\[*]", paragraph[0])
+    return length if loud or advice.search(" ".join(paragraph[:length])) else 0
+
+
+def _is_disclaimer(words: str) -> bool:
+    if len(words) < 40:
+        return False
+    cues = sum(cue in words for cue in phrases("mail", "disclaimer"))
+    return cues >= 2 or (len(words) < 300 and any(phrase in words for phrase in phrases("mail", "footer")))
+
+
+def _is_tagline(line: str) -> bool:
+    line = re.sub(r"\s*<[^<>]*>|\s*\(?https?://\S+", "", line)
+    if len(line) > 80 or not (device := pattern("mail", "device").search(line)):
+        return False
+    sent = pattern("mail", "tagline")
+    return bool(sent.match(line) or sent.search(line, device.end())) and not re.search(r"[,!?]", line)
+
+
+def _business_card(lines: list[str], remaining: list[int], name: str) -> list[int]:
+    """A closing block with no "-- " above it: the sender's full name, then short lines with ways to reach them."""
+    parts = set(re.findall(r"\w+", name.casefold()))
+    tail = remaining[1:][-_SIGNATURE_LINES:]
+    for index in reversed(range(len(tail) - 1 if len(parts) > 1 else 0)):
+        words = re.findall(r"\w+", lines[tail[index]].casefold())
+        if parts <= set(words[: len(parts) + 1]) and not ADDRESS.search(lines[tail[index]]):
+            below = [lines[at] for at in tail[index + 1 :]]
+            brief = all(len(line.split()) <= 12 and not re.match(r"P\.?S\b", line, re.IGNORECASE) for line in below)
+            return tail[index:] if brief and any(map(_CONTACT.search, below)) else []
+    return []
+
+
+def _mark(marks: Marks, lines: list[int], reason: Reason) -> None:
+    for at in lines:
+        marks[at] = reason

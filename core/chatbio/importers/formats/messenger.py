@@ -1,0 +1,128 @@
+"""Facebook Messenger's and Instagram's message_N.json, and Messenger's export of encrypted chats."""
+
+import re
+from datetime import timedelta
+from difflib import SequenceMatcher
+from typing import Any
+
+import msgspec
+
+from chatbio.importers.formats.json_export import decode, has_keys, messages
+from chatbio.importers.phrases import pattern
+from chatbio.importers.records import Reason, Record, Span
+from chatbio.importers.senders import Senders
+from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.spans import exclude
+from chatbio.importers.times import from_epoch
+
+_EDIT_MARK = " (edited)"
+_EDIT_WINDOW = timedelta(minutes=15)  # the longest that Meta lets a message be changed
+_TYPED = ("generic", "share", "text", "link", "media")
+
+
+class _Message(msgspec.Struct):
+    sender_name: str = ""
+    timestamp_ms: float | str = 0
+    content: str | None = None
+    is_unsent: bool = False
+    call_duration: float | None = None
+    share: dict[str, Any] | None = None
+    type: str = "Generic"
+    # The same things, as the export of encrypted chats names them.
+    encrypted_sender: str = msgspec.field(default="", name="senderName")
+    timestamp: float | str = 0
+    text: str | None = None
+    encrypted_unsent: bool = msgspec.field(default=False, name="isUnsent")
+
+
+class _Export(msgspec.Struct):
+    messages: list[msgspec.Raw]
+    title: str = ""
+    thread_path: str = ""
+    thread_name: str = msgspec.field(default="", name="threadName")
+
+
+def recognise(source: Source) -> bool:
+    named = has_keys(source, "sender_name", "timestamp_ms") or has_keys(source, "senderName", "participants")
+    return named and has_keys(source, "messages")
+
+
+def read(source: Source) -> None:
+    export, senders = decode(source, _Export), Senders()
+    thread = _repair(export.title) or export.thread_name or source.path.stem
+    records = []
+    for locator, message in messages(source, export.messages, _Message):
+        name = _repair(message.sender_name) or message.encrypted_sender
+        # A name is the only identity, and holds only within its conversation, which may span several files.
+        sender = senders.get(name, export.thread_path and f"messenger:{export.thread_path}:{name}") if name else None
+        text = unix_lines(_repair(message.content) if message.content else message.text or "")
+        stamp = message.timestamp_ms or message.timestamp
+        time = (
+            from_epoch(stamp)
+            if isinstance(stamp, float)
+            else from_epoch(int(stamp[:20]))
+            if stamp.isdecimal()
+            else None
+        )
+        records.append(Record(text, sender, time, locator, thread, _reason(message, name, text)))
+    if any(record.sender and pattern("chats", "meta_nobody").fullmatch(record.sender.label) for record in records):
+        source.warn("Meta gives every deleted account the same name, so that sender may be several people.")
+    if records and (first := records[0].time) and (last := records[-1].time) and first >= last:
+        records.reverse()
+    records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+    _mark_edits(records)
+    source.reading.records += records
+
+
+def _repair(text: str) -> str:
+    """Meta escapes each byte of UTF-8 as if it were a character."""
+    try:
+        return text.encode("latin-1").decode()
+    except UnicodeError:
+        return text
+
+
+def _reason(message: _Message, name: str, text: str) -> Reason | None:
+    if not name:
+        return Reason.NOT_UNDERSTOOD
+    if message.is_unsent or message.encrypted_unsent:
+        return Reason.DELETED
+    if name == "Meta AI":
+        return Reason.AUTOMATED
+    if message.call_duration is not None or message.type.lower() not in _TYPED:
+        return Reason.NOTICE
+    if not text or (
+        message.share and text in (message.share.get("link"), _repair(str(message.share.get("share_text"))))
+    ):
+        return Reason.PLACEHOLDER
+    # A notice is worded about its own sender: by their name, their first name, or as "You".
+    subject = next((s for s in (f"{name} ", name.partition(" ")[0] + " ", "You ") if text.startswith(s)), "")
+    doing = text[len(subject) :].rstrip()
+    if pattern("chats", "meta_reaction").fullmatch(doing) and (subject or text[0].isupper()):
+        return Reason.REACTION
+    if subject and pattern("chats", "meta_doing").fullmatch(doing):
+        return Reason.NOTICE
+    if pattern("chats", "meta_notice").fullmatch(text) or re.fullmatch(r"\S+ sent an attachment\.", text):
+        return Reason.NOTICE
+    return None
+
+
+def _mark_edits(records: list[Record]) -> None:
+    """An edit may be exported as a second message beside the first version, which is then the one to count."""
+    for index, record in enumerate(records):
+        if record.reason or not record.text.endswith(_EDIT_MARK):
+            continue
+        words = record.text.removesuffix(_EDIT_MARK)
+        if any(
+            other is not record
+            and other.reason is None
+            and other.sender == record.sender
+            and other.time
+            and record.time
+            and abs(other.time - record.time) <= _EDIT_WINDOW
+            and SequenceMatcher(None, other.text[:300], words[:300]).ratio() > 0.6
+            for other in records[max(0, index - 10) : index + 10]
+        ):
+            record.reason = Reason.DUPLICATE
+        else:
+            exclude(record, [Span(len(words), len(record.text), Reason.NOTICE)])

@@ -1,0 +1,139 @@
+"""A Slack export: its zip, or the file of one day in one conversation."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+import msgspec
+
+from chatbio.importers.archives import Archive
+from chatbio.importers.formats.json_export import DAMAGE, decode, has_keys, messages
+from chatbio.importers.records import Reason, Record, Span
+from chatbio.importers.senders import Senders
+from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.spans import exclude, markdown_spans
+from chatbio.importers.times import from_epoch
+
+USER_LISTS = ("users.json", "org_users.json")
+_CONVERSATION_LISTS = ("channels.json", "groups.json", "dms.json", "mpims.json")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_TYPED = ("", "thread_broadcast", "reply_broadcast", "file_share", "me_message")
+_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(amp|lt|gt);")
+_ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
+
+
+class _Profile(msgspec.Struct, gc=False):
+    display_name: str | None = None
+    real_name: str | None = None
+    name: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.display_name or self.real_name or self.name or ""
+
+
+class _User(_Profile, kw_only=True):
+    id: str
+    profile: _Profile = msgspec.field(default_factory=_Profile)
+
+
+class _Message(msgspec.Struct, gc=False):
+    ts: str | float
+    text: str = ""
+    user: str = ""
+    subtype: str | None = None
+    bot_id: str | None = None
+    user_profile: _Profile | None = None
+
+
+def is_export(names: Collection[str]) -> bool:
+    """Whether the files of one folder are the top of an export."""
+    return any(name in names for name in USER_LISTS) and any(name in names for name in _CONVERSATION_LISTS)
+
+
+def account_names(user_lists: Iterable[bytes]) -> dict[str, str]:
+    users = (user for data in user_lists for user in msgspec.json.decode(data, type=list[_User]))
+    return {user.id: user.profile.label or user.label for user in users}
+
+
+def recognise(source: Source) -> bool:
+    if source.archive:
+        return _top(source.archive) is not None
+    return source.head.lstrip().startswith("[") and has_keys(source, "ts", "type", "text")
+
+
+def read(source: Source) -> None:
+    archive, senders = source.archive, Senders()
+    if archive is None:
+        thread = source.options.thread or source.path.parent.name
+        _read_day(source, decode(source, list[msgspec.Raw]), "", thread, source.options.names, senders)
+        return
+    top = _top(archive) or PurePosixPath()
+    names: dict[str, str] = {}
+    try:
+        names = account_names(archive.read(top / name) for name in USER_LISTS if top / name in archive.members)
+    except DAMAGE:
+        source.warn("The list of users is damaged, so senders are shown by their account numbers.")
+    for day in source.paced(sorted(m for m in archive.members if m.parent.parent == top and _DAY.fullmatch(m.name)), 1):
+        place = str(day.relative_to(top))
+        try:
+            entries = msgspec.json.decode(archive.read(day), type=list[msgspec.Raw])
+        except DAMAGE:
+            source.leave_out("", place)
+        else:
+            _read_day(source, entries, f"{place}, ", day.parent.name, names, senders)
+    source.reading.records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+
+
+def _top(archive: Archive) -> PurePosixPath | None:
+    """The folder of the export, if the zip holds one and nothing beside it."""
+    for top in (member.parent for member in archive.members if member.name in USER_LISTS):
+        names = {member.name for member in archive.members if member.parent == top}
+        if is_export(names) and all(member.is_relative_to(top) for member in archive.members):
+            return top
+    return None
+
+
+def _read_day(
+    source: Source, entries: list[msgspec.Raw], place: str, thread: str, names: dict[str, str], senders: Senders
+) -> None:
+    for locator, message in messages(source, entries, _Message, place):
+        account = message.user
+        label = names.get(account) or (message.user_profile and message.user_profile.label) or account
+        text, mentions = _undo_markup(unix_lines(message.text), names)
+        record = Record(text, senders.get(label, f"slack:{account}") if account else None, None, locator, thread)
+        with suppress(ValueError):
+            record.time = from_epoch(float(message.ts))
+        record.message_id = f"slack:{account}:{message.ts}"
+        if message.bot_id or message.subtype == "bot_message" or account == "USLACKBOT":
+            record.reason = Reason.AUTOMATED
+        elif (message.subtype or "") not in _TYPED:
+            record.reason = Reason.NOTICE
+        elif not account:
+            record.reason = Reason.NOT_UNDERSTOOD
+        elif not text:
+            record.reason = Reason.PLACEHOLDER
+        elif mentions or ">" in text or "```" in text:
+            exclude(record, [*mentions, *markdown_spans(text, spaced=False)])
+        source.reading.records.append(record)
+
+
+def _undo_markup(text: str, names: dict[str, str]) -> tuple[str, list[Span]]:
+    """The text as Slack shows it, and the names in it that Slack filled in."""
+    shown, mentions, position = "", [], 0
+    for match in _MARKUP.finditer(text):
+        target, label, entity = match.groups()
+        shown += text[position : match.start()]
+        position = match.end()
+        if entity:
+            shown += _ENTITIES[entity]
+        elif target.startswith("@"):
+            mention = "@" + (label or names.get(target[1:]) or target[1:])
+            mentions.append(Span(len(shown), len(shown) + len(mention), Reason.MARKUP))
+            shown += mention
+        elif target.startswith("#"):
+            shown += "#" + (label or target[1:])
+        else:
+            shown += _undo_markup(label or re.sub("^!", "@", target), names)[0]
+    return shown + text[position:], mentions

@@ -1,0 +1,23 @@
+"""Plain text, and what all documents share."""
+
+from chatbio.importers.formats import whatsapp_headers
+from chatbio.importers.formats.mail.quoting import holds_mail_headers
+from chatbio.importers.records import Record, Sender
+from chatbio.importers.source import Source, unix_lines
+
+
+def read(source: Source) -> None:
+    add_document(source, source.text())
+
+
+def add_document(source: Source, text: str) -> None:
+    """Record a document whole. Its metadata are no evidence of who wrote it, so only its filing names a sender."""
+    text = unix_lines(text).lstrip("\n").rstrip()
+    sender = source.options.author or Sender(source.path.stem, stated=False)
+    source.reading.records.append(Record(text, sender, None, "whole document"))
+    opening = text[:20_000].split("\n")
+    if sum(map(whatsapp_headers.is_message, opening)) > 1 or holds_mail_headers(opening):
+        source.warn(
+            "This document seems to hold a chat or e-mail, and so the words of several writers. "
+            "Import the original export, or exclude what others wrote."
+        )

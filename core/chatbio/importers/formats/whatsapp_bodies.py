@@ -1,0 +1,142 @@
+"""Telling what a sender typed from what WhatsApp wrote in their name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from chatbio.importers.formats.whatsapp_headers import is_message
+from chatbio.importers.phrases import DIRECTION_MARKS, pattern, phrases
+from chatbio.importers.records import Reason, Record, Span
+from chatbio.importers.spans import exclude
+
+LRM = "\u200e"
+_TRIM = DIRECTION_MARKS + " .。।"
+_SIGNS = re.compile(r"[\n<\u200e\u200f\u2068]|\)$|://")
+_BRACKETED = rf"[{DIRECTION_MARKS}]*<[{DIRECTION_MARKS}]*(?P<words>[^\W\d_][^<>\n]{{1,200}})>[{DIRECTION_MARKS}]*"
+_BRACKETED_LINE = re.compile(rf"{_BRACKETED} *(?:\n|\Z)")
+_BRACKETED_END = re.compile(rf"{_BRACKETED} *\Z")
+_ATTACHMENT = re.compile(
+    r"(?P<mark>[\u200e\u200f]*)(?P<name>[^\n]{1,250})\.\w{1,5} \((?P<words>[^()\n]{2,40})\) *(?:\n|\Z)"
+)
+_MEDIA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+")
+_DOCUMENT_NAME = re.compile(
+    r"[^\n]{1,250}(?: • \W?\d+\s\w+|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|txt|rtf|csv|zip|vcf|jpe?g|png|mp[34]))\W*", re.I
+)
+_LOCATION = re.compile(
+    r"(?:[^\n]{1,80}\n){0,2}[^\n:]{1,80}: ?https?://(?:maps\.google\.com/\?q=-?[\d.]+,-?[\d.]+|foursquare\.com/v/\w+)\s*"
+)
+_POLL = re.compile(r"[^\n:a-z]{2,20}:\s*\n.+(?:\n[^\n:a-z]{2,20}: .*\(.*\d.*\)\s*?)+")
+_MENTION = re.compile("\u200e?@\u2068[^\u2069\n]{1,80}\u2069")
+
+
+class Bodies:
+    """Classifies the bodies of one export. Wordings that no table holds are learnt from their repetition."""
+
+    def __init__(self, android: bool, marked: bool) -> None:
+        self._android = android
+        self._unmarked_ios = not android and not marked  # another tool has stripped the direction marks
+        self._fixed = {
+            phrase: reason
+            for reason in (Reason.DELETED, Reason.NOTICE, Reason.PLACEHOLDER)
+            for phrase in phrases("whatsapp", reason.value)
+        }
+        if android:
+            self._fixed["null"] = Reason.PLACEHOLDER
+        self._learnt: set[str] = set()
+        self._doubtful: dict[str, list[Record]] = defaultdict(list)
+
+    def classify(self, record: Record, media: bool = False) -> None:
+        """`media` says that iOS has marked the record's line as one with an attachment."""
+        text = record.text
+        if reason := self._fixed.get(text.strip(_TRIM).casefold()):
+            record.reason = reason
+        elif self._unmarked_ios and _is_unmarked_notice(record):
+            record.reason = Reason.NOTICE
+        elif self._unmarked_ios or _SIGNS.search(text):
+            exclude(record, self._spans(record, media))
+
+    def learn(self) -> None:
+        """Once all is read, treat the bracketed wordings that keep coming back as the app's."""
+        doubtful, self._doubtful = self._doubtful, defaultdict(list)
+        for words, records in doubtful.items():
+            phrase = " " in words or not words.isascii()
+            if words in self._learnt or (phrase and (len(records) > 2 or len({r.sender for r in records}) > 1)):
+                self._learnt.add(words)
+                for record in records:
+                    self.classify(record)
+
+    def _spans(self, record: Record, media: bool) -> Iterator[Span]:
+        text, end = record.text, len(record.text)
+        if not self._android and text.startswith(LRM) and not text.startswith("@", 1):
+            yield Span(0, end, Reason.PLACEHOLDER if media else Reason.NOTICE)
+            return
+        if _LOCATION.fullmatch(text) or _POLL.fullmatch(text):
+            yield Span(0, end, Reason.PLACEHOLDER)
+            return
+        if opening := self._opening_placeholder(record):
+            yield Span(0, opening, Reason.PLACEHOLDER)
+        suffix = _BRACKETED_END.search(text, max(opening, end - 220)) if ">" in text else None
+        if suffix and suffix.start() and self._is_edit_mark(suffix, record):
+            yield Span(suffix.start(), end, Reason.NOTICE)
+            text = text[: suffix.start()].rstrip()
+        if not self._android and (marker := self._closing_placeholder(text, media)) is not None:
+            yield Span(0 if _DOCUMENT_NAME.fullmatch(text, 0, marker) else marker, len(text), Reason.PLACEHOLDER)
+        yield from (Span(*mention.span(), Reason.MARKUP) for mention in _MENTION.finditer(text))
+        position = 0
+        for line in text.split("\n"):
+            if is_message(line):  # where the pasted messages end cannot be told
+                yield Span(position, end, Reason.QUOTE)
+                break
+            position += len(line) + 1
+
+    def _opening_placeholder(self, record: Record) -> int:
+        """The length of the line with which Android stands in for media, above any caption."""
+        text = record.text
+        if match := _BRACKETED_LINE.match(text):
+            words = match["words"]
+            worded = not words[0].islower() and (" " in words or not words.isascii())
+            sure = worded or bool(pattern("whatsapp", "omitted").search(words))
+            return match.end() if self._is_apps(words, sure, record) else 0
+        if match := _ATTACHMENT.match(text):
+            words = match["words"]
+            sure = bool(match["mark"] or _MEDIA_NAME.fullmatch(match["name"]))
+            if sure or words in self._learnt or words.casefold() in phrases("whatsapp", "attached"):
+                self._learnt.add(words)
+                repeats_name = text[match.end() :].strip(_TRIM) in (
+                    match["name"],
+                    match[0].rpartition(" (")[0].strip(_TRIM),
+                )
+                return len(text) if repeats_name else match.end()
+        return 0
+
+    def _closing_placeholder(self, text: str, media: bool) -> int | None:
+        """Where the words start with which iOS stands in for media, after any caption."""
+        if match := _BRACKETED_END.search(text, max(0, len(text) - 220)):
+            if media or match[0].startswith(LRM) or re.search(r": .+\.\w{1,5}$", match["words"]):
+                return match.start()
+        elif LRM in text:
+            marker = text.rindex(LRM)
+            if media or text[marker:].strip(_TRIM).casefold() in phrases("whatsapp", "placeholder"):
+                return marker
+        elif self._unmarked_ios and (named := re.match(r"(.{1,250}(?:\.\w{2,5}| • \d+ \w+)) (\w+ \w+)$", text)):
+            return named.end(1) if named[2].casefold() in phrases("whatsapp", "placeholder") else None
+        return None
+
+    def _is_edit_mark(self, suffix: re.Match[str], record: Record) -> bool:
+        words = suffix["words"]
+        if re.search("[:@/]", words):
+            return False
+        sure = suffix[0].startswith(LRM) or bool(pattern("whatsapp", "edited").search(words))
+        return self._is_apps(words, sure, record)
+
+    def _is_apps(self, words: str, sure: bool, record: Record) -> bool:
+        if not sure and words not in self._learnt:
+            self._doubtful[words].append(record)
+        return sure or words in self._learnt
+
+
+def _is_unmarked_notice(record: Record) -> bool:
+    text = record.text
+    if record.sender and text.startswith(record.sender.label + " "):
+        return bool(pattern("whatsapp", "own_doings").match(text, len(record.sender.label) + 1))
+    return bool(pattern("whatsapp", "unmarked_notice").fullmatch(text.rstrip(_TRIM)))

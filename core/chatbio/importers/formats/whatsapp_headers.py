@@ -1,0 +1,70 @@
+"""The date and time that open each record of a WhatsApp export, in any locale."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chatbio.importers.phrases import DIRECTION_MARKS
+from chatbio.importers.times import CLOCK, DATE
+
+_MARKS = f"[{DIRECTION_MARKS}]*"
+_DAY = f"(?P<day>{DATE})"
+# Words such as "à", "klo" and the day period may stand on either side of the time.
+_TIME = rf"(?P<time>[^\d\n\]:]{{1,16}}{CLOCK}[^\d\n\]:–-]{{0,18}}?)"
+_REST = r"(?P<rest>[^\r\n]*)"
+_ANDROID = re.compile(rf"{_MARKS}{_DAY}{_TIME}\s[-–]\s{_REST}")
+_LAYOUTS = (
+    _ANDROID,
+    re.compile(rf"{_MARKS}\[{_MARKS}{_DAY}{_TIME}\]{_MARKS}:?\s{_REST}"),  # iOS
+    re.compile(rf"{_MARKS}{_DAY}{_TIME}:\s{_REST}"),  # old iOS
+    re.compile(rf"{_MARKS}\[(?P<time>[^\d\n\]]{{0,6}}{CLOCK}[^\d\n\]]{{1,12}}){_DAY}\]\s{_REST}"),  # WhatsApp Web
+)
+# Messages copied on a phone carry no year.
+_COPIED = re.compile(rf"{_MARKS}\[\d\d?[./-]\d\d?\.?,? {CLOCK}[^\d\]]{{0,12}}\] [^:]{{1,60}}: ")
+_TITLE_LINES = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: re.Pattern[str]
+    day_shape: str
+    time_shape: tuple[int, bool]
+
+    @property
+    def android(self) -> bool:
+        return self.header is _ANDROID
+
+
+def find_layout(head: str) -> Layout | None:
+    """The one pattern of the file's headers, if it opens like an export."""
+    lines = [line for line in re.split("[\r\n]+", head) if line.strip()]
+    first = next(
+        ((at, header) for at, line in enumerate(lines[:200]) for header in _LAYOUTS if header.match(line)), None
+    )
+    if first is None:
+        return None
+    position, header = first
+    headers = [match for match in map(header.match, lines) if match]
+    messages = sum(":" in match["rest"] or "：" in match["rest"] for match in headers)
+    if not messages and "WhatsApp" not in head and "end-to-end" not in head:
+        return None
+    if position and (messages < 2 or len(headers) < len(lines) * (0.25 if position < _TITLE_LINES else 0.6)):
+        return None
+    shapes = Counter((day_shape(match["day"]), time_shape(match["time"])) for match in headers)
+    return Layout(header, *shapes.most_common(1)[0][0])
+
+
+def day_shape(day: str) -> str:
+    return re.sub(r"\d\d?|[^\W\d]+\.?", "9", re.sub(f"[{DIRECTION_MARKS}]", "", day))
+
+
+def time_shape(time: str) -> tuple[int, bool]:
+    """How many numbers a time has, and whether any words."""
+    return len(re.findall(r"\d+", time)), any(map(str.isalpha, time))
+
+
+def is_message(line: str) -> bool:
+    """Whether a line opens a message in any layout, as one pasted from another chat does."""
+    matches: Sequence[re.Match[str] | None] = [header.match(line) for header in _LAYOUTS]
+    return any(match and ": " in match["rest"][:60] for match in matches) or bool(_COPIED.match(line))

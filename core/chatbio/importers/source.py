@@ -1,0 +1,104 @@
+"""An exhibit while it is being read: its bytes as text, and the reading so far."""
+
+import io
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from chatbio.errors import InputError
+from chatbio.importers.archives import GZIP_SIGNATURE, ZIP_SIGNATURES, Archive, gunzip
+from chatbio.importers.records import Exhibit, Reading, Reason, Record
+from chatbio.progress import SILENT, Progress
+
+T = TypeVar("T")
+
+ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be"),
+    *(f"windows-{page}" for page in range(1250, 1259)),
+    *("iso-8859-2", "iso-8859-15", "koi8-r", "mac-roman", "cp850", "cp874", "gb18030", "big5", "shift_jis", "euc-kr"),
+)
+HEAD_BYTES = 64_000
+_BLOCK_BYTES = 250_000
+# IRC's colour and style codes would make a log pass for binary data.
+_IRC_CODES_AS_SPACES = bytes.maketrans(b"\x02\x03\x0f\x16\x1d\x1f", b" " * 6)
+
+
+def detect_encoding(data: bytes) -> str:
+    """The encoding of bytes that declare none; empty if they are not text."""
+    import chardet
+
+    found = chardet.detect(data.translate(_IRC_CODES_AS_SPACES), max_bytes=len(data) + 1, prefer_superset=False)
+    return (found["encoding"] or "").lower()
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def join_surrogates(text: str) -> str:
+    """Make characters of the UTF-16 halves in which some formats escape emoji."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+class Source:
+    def __init__(self, exhibit: Exhibit, progress: Progress = SILENT) -> None:
+        self.name, self.options, self.progress = exhibit.name, exhibit.options, progress
+        self.data = gunzip(self.name, exhibit.data) if exhibit.data.startswith(GZIP_SIGNATURE) else exhibit.data
+        self.path = PurePosixPath(self.name.removesuffix(".gz"))
+        self.reading = Reading()
+
+    @cached_property
+    def archive(self) -> Archive | None:
+        return Archive(self.name, self.data) if self.data.startswith(ZIP_SIGNATURES) else None
+
+    @cached_property
+    def encoding(self) -> str:
+        return "" if self.archive else self.options.encoding or detect_encoding(self.data)
+
+    @cached_property
+    def head(self) -> str:
+        """Enough text to recognise a format by; empty if the file is not text."""
+        return self.data[:HEAD_BYTES].decode(self.encoding, "replace").lstrip("\ufeff") if self.encoding else ""
+
+    def text(self) -> str:
+        with self._open() as stream:
+            return stream.read().lstrip("\ufeff")
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its own line end, without ever holding the whole text."""
+        with self._open() as stream:
+            if first := stream.readline().lstrip("\ufeff"):
+                yield first
+            while block := stream.readlines(_BLOCK_BYTES):
+                yield from block
+                self.progress.report(stream.buffer.tell() / len(self.data))
+
+    def paced(self, items: Sequence[T], every: int = 2_000) -> Iterator[T]:
+        """The items, with progress reported and cancellation checked between blocks of them."""
+        for start in range(0, len(items), every):
+            self.progress.report(start / len(items))
+            yield from items[start : start + every]
+
+    def leave_out(self, text: str, locator: str, reason: Reason = Reason.NOT_UNDERSTOOD) -> None:
+        self.reading.records.append(Record(text, None, None, locator, reason=reason))
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.reading.warnings:
+            self.reading.warnings.append(warning)
+
+    def refusal(self, cause: str) -> InputError:
+        """The error for a cause that reads on from the file's name."""
+        return InputError(f"{self.name} {cause}")
+
+    def _open(self) -> io.TextIOWrapper:
+        if not self.encoding:
+            raise self.refusal("holds binary data, not text in a known format. Save it as text, or ask for an export.")
+        self.reading.encoding = self.encoding
+        # What cannot be decoded stays visible as U+FFFD, and the finished reading warns of it.
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, "replace", newline="")
+
+
+def some(locators: Sequence[str]) -> str:
+    """The first few of a list, for a warning."""
+    return ", ".join(locators[:3]) + (f" and {len(locators) - 3:,} more" if len(locators) > 3 else "")

@@ -1,0 +1,201 @@
+"""Dates and times as apps and spreadsheets spell them. Only the whole file can tell day from month."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
+
+from chatbio.importers.phrases import DIRECTION_MARKS, lists, pattern, phrases
+from chatbio.importers.records import DateOrder, Record
+from chatbio.importers.source import Source, some
+
+Day = dict[DateOrder, datetime]  # what a written date means in each order that makes sense of it
+
+_MARK = f"[{DIRECTION_MARKS}]?"
+_BETWEEN = rf"{_MARK}(?:[./-]|[.年月년월] ?){_MARK}"
+_MONTH = r"[^\W\d_]{3,12}\.?"
+DATE = (
+    rf"(?:\d{{1,4}}{_BETWEEN}\d{{1,2}}{_BETWEEN}\d{{1,4}}"
+    rf"|\d\d?(?:\.|st|nd|rd|th)?[ /-](?:de )?{_MONTH},?[ /-](?:de )?\d\d(?:\d\d)?(?![:\d])"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}})"
+)
+CLOCK = r"\d\d?(?:[:.：]|\sh\s|h)\d\d(?:[:.]\d\d)?"
+
+_DATE = re.compile(rf"(?<![\d:]){DATE}")
+_CLOCK = re.compile(r"(\d\d?)(?:[:.：]|\sh\s|h)(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?")
+_OFFSET = re.compile(r"(?:UTC|GMT|(?<=[\d\s]))([+−-])(\d\d?)(?::?(\d\d))?\b|(?:UTC|GMT|Z)\b")
+_NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_BUDDHIST_ERA = 543
+
+
+def from_epoch(count: float) -> datetime | None:
+    """Unix time in seconds, or in the thousandths, millionths or billionths that its size shows."""
+    if not 0 < count < 1e20:
+        return None
+    while count > 1e11:
+        count /= 1000
+    return _EPOCH + timedelta(seconds=count)
+
+
+def from_iso(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def parse_day(text: str) -> Day:
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) == 2:
+        month = next(filter(None, map(month_number, re.findall(r"[^\W\d_]{3,}", text))), 0)
+        day = _midnight(numbers[1], str(month), numbers[0])
+        return dict.fromkeys(_ORDERS, day) if day else {}
+    first, second, third = numbers
+    if len(first) > 2 or "年" in text or "년" in text:
+        day = _midnight(first, second, third)
+        return dict.fromkeys(_ORDERS, day) if day else {}
+    days = (_midnight(third, second, first), _midnight(third, first, second), _midnight(first, second, third))
+    return {order: day for order, day in zip(_ORDERS, days, strict=True) if day}
+
+
+def parse_clock(text: str) -> timedelta | None:
+    """The time of day in a text that holds no date, with its day period before or after it."""
+    match = _CLOCK.search(text)
+    if not match:
+        return None
+    hour, minute, second = int(match[1]), int(match[2]), int(match[3] or 0)
+    period = _day_period(text[: match.start()] + " " + text[match.end() :])
+    if period == "night":
+        period = "am" if hour % 12 < 6 else "pm"
+    elif period == "midday":
+        period = "am" if 7 <= hour < 12 else "pm"
+    if period and hour <= 12:
+        hour = hour % 12 + 12 * (period == "pm")
+    return timedelta(0, hour * 3600 + minute * 60 + second) if hour < 24 and minute < 60 and second < 61 else None
+
+
+def parse_offset(text: str) -> timezone | None:
+    match = _OFFSET.search(text)
+    if not match or int(match[2] or 0) > 14:
+        return None
+    offset = timedelta(hours=int(match[2] or 0), minutes=int(match[3] or 0))
+    return timezone(offset if match[1] == "+" else -offset)
+
+
+@cache
+def month_number(name: str) -> int | None:
+    """The month that a name, or its abbreviation, means in every language that has it."""
+    name = name.casefold()
+    numbers = {
+        number
+        for months in lists("dates", "months")
+        for number, forms in enumerate(months, 1)
+        if any(form.startswith(name) for form in forms.split())
+    }
+    return numbers.pop() if len(numbers) == 1 else None
+
+
+def choose_order(source: Source, days: Collection[Day], stated: DateOrder | None = None) -> DateOrder | None:
+    """The order that the file's own dates allow; None, and the reading marked ambiguous, if they allow several."""
+    open_days = [day for day in days if day and (len(day) < 3 or len(set(day.values())) > 1)]
+    if not open_days:
+        return "ymd"
+    fits = {order: sum(order in day for day in open_days) for order in _ORDERS}
+    # A few impossible dates are damage; many mean that the file mixes orders.
+    possible = [order for order in _ORDERS if fits[order] == max(fits.values())]
+    mixed = max(fits.values()) < 0.8 * len(open_days)
+    chosen = source.options.date_order or stated
+    if chosen and (mixed or chosen in possible):
+        source.reading.date_order = chosen
+        return chosen
+    if len(possible) > 1 and "ymd" in possible and not _could_be_year_first(open_days):
+        possible.remove("ymd")
+    if mixed or any(len({day.get(order) for order in possible}) > 1 for day in open_days):
+        source.reading.date_order = "ambiguous"
+        return None
+    if chosen:
+        source.warn(f"The dates cannot be in the order {chosen}, and were read as {possible[0]}.")
+    source.reading.date_order = possible[0]
+    return possible[0]
+
+
+def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], heading: str = "") -> None:
+    """Give each record the time in its stamp. A column's heading may state the order and the zone."""
+    zone = parse_offset(heading) if re.search("UTC|GMT", heading) else None
+    day_of, clock_of, offset_of = cache(parse_day), cache(parse_clock), cache(parse_offset)
+    days: dict[str, Day] = {}
+    written: list[tuple[Record, Day, str]] = []
+    for record, stamp in zip(records, source.paced(stamps), strict=True):
+        if not stamp:
+            continue
+        record.time = from_iso(stamp) if stamp[4:5] == "-" else _from_number(stamp)
+        if record.time is None and (date := _DATE.search(stamp[:100])):
+            days[date[0]] = day_of(date[0])
+            written.append((record, days[date[0]], stamp[: date.start()] + " " + stamp[date.end() :]))
+        elif zone and record.time and not record.time.tzinfo:
+            record.time = record.time.replace(tzinfo=zone)
+    order = choose_order(source, days.values(), _stated_order(heading))
+    if order is None:
+        for record in records:
+            record.time = None
+        return
+    for record, day, rest in source.paced(written):
+        clock = clock_of(rest) if _CLOCK.search(rest) else timedelta()
+        if order in day and clock is not None:
+            record.time = (day[order] + clock).replace(tzinfo=offset_of(rest) or zone)
+    warn_of_undated(source, [record for record, stamp in zip(records, stamps, strict=True) if stamp])
+
+
+def warn_of_undated(source: Source, records: Sequence[Record]) -> None:
+    if undated := [record.locator for record in records if record.time is None and record.reason is None]:
+        source.warn(f"The date or time was not understood, and is left empty, at {some(undated)}.")
+
+
+def _midnight(year: str, month: str, day: str) -> datetime | None:
+    number = int(year)
+    if len(year) == 2:
+        number += 2000 if number < 69 else 1900
+    elif number > 2400:
+        number -= _BUDDHIST_ERA
+    with suppress(ValueError):
+        # Smaller years belong to another calendar, such as the Persian.
+        return datetime(number, int(month), int(day)) if number > 1500 and len(day) < 3 else None
+    return None
+
+
+@cache
+def _day_period(text: str) -> str:
+    letters = re.sub(rf"[.{DIRECTION_MARKS}]", "", re.sub(r"\b(\w)\.\s(?=\w\.)", r"\1", text)).casefold()
+    words = set(re.split(r"[\s,،()]+", letters))
+    for period in ("pm", "am", "night", "midday"):
+        if words & phrases("dates", period):
+            return period
+    # Chinese, Japanese and Korean join the period to what comes before it.
+    joined = (p for p in ("pm", "am") if (found := pattern("dates", p).search(letters)) and found[0] > "\u3000")
+    return next(joined, "")
+
+
+def _could_be_year_first(days: Collection[Day]) -> bool:
+    """Nearly any 14/03/24 could be the year 2014: ask only where its last number varies more than its first."""
+    dates = [day["ymd"] for day in days if "ymd" in day]
+    return len({date.day for date in dates}) > len({date.year for date in dates})
+
+
+def _from_number(stamp: str) -> datetime | None:
+    if not _NUMBER.fullmatch(stamp):
+        return from_iso(stamp) if stamp[8:9] == "T" else None
+    number = float(stamp.replace(",", "."))
+    if number < 100_000:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+    if len(stamp) in (8, 14) and stamp.startswith(("19", "20")):
+        return from_iso(f"{stamp[:8]}T{stamp[8:] or '00'}")
+    return from_epoch(number) if number > 1e8 else None
+
+
+def _stated_order(heading: str) -> DateOrder | None:
+    match = re.search(r"\b([dmy])\1*[./-]([dmy])\2*[./-]([dmy])", heading.lower())
+    return next((order for order in _ORDERS if match and order == "".join(match.groups())), None)
