@@ -18,6 +18,7 @@ _CLASSES = {
     "svm": "Svm",
     "lowbow": "Lowbow",
     "stylometry": "Stylometry",
+    "chi2": "Chi2",
     "delta": "Delta",
     "impostors": "Impostors",
     "tracing": "Tracing",

@@ -1,5 +1,42 @@
 """Ways to look over the material. They suggest where to read, and are no evidence."""
 
-from chatbio.workflows.explore.map import draw_map
+from dataclasses import replace
 
-__all__ = ["draw_map"]
+from chatbio.errors import MaterialError
+from chatbio.methods.gallery import Gallery
+from chatbio.model import Material, Role
+from chatbio.progress import SILENT, Progress
+from chatbio.report.wording import listed
+from chatbio.results import Map, Study
+from chatbio.workflows.explore.map import draw_map
+from chatbio.workflows.explore.markers import contrast
+from chatbio.workflows.fitness.cleaning import clean
+
+__all__ = ["cleaned", "draw_map", "map_material", "zeta"]
+
+
+def cleaned(material: Material, progress: Progress = SILENT) -> Material:
+    """The material as a run would count it: without copied messages, and with names and contacts masked."""
+    writers = [writer for writer in material.writers if writer.role is not Role.IGNORED and writer.messages]
+    if not writers:
+        raise MaterialError("There are no known texts. Add some, from candidates or reference writers.")
+    found = clean(writers, material.questioned, progress.part(0, 1, "Checking the material"))
+    return replace(material, writers=tuple(w for w in found.writers if w.messages), questioned=found.questioned)
+
+
+def map_material(material: Material, progress: Progress = SILENT) -> Map | None:
+    gallery = Gallery.of(cleaned(material, progress.part(0, 0.5)), progress)
+    return draw_map(gallery, [text.name for text in material.questioned], progress.part(0.5, 1, "Drawing the map"))
+
+
+def zeta(material: Material, first: str, second: str, progress: Progress = SILENT) -> Study:
+    """The words that set two writers apart, and how far each questioned text uses them."""
+    material = cleaned(material, progress.part(0, 0.7))
+    writers = {writer.name: replace(writer, role=Role.CANDIDATE) for writer in material.writers}
+    for name in (first, second):
+        if name not in writers:
+            raise MaterialError(f"There is no known text by “{name}”. The writers are {listed(list(writers))}.")
+    if first == second:
+        raise MaterialError(f"Zeta compares two writers, and both are “{first}”. Choose another.")
+    pair = Gallery.of(replace(material, writers=(writers[first], writers[second])), progress)
+    return contrast(pair, [text.name for text in material.questioned], progress.part(0.7, 1, "Finding markers"))

@@ -1,0 +1,175 @@
+"""Lemmas from simplemma, and parts of speech and morphology from a spaCy model, as views of a corpus."""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+from importlib import metadata, util
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import regex
+
+from chatbio.errors import SettingError
+from chatbio.text.arrays import blocks
+from chatbio.text.corpus import HOLE, Corpus, Symbols, View
+from chatbio.text.views import CHARACTERS, WORDS, relabelled
+from chatbio.text.word_lists import fold
+
+# The tagger takes a line at a time, and a long line in pieces, so that memory is bounded and a cancel is prompt.
+_PIECE = regex.compile(r"\S.{0,3000}(?=\s)|\S{1,3000}")
+BATCH = 20_000  # characters
+UNTAGGED = "SPACE|"
+
+Tagged = list[tuple[int, str]]  # each token's offset in a piece, and its part of speech and morphology: "NOUN|Case=Nom"
+
+
+class MissingAnnotation(SettingError):
+    """A feature type needs a language or a tagger that is not there."""
+
+
+def lemma_language(language: str) -> str:
+    """The language as simplemma names it."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if not language:
+        raise MissingAnnotation("Lemmas need the language. State it in the case's details, or set language, as in lt.")
+    code = regex.split("[-_]", language.strip().lower())[0]
+    code = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}.get(code, code)
+    if code not in SUPPORTED_LANGUAGES:
+        known = ", ".join(sorted(SUPPORTED_LANGUAGES))
+        raise MissingAnnotation(f"There are no lemmas for the language “{language}”. There are for {known}.")
+    return str(code)
+
+
+def find_tagger(chosen: str, language: str) -> str:
+    """The name of an installed spaCy model or the folder of one: that chosen, or else one for the language."""
+    if not util.find_spec("spacy"):
+        raise MissingAnnotation(
+            "Parts of speech and morphology need spaCy. Install it with “pip install chatbio[tags]”, and a spaCy "
+            "model for the language, such as lt_core_news_md. ChatBio downloads neither."
+        )
+    installed = sorted(metadata.entry_points(group="spacy_models").names)
+    if chosen in installed:
+        return chosen
+    if chosen:
+        folder = Path(chosen).expanduser()
+        # A model's package keeps the model itself one or two folders down.
+        for pattern in ("config.cfg", "*/config.cfg", "*/*/config.cfg"):
+            for config in sorted(folder.glob(pattern)):
+                return str(config.parent.absolute())
+        raise SettingError(f"The tagger “{chosen}” is neither an installed spaCy model nor a folder that holds one.")
+    for name in installed:
+        if name.split("_")[0] == language.strip().lower():
+            return name
+    raise MissingAnnotation(
+        "Parts of speech and morphology need a spaCy model. Install one, such as lt_core_news_md for Lithuanian, and "
+        "state the language; or set tagger to a model's folder. ChatBio downloads none."
+    )
+
+
+@lru_cache(maxsize=1)
+def _pipeline(tagger: str) -> Any:
+    import spacy
+
+    try:
+        pipeline = spacy.load(tagger, exclude=["parser", "senter", "ner", "lemmatizer"])
+    except (OSError, ValueError, ImportError) as error:
+        raise SettingError(f"The tagger “{tagger}” cannot be loaded: {error}") from error
+    if not {"tagger", "morphologizer"} & set(pipeline.pipe_names):
+        raise SettingError(f"The spaCy model “{tagger}” gives no parts of speech. Choose one that has a tagger.")
+    return pipeline
+
+
+def tagger_language(tagger: str) -> str:
+    return str(_pipeline(tagger).lang)
+
+
+def _tag(corpus: Corpus, tagger: str, pieces: list[str]) -> list[Tagged]:
+    """The tags of each piece: from the case where it holds them, and otherwise added to it."""
+    corpus.progress.check()
+    pipeline, store = _pipeline(tagger), corpus.annotations
+    annotator = "spaCy {lang}_{name} {version}".format_map(pipeline.meta)
+    found = dict(zip(pieces, store.get(annotator, pieces) if store else [None] * len(pieces), strict=True))
+    missing = [piece for piece, tags in found.items() if tags is None]
+    fresh = {
+        piece: msgspec.json.encode([(token.idx, f"{token.pos_}|{token.morph}") for token in document])
+        for piece, document in zip(missing, pipeline.pipe(missing), strict=True)
+    }
+    if store and fresh:
+        store.put(annotator, fresh)
+    return [msgspec.json.decode(found[piece] or fresh[piece], type=Tagged) for piece in pieces]
+
+
+@cache
+def morphology(tagger: str) -> View:
+    """Each token as its part of speech and morphology: those of the tagger's own token in which it begins."""
+
+    def read(corpus: Corpus) -> Symbols:
+        pieces = list(_PIECE.finditer(corpus.text.replace(HOLE, "")))
+        code_of: dict[str, int] = defaultdict(count().__next__)
+        offsets, codes = [0], [code_of[UNTAGGED]]
+        for batch in blocks(np.array([len(piece[0]) for piece in pieces], np.int64), BATCH):
+            tagged = _tag(corpus, tagger, [piece[0] for piece in pieces[batch]])
+            for piece, tags in zip(pieces[batch], tagged, strict=True):
+                for offset, tag in [*tags, (len(piece[0]), UNTAGGED)]:
+                    offsets.append(piece.start() + offset)
+                    codes.append(code_of[tag])
+        words, starts = corpus.symbols(WORDS), corpus.symbols(CHARACTERS).starts[offsets]
+        within = np.searchsorted(starts, words.starts, "right") - 1
+        return Symbols(np.array(codes, np.int32)[within], words.starts, words.lengths, list(code_of))
+
+    return View("morphology", read)
+
+
+@cache
+def parts_of_speech(tagger: str) -> View:
+    def read(corpus: Corpus) -> Symbols:
+        tags = corpus.symbols(morphology(tagger))
+        return relabelled(tags, [label.partition("|")[0] for label in tags.labels])
+
+    return View("parts of speech", read)
+
+
+@cache
+def lemmas(language: str) -> View:
+    """Each token as its dictionary form, and every number as one symbol."""
+
+    def read(corpus: Corpus) -> Symbols:
+        from simplemma import Lemmatizer
+
+        lemmatiser = Lemmatizer(cache_max_size=0)
+
+        def lemma(token: str) -> str:
+            corpus.progress.check()
+            if token.isdigit():
+                return "⟨0⟩"
+            return lemmatiser.lemmatize(token, language) if token[0].isalpha() else token
+
+        words = corpus.symbols(WORDS)
+        return relabelled(words, list(map(lemma, words.labels)))
+
+    return View("lemmas", read)
+
+
+@cache
+def combined(first: View, second: View) -> View:
+    """Each token in two views at once, as in problem_NOUN."""
+
+    def read(corpus: Corpus) -> Symbols:
+        left, right = corpus.symbols(first), corpus.symbols(second)
+        size = len(right.labels)
+        pairs, codes = np.unique(left.codes.astype(np.int64) * size + right.codes, return_inverse=True)
+        labels = [f"{left.labels[pair // size]}_{right.labels[pair % size]}" for pair in pairs.tolist()]
+        return Symbols(codes.astype(np.int32), left.starts, left.lengths, labels)
+
+    return View(f"{first.name} with {second.name}", read)
+
+
+def _lower_case(corpus: Corpus) -> Symbols:
+    words = corpus.symbols(WORDS)
+    return relabelled(words, list(map(fold, words.labels)))
+
+
+LOWER_CASE = View("lower-case words", _lower_case)

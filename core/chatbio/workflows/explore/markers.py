@@ -1,0 +1,97 @@
+"""Craig's Zeta: the words that one of two writers keeps using and the other avoids."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from chatbio.errors import MaterialError
+from chatbio.features.annotation import LOWER_CASE
+from chatbio.methods.gallery import Gallery
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Cell, Chart, Floats, Integers, Series, Study, Table
+from chatbio.text.corpus import Texts
+
+SEGMENT = 1500  # characters, or about 250 words; less where a writer has under ten of them
+SHORTEST_SEGMENT = 100
+THRESHOLD = 0.1
+LISTED = 50
+CHARTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    shares: Floats  # shape (2, words): the share of each writer's segments that hold the word
+    preferred: tuple[Integers, Integers]  # each writer's words, strongest first
+
+    @classmethod
+    def of(cls, segments: sparse.csr_array, authors: Integers) -> "Markers":
+        shares = np.array([segments[authors == writer].sum(axis=0) / np.sum(authors == writer) for writer in (0, 1)])
+        zeta = np.where(segments.sum(axis=0) > 1, shares[0] - shares[1], 0)
+        first, second = (np.argsort(-lead, kind="stable")[: np.sum(lead > THRESHOLD)] for lead in (zeta, -zeta))
+        return cls(shares, (first, second))
+
+    def found_in(self, texts: sparse.csr_array) -> Floats:
+        """Shape (texts, 2): the share of each text's distinct words that each writer prefers."""
+        found = np.column_stack([texts[:, words].sum(axis=1) for words in self.preferred])
+        shares: Floats = found / np.maximum(texts.sum(axis=1), 1)[:, None]
+        return shares
+
+
+def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) -> Study:
+    """The markers of a gallery's two writers, and how far the questioned texts of these names use them."""
+    length = min(SEGMENT, int(gallery.sizes.min()) // 10)
+    if length < SHORTEST_SEGMENT:
+        raise MaterialError(
+            f"Zeta needs {10 * SHORTEST_SEGMENT:,} characters of known text from each writer, "
+            f"and {gallery.names[gallery.sizes.argmin()]} has {gallery.sizes.min():,}."
+        )
+    texts, authors = gallery.instances(length)
+    segments = _words(texts)
+    markers = Markers.of(segments, authors)
+    held_out = _held_out(segments, authors)
+    progress.report(1)
+    first, second = gallery.names
+    labels = gallery.corpus.symbols(LOWER_CASE).labels
+
+    def listing(writer: int) -> Table:
+        rows = [(labels[word], *markers.shares[:, word].tolist()) for word in markers.preferred[writer][:LISTED]]
+        columns = ("word", "Zeta", f"segments of {first}", f"segments of {second}")
+        return Table(f"Preferred by {gallery.names[writer]}", columns, tuple((w, a - b, a, b) for w, a, b in rows))
+
+    usage: list[tuple[Cell, ...]] = [
+        (f"{name}, held-out segments", *held_out[authors == writer].mean(axis=0).tolist())
+        for writer, name in enumerate(gallery.names)
+    ]
+    questioned = markers.found_in(_words(gallery.corpus.questioned)).tolist()
+    usage += [(name, *shares) for name, shares in zip(names, questioned, strict=True)]
+    charted = np.concatenate([markers.preferred[0][:CHARTED], markers.preferred[1][:CHARTED][::-1]])
+    series = tuple(Series(name, tuple(markers.shares[w, charted].tolist())) for w, name in enumerate(gallery.names))
+    return Study(
+        "zeta",
+        f"Zeta markers: {first} and {second}",
+        f"The known texts are cut into {len(authors):,} segments of about {length:,} characters. A word's Zeta is the "
+        f"share of {first}'s segments that hold it, less the share of {second}'s; beyond ±{THRESHOLD} it is a marker. "
+        "Markers often reflect topic rather than style, and are no evidence of authorship.",
+        (
+            listing(0),
+            listing(1),
+            Table("Share of distinct words that are markers", ("text", f"of {first}", f"of {second}"), tuple(usage)),
+        ),
+        (Chart("The strongest markers", "word", "share of segments", tuple(labels[w] for w in charted), series),),
+    )
+
+
+def _words(texts: Texts) -> sparse.csr_array:
+    """Whether each text has each word. Punctuation and numbers are left out."""
+    lettered = np.array([label[0].isalpha() for label in texts.corpus.symbols(LOWER_CASE).labels], np.float64)
+    return sparse.csr_array(texts.counts(LOWER_CASE, 1).sign().multiply(lettered))
+
+
+def _held_out(segments: sparse.csr_array, authors: Integers) -> Floats:
+    """Each segment's use of the markers found in the other half, since those that chose markers always separate."""
+    later = np.concatenate([np.arange(size) >= size / 2 for size in np.bincount(authors)])
+    shares = np.empty((len(authors), 2))
+    for half in (later, ~later):
+        shares[half] = Markers.of(segments[~half], authors[~half]).found_in(segments[half])
+    return shares

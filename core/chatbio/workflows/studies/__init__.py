@@ -1,0 +1,58 @@
+"""Experiments on the known texts: those of the two papers, and tuning."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from chatbio.errors import SettingError
+from chatbio.methods.gallery import Gallery
+from chatbio.model import Material, SettingValue
+from chatbio.progress import SILENT, Progress
+from chatbio.results import Study
+from chatbio.store import Case
+from chatbio.text.corpus import Annotations
+from chatbio.workflows.explore import cleaned
+from chatbio.workflows.studies import author_set, thesis, tuning
+from chatbio.workflows.studies.bench import Bench, Design
+from chatbio.workflows.studies.trials import Trials
+
+__all__ = ["DESIGNS", "Design", "conduct", "design", "run_study"]
+
+DESIGNS = {each.name: each for each in (*thesis.DESIGNS, *author_set.DESIGNS, tuning.DESIGN)}
+_NUMBERED = {f"test{number}": each for number, each in enumerate(thesis.DESIGNS, 1)}
+
+
+def design(name: str) -> Design:
+    """The study of this name, or of this number in the thesis, as in TEST-3."""
+    key = name.strip().lower()
+    if found := DESIGNS.get(key) or _NUMBERED.get(key.replace("-", "")):
+        return found
+    raise SettingError(f"There is no study “{name}”. The studies are {', '.join(DESIGNS)}.")
+
+
+def conduct(
+    material: Material,
+    name: str,
+    settings: Mapping[str, SettingValue] | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+    annotations: Annotations | None = None,
+) -> Study:
+    """Carry out a study on the known texts of the candidates and reference writers, cleaned as for a run."""
+    chosen = design(name)
+    values = chosen.checked(settings or {})
+    gallery = Gallery.of(cleaned(replace(material, questioned=()), progress.part(0, 0.05)), progress, annotations)
+    trials = Trials.of(gallery, chosen.folds, values["messages"])
+    return chosen.study(Bench(trials, values, seed, progress.part(0.05, 1, chosen.title)))
+
+
+def run_study(
+    case: Case,
+    name: str,
+    settings: Mapping[str, SettingValue] | None = None,
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> int:
+    """Carry out a study on a case, and store it there. Returns the study's number."""
+    material = case.material(progress.part(0, 0.02, "Collecting the texts"))
+    study = conduct(material, name, settings, seed, progress.part(0.02, 1), case.annotations)
+    return case.studies.add(study, dict(settings or {}))

@@ -1,0 +1,76 @@
+"""The experiments of Kapočiūtė-Dzikienė, Šarkutė and Utka (2015): feature types, and the number of writers."""
+
+import numpy as np
+
+from chatbio.features.feature_types import FEATURE_TYPES
+from chatbio.methods.base import Setting
+from chatbio.methods.chi2 import Chi2
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Findings
+from chatbio.workflows.studies.comparison import Comparison
+from chatbio.workflows.studies.loop import Arm, arm
+from chatbio.workflows.studies.trials import Trials
+
+SOURCE = "Kapočiūtė-Dzikienė, Šarkutė and Utka 2015"
+FOLDS = 10
+SIZES = (3, 5, 10, 20, 50, 100)
+USUAL = ("usm", "fwd", "chr2", "chr3", "lex1", "lem1", "pos3", "lempos1")
+
+_OF_CHI2 = {setting.name: setting for setting in Chi2.settings()}
+ANNOTATION = tuple(_OF_CHI2[name] for name in ("language", "tagger", "words"))
+
+
+def _arm(bench: Bench, trials: Trials, features: str, classifier: str) -> Arm:
+    chosen = {setting.name: bench.settings[setting.name] for setting in ANNOTATION if bench.settings[setting.name]}
+    return arm(trials, "chi2", features=features, classifier=classifier, **chosen)
+
+
+def _author_set(bench: Bench) -> Findings:
+    trials, named = bench.trials, bench.listed("features")
+    types = FEATURE_TYPES if named == ["all"] else named or USUAL
+    writers, most = len(trials.texts), min(len(trials.texts), bench.settings["writers"])
+    places = np.lexsort((-trials.gallery.sizes, -trials.texts)).argsort()  # the writers with most texts come first
+    sizes = [*(size for size in SIZES if size < most), most]
+    full = {n: trials.take(places[trials.gallery.authors] < n) if n < writers else trials for n in sizes}
+    even = max(int(full[most].texts.min()), FOLDS * trials.messages)
+    balanced = {n: some.thinned(even) if some.texts.max() > even else some for n, some in full.items()}
+
+    def sets(title: str, sized: dict[int, Trials]) -> Comparison:
+        classifier = bench.settings["classifier"]
+        arms = {(name, n): _arm(bench, some, name, classifier) for name in types for n, some in sized.items()}
+        return Comparison(title, "features", "writers", arms, apart=True)
+
+    return bench.compare(sets("Full", full), sets(f"Balanced, at most {even:,} texts a writer", balanced))
+
+
+def _all_features(bench: Bench) -> Findings:
+    classifiers = _OF_CHI2["classifier"].choices
+    arms = {(name, kind): _arm(bench, bench.trials, name, kind) for name in FEATURE_TYPES for kind in classifiers}
+    return bench.compare(Comparison("Feature types", "features", "classifier", arms))
+
+
+DESIGNS = (
+    Design(
+        "author-set",
+        "Number of writers",
+        SOURCE,
+        "How fast does accuracy fall as writers are added, and does the best type of feature change?",
+        _author_set,
+        (
+            MESSAGES,
+            Setting("features", str, None, f"Types separated by commas, or all; if automatic, {', '.join(USUAL)}"),
+            Setting("writers", int, SIZES[-1], "The most writers in a set", low=2, high=1000),
+            _OF_CHI2["classifier"],
+            *ANNOTATION,
+        ),
+        FOLDS,
+    ),
+    Design(
+        "all-features",
+        "The 29 feature types",
+        SOURCE,
+        "Do characters, words, lemmas or grammar tell these writers apart best, and with an SVM or naive Bayes?",
+        _all_features,
+        (MESSAGES, *ANNOTATION),
+        FOLDS,
+    ),
+)

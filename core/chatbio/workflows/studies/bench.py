@@ -1,0 +1,104 @@
+"""What a study declares, and the bench on which it is carried out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import regex
+
+from chatbio.errors import SettingError
+from chatbio.evaluation.significance import baselines
+from chatbio.methods.base import Setting
+from chatbio.model import MethodChoice, SettingValue
+from chatbio.progress import Progress
+from chatbio.report.wording import counted, percent
+from chatbio.results import Chart, SplitBy, Study, Table
+from chatbio.workflows.studies.comparison import SIGNIFICANT, Comparison, Grid
+from chatbio.workflows.studies.loop import measure
+from chatbio.workflows.studies.trials import Trials
+
+MESSAGES = Setting(
+    "messages", int, None, "Messages in a query; if automatic, ten of a chat or one document", low=1, high=1000
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    sentences: tuple[str, ...]
+    tables: tuple[Table, ...]
+    charts: tuple[Chart, ...]
+    best: MethodChoice | None = None
+    grids: tuple[Grid, ...] = field(default=(), repr=False)
+
+    def plus(self, tables: tuple[Table, ...] = (), charts: tuple[Chart, ...] = ()) -> "Findings":
+        return replace(self, tables=(*self.tables, *tables), charts=(*self.charts, *charts))
+
+
+@dataclass(frozen=True)
+class Bench:
+    trials: Trials
+    settings: Mapping[str, Any]  # the study's own, checked
+    seed: int
+    progress: Progress
+
+    def listed(self, setting: str) -> list[str]:
+        """The names in a setting that holds several."""
+        return list(dict.fromkeys(regex.findall(r"[^\s,;]+", (self.settings[setting] or "").lower())))
+
+    def compare(self, *comparisons: Comparison) -> Findings:
+        """Measure every arm. The best to adopt is among those that faced the gallery's ordinary trials."""
+        measured = measure((arm for plan in comparisons for arm in plan.arms.values()), self.seed, self.progress)
+        tallies = measured.tallies
+        grids = [Grid(plan, {at: tallies[a] for at, a in plan.arms.items() if a in tallies}) for plan in comparisons]
+        grids = [grid for grid in grids if grid.tallies]
+        arms = [grid.plan.arms[place] for grid in grids for place in grid.tallies]
+        ordinary = [arm for arm in arms if arm.fit.trials is self.trials and arm.messages == self.trials.messages]
+        sentences = (
+            *(grid.sentence() for grid in grids),
+            f"Significant means p < {SIGNIFICANT} in McNemar's test, with no correction for the number of tests. "
+            "The highest of several accuracies is optimistic.",
+            *(f"Not run: {refusal}" for refusal in measured.refusals),
+        )
+        return Findings(
+            sentences,
+            (*(grid.overview() for grid in grids if grid.plan.column), *(grid.details() for grid in grids)),
+            tuple(grid.chart() for grid in grids),
+            max(ordinary, key=lambda arm: tallies[arm].accuracy).fit.choice if ordinary else None,
+            tuple(grids),
+        )
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    title: str
+    source: str
+    summary: str  # what it asks
+    carry_out: Callable[[Bench], Findings]
+    settings: tuple[Setting, ...] = (MESSAGES,)
+    folds: int = 5
+
+    def checked(self, given: Mapping[str, SettingValue]) -> dict[str, Any]:
+        """The value of every setting."""
+        names = [setting.name for setting in self.settings]
+        for name in given.keys() - names:
+            raise SettingError(f"The study {self.name} has no setting “{name}”. It has {', '.join(names)}.")
+        return {setting.name: setting.parse(given.get(setting.name)) for setting in self.settings}
+
+    def study(self, bench: Bench) -> Study:
+        found = self.carry_out(bench)
+        summary = " ".join([self.summary, f"Source: {self.source}.", _protocol(bench.trials), *found.sentences])
+        return Study(self.name, self.title, summary, found.tables, found.charts, found.best, bench.seed)
+
+
+def _protocol(trials: Trials) -> str:
+    by = f"by {trials.by}"
+    if trials.by is SplitBy.BLOCK:
+        by = "into parts of one document or day, which makes the figures optimistic"
+    authors = [author for fold in range(trials.folds) for author in trials.queries(fold, trials.messages)[1].tolist()]
+    return (
+        f"The known texts of {len(trials.gallery.writers):,} writers were split {by}, and each of {trials.folds} folds "
+        f"was held out in turn. A query was {counted(trials.messages, 'message')}, and always naming the same writer "
+        f"would be right for {percent(baselines(np.array(authors))[1])}."
+    )

@@ -1,0 +1,106 @@
+"""A grid of arms, and how it reads once measured: as tables, a chart and a sentence."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from chatbio.evaluation.measures import macro_f1
+from chatbio.evaluation.significance import baselines, mcnemar, paired_t
+from chatbio.report.wording import percent
+from chatbio.results import Cell, Chart, Series, Table
+from chatbio.workflows.studies.loop import Arm, Tally
+
+Place = tuple[str, Any]  # a row and a column; numbered columns are drawn as lines, named ones as bars
+
+ACCURACY = "accuracy"  # the column of a comparison that has only one
+SIGNIFICANT = 0.05
+MEASURES = ("queries", "accuracy (micro F)", "deviation over folds", "macro F", "p, McNemar", "p, paired t")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    row: str  # what the rows vary
+    column: str  # what the columns vary
+    arms: dict[Place, Arm]
+    apart: bool = False  # whether each column has its own queries, and so its own best
+
+
+def listing(title: str, row: str, arms: dict[str, Arm]) -> Comparison:
+    return Comparison(title, row, "", {(name, ACCURACY): arm for name, arm in arms.items()})
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A comparison with the tallies of those arms that could be run, of which there is at least one."""
+
+    plan: Comparison
+    tallies: dict[Place, Tally]
+
+    @cached_property
+    def rows(self) -> list[str]:
+        return list(dict.fromkeys(row for row, _ in self.plan.arms))
+
+    @cached_property
+    def columns(self) -> list[str | int]:
+        return list(dict.fromkeys(column for _, column in self.plan.arms))
+
+    def rivals(self, place: Place) -> list[Place]:
+        """The arms that faced the same queries, this one included."""
+        return [other for other in self.tallies if not self.plan.apart or other[1] == place[1]]
+
+    def best(self, place: Place) -> Place:
+        return max(self.rivals(place), key=lambda other: self.tallies[other].accuracy)
+
+    @cached_property
+    def leader(self) -> Place:
+        """The best arm, or that of the last column where the columns stand apart."""
+        return self.best(max(self.tallies, key=lambda place: self.columns.index(place[1])))
+
+    def overview(self) -> Table:
+        rows = [(row, *(self._accuracy(row, column) for column in self.columns)) for row in self.rows]
+        if self.plan.apart:
+            guessed = {column: baselines(tally.authors) for (_, column), tally in self.tallies.items()}
+            for number, name in enumerate(("random baseline", "majority baseline")):
+                rows.append((name, *(guessed[c][number] if c in guessed else None for c in self.columns)))
+        return Table(f"{self.plan.title}: accuracy", (self.plan.row, *map(self._named, self.columns)), tuple(rows))
+
+    def details(self) -> Table:
+        """Every measure of every arm, and the paired tests against the best of its rivals."""
+        names = (self.plan.row, self.plan.column) if self.plan.column else (self.plan.row,)
+        rows = tuple((*place[: len(names)], *self._measures(place)) for place in self.plan.arms)
+        return Table(f"{self.plan.title}: measures, and tests against the best", (*names, *MEASURES), rows)
+
+    def chart(self) -> Chart:
+        title, rows, columns = self.plan.title, list(dict.fromkeys(row for row, _ in self.tallies)), self.columns
+        if isinstance(columns[0], int):
+            lines = (Series(row, tuple(self._accuracy(row, column) for column in columns)) for row in rows)
+            return Chart(title, self.plan.column, ACCURACY, tuple(columns), tuple(lines))
+        bars = (Series(str(column), tuple(self._accuracy(row, column) for row in rows)) for column in columns)
+        return Chart(title, self.plan.row, ACCURACY, tuple(rows), tuple(bars))
+
+    def sentence(self) -> str:
+        (row, column), best = self.leader, self.tallies[self.leader]
+        others = [self.tallies[place] for place in self.rivals(self.leader) if place != self.leader]
+        worse = sum(mcnemar(best.right, other.right) < SIGNIFICANT for other in others)
+        name = f"{row} ({self._named(column)})" if self.plan.column else row
+        tests = f"; {worse} of {len(others)} others did significantly worse" if others else ""
+        return f"{self.plan.title}: the highest accuracy was {percent(best.accuracy)}, by {name}{tests}."
+
+    def _named(self, column: str | int) -> str:
+        return f"{self.plan.column} {column:,}" if isinstance(column, int) else column
+
+    def _accuracy(self, row: str, column: str | int) -> float | None:
+        return self.tallies[row, column].accuracy if (row, column) in self.tallies else None
+
+    def _measures(self, place: Place) -> tuple[Cell, ...]:
+        if place not in self.tallies:
+            return (None,) * len(MEASURES)
+        tally, best = self.tallies[place], self.tallies[self.best(place)]
+        tests = mcnemar(tally.right, best.right), paired_t(tally.by_fold, best.by_fold)
+        return (*measures(tally), *((None, None) if place == self.best(place) else tests))
+
+
+def measures(tally: Tally) -> tuple[Cell, ...]:
+    """The first four of MEASURES."""
+    return len(tally.ranks), tally.accuracy, float(tally.by_fold.std(ddof=1)), macro_f1(tally.authors, tally.first)

@@ -1,0 +1,133 @@
+"""A search over a method's settings, judged on folds that the search did not see."""
+
+import math
+from itertools import product
+
+import numpy as np
+import regex
+
+from chatbio.errors import MaterialError, SettingError
+from chatbio.evaluation.significance import mcnemar, paired_t
+from chatbio.methods import METHOD_NAMES, create_method
+from chatbio.methods.base import Method, Setting
+from chatbio.model import MethodChoice, SettingValue
+from chatbio.report.wording import percent
+from chatbio.results import Cell, Table
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Findings
+from chatbio.workflows.studies.comparison import MEASURES, Grid, listing, measures
+from chatbio.workflows.studies.loop import Tally, arm, measure
+
+Settings = dict[str, SettingValue]
+
+DEFAULTS = "defaults"
+LARGEST_GRID = 500
+STEP = 3  # an automatic search multiplies and divides a number by this
+
+
+def _tuning(bench: Bench) -> Findings:
+    trials, method = bench.trials, bench.settings["method"]
+    if trials.folds < 3:
+        raise MaterialError(
+            "Tuning holds text out twice, so it needs known text from three days, threads or documents. Add some."
+        )
+    candidates = {_label(settings): settings for settings in [{}, *_candidates(bench)]}
+    searches = [trials, *(trials.take(trials.blocks != fold) for fold in range(trials.folds))]
+    outer, *inner = ({name: arm(some, method, None, **s) for name, s in candidates.items()} for some in searches)
+    measured = measure((each for arms in (outer, *inner) for each in arms.values()), bench.seed, bench.progress)
+    tallies = measured.tallies
+    usable = [name for name in candidates if all(arms[name] in tallies for arms in (outer, *inner))]
+    if DEFAULTS not in usable:
+        raise MaterialError(f"The method {method} cannot be tuned on these texts. {' '.join(measured.refusals)}")
+
+    # A tie goes to the defaults, which come first.
+    best, *winners = (max(usable, key=lambda name: tallies[arms[name]].accuracy) for arms in (outer, *inner))
+    tuned = Tally.joined(tallies[outer[name]].fold(fold) for fold, name in enumerate(winners))
+    plain = tallies[outer[DEFAULTS]]
+    chance = mcnemar(tuned.right, plain.right)
+    verdict: tuple[tuple[Cell, ...], ...] = (
+        ("tuned", *measures(tuned), chance, paired_t(tuned.by_fold, plain.by_fold)),
+        (DEFAULTS, *measures(plain), None, None),
+    )
+    choices = tuple(
+        (fold + 1, name, tallies[inner[fold][name]].accuracy, float(tuned.by_fold[fold]))
+        for fold, name in enumerate(winners)
+    )
+    plan = listing("The search over all the known text", "settings", outer)
+    search = Grid(plan, {place: tallies[each] for place, each in plan.arms.items() if place[0] in usable})
+    sentences = (
+        f"Of {len(usable)} settings of {method}, each fold's were chosen on the other folds alone. Tuned in this way "
+        f"it was right for {percent(tuned.accuracy)} of the queries, and with its defaults for "
+        f"{percent(plain.accuracy)} (p = {chance:.3f} in McNemar's test). Over all the known text the search chose "
+        f"{best}; the accuracies in that search are optimistic, and are not the ones to report.",
+        *(f"Not run: {refusal}" for refusal in measured.refusals),
+    )
+    tables = (
+        Table("Accuracy on folds that the search did not see", ("settings", *MEASURES), verdict),
+        Table("The choice in each fold", ("fold", "settings", "accuracy in the search", "accuracy held out"), choices),
+        search.details(),
+    )
+    return Findings(sentences, tables, (search.chart(),), outer[best].fit.choice)
+
+
+def _label(settings: Settings) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items()) or DEFAULTS
+
+
+def _candidates(bench: Bench) -> list[Settings]:
+    name = bench.settings["method"]
+    if bench.settings["search"]:
+        return _grid(name, bench.settings["search"])
+    method = create_method(MethodChoice(name)).adapted(bench.trials.gallery)
+    others = {setting.name: values for setting in method.settings() if (values := _around(method, setting))}
+    if not others:
+        raise SettingError(f"The method {name} has no settings to tune. Choose another.")
+    # A random search, of one or two changes at a time: far from the defaults nearly everything is worse.
+    chance, drawn = np.random.default_rng(bench.seed), {}
+    for _ in range(10 * bench.settings["tries"]):
+        changed = sorted(set(chance.choice(list(others), 2).tolist()))
+        settings = {key: others[key][chance.integers(len(others[key]))] for key in changed}
+        drawn[_label(settings)] = settings
+    return list(drawn.values())[: bench.settings["tries"]]
+
+
+def _around(method: Method, setting: Setting) -> list[SettingValue]:
+    """The values worth trying in place of the one that the method has."""
+    value = getattr(method, setting.name)
+    if setting.kind is bool:
+        return [not value]
+    if setting.low is None or setting.high is None:
+        return [choice for choice in setting.choices if choice != value]
+    steps = (value - 1, value + 1) if setting.kind is int and value <= 10 else (value / STEP, value * STEP)
+    within = (setting.kind(round(min(max(step, setting.low), setting.high), 4)) for step in steps)
+    return [step for step in within if step != value]
+
+
+def _grid(method: str, search: str) -> list[Settings]:
+    """Every combination in a search written as “n=3,4,5; size=1000,3000”."""
+    before, *parts = regex.split(r"(?:^|[\s;,]+)(\w+)\s*=", search)
+    values = {
+        name.lower(): [value.strip() for value in listed.strip(" ;").split(",") if value.strip()]
+        for name, listed in zip(parts[::2], parts[1::2], strict=True)
+    }
+    if before or not all(values.values()):
+        raise SettingError(f"The search “{search}” cannot be read. Write it as in “n=3,4,5; size=1000,3000”.")
+    if (size := math.prod(map(len, values.values()))) > LARGEST_GRID:
+        raise SettingError(f"The search has {size:,} combinations, and {LARGEST_GRID} is the most. List fewer values.")
+    typed = (dict(zip(values, combination, strict=True)) for combination in product(*values.values()))
+    methods = (create_method(MethodChoice(method, {**settings})) for settings in typed)
+    return [{name: getattr(checked, name) for name in values} for checked in methods]
+
+
+DESIGN = Design(
+    "tuning",
+    "Tuning",
+    "nested cross-validation",
+    "Do other settings suit this gallery better than a method's defaults?",
+    _tuning,
+    (
+        Setting("method", str, "iba", "The method to tune", METHOD_NAMES),
+        Setting("search", str, None, "The values to combine, as in “n=3,4,5; size=1000,3000”"),
+        Setting("tries", int, 12, "Settings tried by an automatic search", low=1, high=LARGEST_GRID),
+        MESSAGES,
+    ),
+)

@@ -1,0 +1,174 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from chatbio.errors import Cancelled, MaterialError, SettingError
+from chatbio.methods import METHOD_NAMES, create_method
+from chatbio.methods.gallery import Gallery
+from chatbio.model import Material, Message, MethodChoice, Writer
+from chatbio.progress import SILENT, Progress
+from chatbio.workflows.studies import DESIGNS, conduct, design
+from chatbio.workflows.studies.loop import Tally
+from chatbio.workflows.studies.respelling import respelt
+from chatbio.workflows.studies.trials import Trials
+from material import lines, make_material, make_writer
+
+QUICK = {"tuning": {"method": "scap", "tries": 3}}
+
+
+def documents(writers, count, length):
+    def messages(writer):
+        return tuple(Message(" ".join(lines(writer, length, seed))) for seed in range(count))
+
+    return Material(tuple(Writer(f"W{writer}", messages(writer)) for writer in range(writers)))
+
+
+def rows(table):
+    return {row[0]: row[1:] for row in table.rows}
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_every_study_serves_two_writers(name):
+    study = conduct(make_material(2, 40), name, QUICK.get(name))
+    assert all(len(row) == len(table.columns) for table in study.tables for row in table.rows)
+    assert all(len(series.values) == len(chart.x) for chart in study.charts for series in chart.series)
+    assert max(value for series in study.charts[0].series for value in series.values if value) > 0.6
+    assert "Writer" not in repr(study)
+    if study.best:
+        create_method(study.best)
+
+
+def test_every_method_is_run_at_each_length_and_longer_queries_do_better():
+    study = conduct(make_material(5, 60), "TEST-6")
+    table = study.tables[0]
+    assert table.columns == ("method", "messages 1", "messages 2", "messages 5", "messages 10")
+    assert all(None not in rows(table)[name] for name in METHOD_NAMES)
+    assert rows(table)["pba"][0] < rows(table)["pba"][-1]
+    assert rows(table)["majority baseline"][-1] == pytest.approx(0.2, abs=0.05)
+
+
+@pytest.mark.parametrize("material", [make_material(3, 100), documents(3, 10, 20), documents(3, 1, 200)])
+def test_no_query_overlaps_what_its_fold_learns_from(material):
+    trials = Trials.of(Gallery.of(material), 5)
+    asked = np.zeros(len(trials.gallery.corpus.text), int)
+    for fold in range(trials.folds):
+        queries, authors = trials.queries(fold, trials.messages)
+        known, inside = trials.known(fold), np.zeros(len(asked), bool)
+        for start, end in zip(queries.starts, queries.ends, strict=True):
+            inside[start + 1 : end - 1] = True
+        assert not inside[known.starts + 1].any()
+        assert known.names == trials.gallery.names
+        assert set(authors) == {0, 1, 2}
+        asked += inside
+    assert asked.max() == 1
+    assert asked[: trials.gallery.corpus.known_end].mean() > 0.9
+
+
+def test_a_single_known_text_is_as_long_as_a_query():
+    trials = replace(Trials.of(Gallery.of(make_material(3, 100)), 5, messages=4), single=True)
+    assert np.bincount(trials.known(2).authors).tolist() == [4, 4, 4]
+    assert {len(text.split("\n")) for text in trials.queries(2, 4)[0].strings()} == {4}
+
+
+def test_a_tie_is_not_a_right_answer():
+    tally = Tally.of(0, np.array([[1.0, 1.0], [2.0, 1.0]]), np.array([0, 0]))
+    assert (tally.accuracy, tally.first.tolist()) == (0.5, [1, 0])
+
+
+def test_author_sets_take_the_writers_with_most_texts_and_balance_them():
+    material = Material(tuple(make_writer(w, count) for w, count in enumerate([20, 200, 20, 100, 100, 20])))
+    full, balanced = conduct(material, "author-set", {"features": "lex1, lem1", "messages": 1}).tables[:2]
+    assert full.columns[1:] == ("writers 3", "writers 5", "writers 6")
+    assert rows(full)["majority baseline"] == pytest.approx((200 / 400, 200 / 440, 200 / 460))
+    assert rows(full)["random baseline"][0] == pytest.approx(0.375)
+    assert rows(balanced)["majority baseline"] == pytest.approx((1 / 3, 1 / 5, 1 / 6))
+    assert rows(full)["lem1"] == (None, None, None)
+
+
+def test_normalising_removes_a_difference_that_lies_in_spelling_alone():
+    plain, other = (make_writer(0, 100, seed=seed) for seed in (1, 2))
+    stretched = tuple(m._replace(text=m.text.replace("a", "aaa").replace("o", "ooo")) for m in other.messages)
+    material = Material((plain, replace(other, name="Other", messages=stretched)))
+    accuracy = rows(conduct(material, "normalisation", {"methods": "pba", "messages": 2}).tables[0])
+    assert accuracy["raw"][1] > 0.95
+    assert accuracy["normalised"][1] < 0.7
+
+
+def test_normalised_passages_hold_the_same_words():
+    material = documents(2, 2, 30)
+    stretched = [
+        replace(w, messages=tuple(Message(m.text.replace("a", "aaaa")) for m in w.messages)) for w in material.writers
+    ]
+    raw = Gallery.of(Material(tuple(stretched)))
+    before, after = (g.grouped(np.arange(len(g.starts)))[0].strings() for g in (raw, respelt(raw, "", SILENT)[0]))
+    assert before != after
+    assert [len(text.split()) for text in before] == [len(text.split()) for text in after]
+
+
+def test_tuning_finds_better_settings():
+    study = conduct(
+        make_material(5, 100), "tuning", {"method": "scap", "search": "N = 1, 5; size=5,5000", "messages": 5}
+    )
+    assert study.best.settings.get("size") != 5
+    assert study.best.settings.get("n") != 1
+    assert len(study.tables[2].rows) == 5
+
+
+def test_tuning_reports_chance_where_the_search_only_finds_luck():
+    pool, reported, searched = make_writer(0, 120).messages, [], []
+    for seed in range(4):
+        texts = random.Random(seed).sample([message.text for message in pool], len(pool))
+        writers = tuple(Writer(f"W{w}", tuple(map(Message, texts[w::2]))) for w in range(2))
+        study = conduct(Material(writers), "tuning", {"method": "cng", "search": "n=1,2,3,4 size=9,90", "messages": 2})
+        reported.append(rows(study.tables[0])["tuned"][1])
+        searched.append(max(row[2] for row in study.tables[2].rows))
+    assert np.mean(reported) == pytest.approx(0.5, abs=0.07)
+    assert np.mean(searched) > np.mean(reported) + 0.03
+
+
+def test_a_study_repeats_and_ignores_the_questioned_texts():
+    assert conduct(make_material(3, 40), "single-text") == conduct(make_material(3, 40, questioned=()), "single-text")
+
+
+def test_a_study_stops_soon_after_it_is_cancelled():
+    seen = []
+    with pytest.raises(Cancelled):
+        progress = Progress(lambda done, stage: seen.append(done), lambda: max(seen, default=0) > 0.1)
+        conduct(make_material(3, 40), "weighting", progress=progress)
+    assert max(seen) < 0.3
+
+
+def test_a_writer_with_one_message_is_learned_from_and_never_asked_about():
+    writers = (*make_material(2, 50).writers, Writer("Brief", (Message("just the one"),)))
+    assert rows(conduct(Material(writers), "methods", {"methods": "pba"}).tables[0])["majority baseline"][0] == 0.5
+
+
+@pytest.mark.parametrize("material", [Material(()), make_material(1), make_material(2, 1)])
+def test_too_little_material_is_refused(material):
+    with pytest.raises(MaterialError, match="Add"):
+        conduct(material, "weighting")
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "cause"),
+    [
+        ("TEST-9", {}, "no study"),
+        ("weighting", {"colour": 1}, "no setting “colour”"),
+        ("methods", {"methods": "pba, tarot"}, "no method “tarot”"),
+        ("author-set", {"features": "chr9"}, "chr9"),
+        ("author-set", {"features": "lem1"}, "Lemmas need the language"),
+        ("tuning", {"search": "3,4,5"}, "cannot be read"),
+        ("tuning", {"search": "n=0"}, "from 1 to 20"),
+    ],
+)
+def test_bad_settings_are_named(name, settings, cause):
+    with pytest.raises(SettingError, match=cause):
+        conduct(make_material(2, 40), name, settings)
+
+
+def test_the_best_settings_are_those_of_the_best_arm():
+    study = conduct(make_material(4, 60), "methods", {"methods": "stylometry nb"})
+    assert study.best == MethodChoice("nb")
+    assert design("test1").name == "feature-types"
