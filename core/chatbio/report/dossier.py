@@ -34,7 +34,7 @@ class Person:
 
     name: str
     basis: str
-    words_before: int | None  # before cleaning; None where the material has changed since the run
+    words_excluded: int | None  # None where the material has changed since the run
     excluded: Tally
 
 

@@ -61,3 +61,12 @@ MEASURES = {
     "support": Measure("Consensus support", "The share of trees, built with varied settings, that have this group."),
     "hash": Measure("SHA-256", "A number computed from a file's bytes. It shows that nothing changed since import."),
 }
+
+# How to read an n-gram of each kind, by `Span.kind`.
+KINDS = {
+    "characters": "The characters just as they were typed.",
+    "words": "Whole words and marks, just as they were typed.",
+    "word patterns": "Common words and marks as typed, with a label such as ⟨word⟩ for any other word.",
+    "outline": "The shape of the text: A stands for capitals, a for small letters and 0 for digits.",
+    "punctuation": "Marks and spacing, with A for capitals, 0 for digits and ⟨words⟩ for the words between.",
+}

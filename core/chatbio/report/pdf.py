@@ -21,18 +21,21 @@ from chatbio.report.typography import printable, prose
 
 _LONG_WORD = regex.compile(r"\S{20,}")
 _BREAK = "\u200b"  # see `words` in the template
+_PREFERRED = ("^DejaVu Sans$", "Emoji", "Sans CJK SC", "Sans")  # among the fonts that have a letter
 _LONG_CELL = 400  # characters, from which a row may not fit on what is left of a page
 
 
 def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> bytes:
     """`results` is attached as results.json."""
+    glyphs, drawing = _Glyphs(), progress.part(0, 0.5, "Drawing the figures")
     report = {
-        "title": prose(document.title, _has_glyph),
-        "author": prose(document.author, _has_glyph) or [],
-        "reference": prose(document.reference, _has_glyph),
+        "title": prose(document.title, glyphs.has),
+        "author": prose(document.author, glyphs.has) or [],
+        "reference": prose(document.reference, glyphs.has),
         "status": document.status,
         "paper": document.paper,
-        "blocks": [_block(block) for block, _ in progress.part(0, 0.5, "Drawing the figures").each(document.blocks)],
+        "blocks": [_block(block, glyphs) for block, _ in drawing.each(document.blocks)],
+        "fonts": sorted(glyphs.families),
     }
     progress.part(0.5, 1, "Setting the pages")
     try:
@@ -49,14 +52,14 @@ def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> b
     return pdf
 
 
-def _block(block: Block) -> dict[str, Any]:
-    data: dict[str, Any] = {"kind": type(block).__name__, **_data(block)}
+def _block(block: Block, glyphs: "_Glyphs") -> dict[str, Any]:
+    data: dict[str, Any] = {"kind": type(block).__name__, **_data(block, glyphs)}
     if isinstance(block, Picture):
         data["draw"] = figures.render(block.draw(), "svg").decode()
     if isinstance(block, Grid):
         lengths = [max(map(_length, row)) for row in block.rows]
         data["splits_rows"] = max(lengths, default=0) > _LONG_CELL
-        data["tall"] = sum(lengths) > _LONG_CELL
+        data["tall"] = sum(lengths) > 3 * _LONG_CELL
     return data
 
 
@@ -67,20 +70,20 @@ def _length(content: Content) -> int:
     return len(text) + 40 * text.count("\n")
 
 
-def _data(value: Any) -> Any:
+def _data(value: Any, glyphs: "_Glyphs") -> Any:
     if isinstance(value, str):
-        return _breakable(prose(value, _has_glyph))
+        return _breakable(prose(value, glyphs.has))
     if isinstance(value, tuple):
-        return [_data(item) for item in value]
+        return [_data(item, glyphs) for item in value]
     if isinstance(value, Line):
         pieces = [
             {"text": text if mark is Mark.CODE else _breakable(text), "mark": mark}
-            for text, mark in printable(value, _has_glyph)
+            for text, mark in printable(value, glyphs.has)
         ]
         rtl = right_to_left("".join(piece.text for piece in value.pieces))
         return {"pieces": pieces, "verbatim": value.verbatim, "rtl": rtl}
     if is_dataclass(value):
-        return {field.name: _data(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: _data(getattr(value, field.name), glyphs) for field in fields(value)}
     return value
 
 
@@ -100,14 +103,29 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts(font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")])
 
 
-@cache
-def _has_glyph(letter: str) -> bool:
-    # One font must have a letter together with its accents: a single missing glyph aborts a PDF/A export.
-    return any(all(font.get_char_index(ord(character)) for character in letter) for font in _faces())
+class _Glyphs:
+    """Which letters can be printed, and by which fonts. A single missing glyph aborts a PDF/A export."""
+
+    def __init__(self) -> None:
+        self.families: set[str] = set()
+
+    def has(self, letter: str) -> bool:
+        family = _family_with(letter)
+        if family:
+            self.families.add(family)  # Typst's own search for a font can miss one that has the letter
+        return family is not None
 
 
 @cache
-def _faces() -> list[FT2Font]:
-    regular = {font.family: font for font in _fonts().fonts() if font.path and font.style == "normal"}
-    usable = [font for family, font in regular.items() if "lastresort" not in family.lower().replace(" ", "")]
-    return [FT2Font(str(font.path), face_index=font.index) for font in usable]
+def _family_with(letter: str) -> str | None:
+    having = (family for family, face in _faces().items() if all(face.get_char_index(ord(c)) for c in letter))
+    return next(having, None)
+
+
+@cache
+def _faces() -> dict[str, FT2Font]:
+    fonts = [font for font in _fonts().fonts() if font.path and not regex.search("(?i)last ?resort", font.family)]
+    fonts.sort(key=lambda font: (font.style == "normal", -abs(font.weight - 400), -abs(font.stretch - 1)))
+    regular = {font.family: font for font in fonts}
+    preferred = sorted(regular, key=lambda name: ([not regex.search(kind, name) for kind in _PREFERRED], name))
+    return {family: FT2Font(str(regular[family].path), face_index=regular[family].index) for family in preferred}

@@ -94,7 +94,7 @@ def ratio_text(log10_lr: float | None) -> str:
 
 
 def interval_text(interval: tuple[float, float] | None) -> str:
-    return ABSENT if interval is None else f"{ratio_text(interval[0])} to {ratio_text(interval[1])}"
+    return ABSENT if interval is None else " to ".join(dict.fromkeys(map(ratio_text, interval)))
 
 
 def ratio_words(log10_lr: float | None, scale: VerbalScale) -> str:
@@ -179,7 +179,7 @@ def cautions(run: Run, finding: Finding) -> list[str]:
     said = []
     if finding.outcome is Outcome.CONDITIONAL:
         said.append("With fewer than five writers the case cannot test whether someone else wrote the text.")
-    elif first.log10_lr is not None and not run.reference:
+    elif finding.outcome is not Outcome.INCONCLUSIVE and not run.reference:
         said.append("There are no reference writers, so the ratio is against the other candidates only.")
     if finding.unlike:
         treatment = "no ratio is given" if first.log10_lr is None else "the ratio has been weakened"

@@ -8,8 +8,8 @@
   name: name,
   covers: regex("[\p{Emoji_Presentation}\x{FE0F}]"),
 ))
-#let serif = (..emoji, "Libertinus Serif", "DejaVu Sans")
-#let sans = (..emoji, "DejaVu Sans")
+#let serif = (..emoji, "Libertinus Serif", "DejaVu Sans", ..report.fonts)
+#let sans = (..emoji, "DejaVu Sans", ..report.fonts)
 
 // A zero-width space marks where a long word may break. An empty box allows that and adds nothing to copied text.
 #let words(string) = string.split("\u{200B}").map(part => [#part]).join(box())
@@ -31,7 +31,7 @@
   let pieces = value.pieces.map(piece => marks.at(piece.mark)(words(piece.text))).join()
   if value.verbatim {
     set text(font: sans, size: 7.8pt, dir: if value.rtl { rtl } else { ltr })
-    align(start, par(leading: 0.6em, pieces))
+    align(start, par(leading: 4.8pt, pieces))
   } else { pieces }
 }
 
@@ -100,7 +100,7 @@
     },
   ),
   Grid: it => block(above: 1.5em, below: 1.5em, breakable: it.rows.len() > 8 or it.tall, {
-    set text(size: if it.columns.len() > 7 { 8.5pt } else { 9.5pt })
+    set text(size: 9.5pt, top-edge: 6.2pt) // one top edge, so that cells in different typefaces share a baseline
     set par(leading: 0.5em)
     block(sticky: true, below: 0.7em, caption(it.caption))
     // A row stays on one page unless it might not fit on one.
@@ -108,7 +108,11 @@
     table(
       columns: it.columns.map(column => column.width * 1fr),
       align: it.columns.map(column => if column.numeric { right } else { left }),
-      inset: (x: 4pt, y: if it.rows.len() > 25 { 3.2pt } else { 4.5pt }),
+      inset: (x, y) => (
+        left: if x > 0 and it.columns.at(x - 1).numeric and not it.columns.at(x).numeric { 10pt } else { 3pt },
+        right: 3pt,
+        y: if it.rows.len() > 25 { 3.2pt } else { 4.5pt },
+      ),
       stroke: (x, y) => (top: if y < 2 { 0.7pt + accent } else { 0.3pt + rule }, bottom: 0.3pt + rule),
       table.header(..it.columns.map(column => strong(words(column.title)))),
       ..it.rows.map(row => row.map(rich)).flatten(),

@@ -39,8 +39,6 @@ def limitations(draft: Draft) -> None:
     _cautions(draft)
     _import_warnings(draft)
     draft.say(_titled("Choice of settings", _settings(draft)))
-    if passed := list(dict.fromkeys(check.subject for check in run.checks if check.level is Level.FINE)):
-        draft.say(f"These checks of the material found nothing amiss: {'; '.join(passed)}.")
     draft.heading("In every case")
     draft.say(*_STANDING)
     draft.own_sections("limitations", "range")

@@ -6,6 +6,7 @@ from itertools import accumulate, groupby
 from chatbio.model import QuestionedText
 from chatbio.report.blocks import Column, Content, Line, Mark, Piece, Text, marked, verbatim
 from chatbio.report.draft import Draft, number, signed
+from chatbio.report.measures import KINDS
 from chatbio.report.parts import appendices, titles
 from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.wording import ABSENT, counted, ngram_text, per_thousand
@@ -14,7 +15,11 @@ from chatbio.results import Evidence, Linking, Outcome, Run, Span
 _CONTEXT = 36  # characters on each side
 _MOST_CHARACTERS = 300_000  # of all the questioned texts together
 _MOST_LINKS = 20
-_MOST_USERS = 4
+_MOST_USERS = 3
+_COLUMNS = (
+    *(Column("Feature", 1.9), number("Weight", 1.05), Column("In the questioned text", 3)),
+    *(Column("In a known text", 3), Column("Known uses (and rate)", 2.9)),
+)
 
 
 class Sources:
@@ -67,6 +72,14 @@ def _for_and_against(draft: Draft) -> None:
         + "No single feature identifies a writer, and some features favour the most similar candidate whoever wrote "
         "the text."
     )
+    draft.say(
+        "A weight is that of the feature together with those that overlap it. Known uses are counted in all of a "
+        "writer's known text, and the rate in brackets is per 1,000 words. A line break shows as ¶, and a space that "
+        "could not be seen as ␣.",
+    )
+    kinds = {span.kind for finding in findings for evidence in finding.evidence[:1] for span in evidence.spans}
+    if explained := [(kind, meaning) for kind, meaning in KINDS.items() if kind in kinds]:
+        draft.table("Kinds of feature", (Column("Kind"), Column("How to read it", 5)), explained)
     if len(findings) > MOST_TEXTS_IN_BODY:
         draft.say(f"The examples stand with the results for each text, in {draft.where(titles.EACH_TEXT)}.")
         return
@@ -87,43 +100,39 @@ def of_text(draft: Draft, index: int, brief: bool = False) -> None:
     for evidence in draft.run.results[0].findings[index].evidence[:1]:
         supporting = [span for span in evidence.spans if span.weight > 0][: 2 if brief else 6]
         opposing = [span for span in reversed(evidence.spans) if span.weight < 0][: 1 if brief else 4]
-        both = {"for and against": supporting + opposing}
-        for side, spans in (both if brief else {"for": supporting, "against": opposing}).items():
+        sides = {"for and against": supporting + opposing} if brief else {"for": supporting, "against": opposing}
+        for side, spans in sides.items():
             if spans:
-                draft.table(
-                    f"Features of {text.name} that speak {side} {evidence.writer}",
-                    (
-                        *(Column("In the questioned text", 3), number("Weight", 0.8)),
-                        *(Column("Known uses (per 1,000 words)", 2.75), Column("In a known text", 3)),
-                    ),
-                    (_example(text, evidence, span) for span in spans),
-                )
+                rows = (_example(text, evidence, span) for span in spans)
+                draft.table(f"Features of {text.name} that speak {side} {evidence.writer}", _COLUMNS, rows)
+            else:
+                draft.say(f"None of the weightiest features of {text.name} speaks {side} {evidence.writer}.")
 
 
 def _example(text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Content, ...]:
     mark, whole = Mark.SUPPORTING if span.weight > 0 else Mark.OPPOSING, text.text
-    excerpt = _excerpt(
-        whole[: span.ngram_start], whole[span.ngram_start : span.ngram_end], whole[span.ngram_end :], mark
-    )
-    place = marked(f"{span.kind}; {Sources(text).at(span.ngram_start)}", Mark.MUTED)
-    # What speaks for the candidate is shown in their own writing; what speaks against, in someone else's.
-    known = min(span.examples, key=lambda e: (e.writer == evidence.writer) != (span.weight > 0), default=None)
+    start, end = span.ngram_start, span.ngram_end
+    weight = "+" * (span.weight > 0) + signed(span.weight)
+    feature = (verbatim(ngram_text(span.ngram)), marked(span.kind, Mark.MUTED))
+    excerpt = _excerpt(whole[:start], whole[start:end], whole[end:], mark)
     in_known: Content = ABSENT
-    if known:
+    for known in span.examples[:1]:
         source = marked(f"{known.writer}; {_source(known.exhibit, known.locator)}", Mark.MUTED)
         in_known = (_excerpt(known.before, known.match, known.after, mark), source)
-    return (excerpt, place), "+" * (span.weight > 0) + signed(span.weight), _usage(span, evidence.writer), in_known
+    in_questioned = (excerpt, marked(Sources(text).at(start), Mark.MUTED))
+    return feature, weight, in_questioned, in_known, _usage(span, evidence.writer)
 
 
 def _usage(span: Span, candidate: str) -> tuple[Text, ...]:
-    """The candidate, then those who use it most. The attached results have the rest."""
-    order = sorted(span.usage, key=lambda use: (use.writer != candidate, use.writer is None, -use.rate))
-    lines: list[Text] = []
-    for use in order[:_MOST_USERS]:
-        words = f"{use.writer or 'All others'}: {use.count:,} ({per_thousand(use.rate)})"
-        lines.append(marked(words, Mark.STRONG) if use.writer == candidate else words)
-    if rest := order[_MOST_USERS:]:
-        lines.append(marked(f"The rest together: {sum(use.count for use in rest):,}", Mark.MUTED))
+    """The candidate, those who use it most, and everyone else together."""
+    named = [use for use in span.usage if use.writer == candidate or (use.writer and use.count)]
+    named = sorted(named, key=lambda use: (use.writer != candidate, -use.rate))[:_MOST_USERS]
+    lines: list[Text] = [
+        marked(f"{use.writer}: {use.count:,} ({per_thousand(use.rate)})", Mark.PLAIN if place else Mark.STRONG)
+        for place, use in enumerate(named)
+    ]
+    if rest := [use.count for use in span.usage if use not in named]:
+        lines.append(marked(f"All others together: {sum(rest):,}", Mark.MUTED))
     return tuple(lines or [ABSENT])
 
 
@@ -171,7 +180,7 @@ def questioned_texts(draft: Draft) -> None:
         if len(shown) < len(text.text):
             notes.append(f"Only the first {len(shown):,} of {counted(len(text.text), 'character')} are shown.")
         draft.table(
-            text.name,
+            f"The questioned text {text.name}",
             (number("Line", 0.5), Column("Text", 7), Column("Source", 2)),
             _lines(shown, Sources(text), evidence[0].spans if evidence else ()),
             " ".join(notes),

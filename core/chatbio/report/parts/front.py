@@ -9,7 +9,7 @@ from chatbio.report.draft import Draft, day, paragraphs
 from chatbio.report.legible import shortened
 from chatbio.report.parts import results, titles
 from chatbio.report.wording import counted, listed, percent
-from chatbio.results import Level, Outcome, Run
+from chatbio.results import Level, Outcome, Rate, Run
 
 _MOST_ON_TITLE_PAGE = 5
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions
@@ -106,21 +106,21 @@ def _reliability(draft: Draft) -> str:
     if not applied:
         return f"No error rate could be measured for this question on this material ({where})."
     validation = min(applied, key=lambda validation: validation.accuracy.value)
-    length = "of the same length" if len(applied) == 1 else "of similar lengths. At the length where it did worst"
-    said = (
-        f"The method was tested on texts from this case whose writers are known, {length}"
-        f"{'. It' if len(applied) == 1 else ', it'} ranked the true writer first in "
-        f"{percent(validation.accuracy.value)} of {counted(validation.accuracy.trials, 'trial')}, "
-        f"where guessing would give {percent(validation.chance)}."
-    )
-    if len(run.candidates) == 1:
-        said = "The method was tested on texts from this case whose writers are known."
-    if validation.ratios and (outsiders := validation.ratios.outsider_named):
-        said += (
-            f" When the true writer was not a candidate, it wrongly supported one in {percent(outsiders.value)} "
-            f"of {counted(outsiders.trials, 'trial')}; the true rate may be as high as {percent(outsiders.high)}."
-        )
-    return f"{said} See {where}."
+    said = ["The method was tested on texts from this case whose writers are known, cut to a comparable length."]
+    if len(run.candidates) > 1:
+        accuracy, subject = validation.accuracy, "It" if len(applied) == 1 else "At the length where it did worst, it"
+        said.append(f"{subject} ranked the true writer first in {_share(accuracy)}.")
+        said.append(f"Guessing would give {percent(validation.chance)}.")
+    if rates := [v.ratios.outsider_named for v in applied if v.ratios and v.ratios.outsider_named]:
+        worst = max(rates, key=lambda rate: rate.high)
+        said.append(f"When the true writer was not a candidate, it wrongly supported a candidate in {_share(worst)};")
+        said.append(f"the true rate of that error may be as high as {percent(worst.high)}.")
+    return " ".join([*said, f"See {where}."])
+
+
+def _share(rate: Rate) -> str:
+    share = {0.0: "none of", 1.0: "all"}.get(rate.value, f"{percent(rate.value)} of")
+    return f"{share} {counted(rate.trials, 'trial')}"
 
 
 def _main_limitation(draft: Draft) -> str:

@@ -1,13 +1,13 @@
 """The exhibits, and the text that was taken from them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from chatbio.report.blocks import Column, Mark, Text, marked
-from chatbio.report.dossier import Exhibit, Tally
+from chatbio.report.dossier import Exhibit
 from chatbio.report.draft import Draft, day, moment, number
 from chatbio.report.parts import titles
 from chatbio.report.wording import ABSENT, counted, listed
-from chatbio.results import Profile
+from chatbio.results import Level, Profile
 
 
 def exhibits(draft: Draft) -> None:
@@ -72,7 +72,7 @@ def _bases(draft: Draft) -> None:
 
 def material(draft: Draft) -> None:
     dossier, run = draft.dossier, draft.run
-    language = f" The examiner gives the language as “{dossier.language}”." if dossier.language else ""
+    language = f" The examiner records the language as “{dossier.language}”." if dossier.language else ""
     draft.say(
         "Only what a writer typed was analysed. Quoted and forwarded text, signatures and system notices were set "
         "aside where they were recognised. Spelling, capitals, spacing, punctuation and emoji were not "
@@ -80,36 +80,51 @@ def material(draft: Draft) -> None:
         "A comparison is fair only as far as the texts are alike in kind, period and script. The table sets them "
         "side by side.",
     )
-    before = {person.name: person.words_before for person in dossier.people}
     order = {"questioned": 0, "candidate": 1, "reference": 2}
+    profiles = sorted(run.profiles, key=lambda profile: order[_role(profile)])
     draft.table(
         "Comparability of the material",
         (
-            *(Column("Writer or text", 2), Column("Role", 1.15), number("Messages", 1.05)),
-            *(number("Words as imported", 1.1), number("Words analysed", 1.05)),
-            *(Column("Dates", 1.55), Column("Genre", 1.15), Column("Script", 1)),
+            *(Column("Writer or text", 2.1), Column("Role", 1.2), number("Messages", 1.1), number("Words", 0.9)),
+            *(Column("Dates", 2.9), Column("Genre", 1.15), Column("Script", 1)),
         ),
         (
             (
-                profile.name,
-                _role(profile),
-                f"{profile.messages:,}",
-                f"{words:,}" if profile.role and (words := before.get(profile.name)) else ABSENT,
-                f"{profile.words:,}",
-                _dates(profile),
+                *(profile.name, _role(profile), f"{profile.messages:,}", f"{profile.words:,}", _dates(profile)),
                 ", ".join((*profile.genres, *["retyped"] * profile.retyped)) or ABSENT,
                 profile.script or ABSENT,
             )
-            for profile in sorted(run.profiles, key=lambda profile: order[_role(profile)])
+            for profile in profiles
         ),
+        "Messages and words are counted after cleaning.",
     )
-    if excluded := [(person.name, _tally(person.excluded)) for person in dossier.people if person.excluded]:
-        draft.table("Messages excluded, by reason", (Column("Writer"), Column("Excluded", 3)), excluded)
-    actions = Counter(entry.action for entry in dossier.log)
+    _cleaning(draft, [profile for profile in profiles if profile.role])
+    if passed := [(check.subject, check.finding) for check in run.checks if check.level is Level.FINE]:
+        note = f"The checks that raised a concern are in {draft.where(titles.LIMITATIONS)}."
+        draft.table("Checks that the material passed", (Column("Check"), Column("Finding", 2.7)), passed, note)
+    decisions = counted(sum(entry.action in ("decision", "undo", "redo") for entry in dossier.log), "decision")
     log = f"the audit log ({draft.where(titles.LOG)})" if draft.options.audit_log else "the case's audit log"
-    draft.say(
-        f"Every decision made by hand is recorded in {log}. Its entries by kind: {_tally(tuple(actions.items()))}."
-    )
+    draft.say(f"Roles, merges and exclusions that were decided by hand are recorded in {log}, which has {decisions}.")
+
+
+def _cleaning(draft: Draft, profiles: list[Profile]) -> None:
+    people = {person.name: person for person in draft.dossier.people}
+    rows = [
+        (
+            profile.name,
+            f"{profile.messages + sum(count for _, count in person.excluded):,} → {profile.messages:,}",
+            f"{profile.words + (person.words_excluded or 0):,} → {profile.words:,}",
+            ", ".join(f"{reason} ({count:,})" for reason, count in person.excluded) or "parts of messages only",
+        )
+        for profile in profiles
+        if (person := people.get(profile.name)) and (person.excluded or person.words_excluded)
+    ]
+    if rows:
+        columns = (Column("Writer", 2), number("Messages", 1.5), number("Words", 1.8), Column("Messages excluded", 3.5))
+        note = "Writers who are not listed had nothing excluded."
+        draft.table("Known text before and after cleaning", columns, rows, note)
+    elif not draft.dossier.record.stale:
+        draft.say("No writer's known text had anything excluded on import or by hand.")
 
 
 def _role(profile: Profile) -> str:
@@ -118,8 +133,4 @@ def _role(profile: Profile) -> str:
 
 def _dates(profile: Profile) -> str:
     days = dict.fromkeys(day(time, short=True) for time in (profile.first, profile.last) if time)
-    return " to\n".join(days) or "undated"
-
-
-def _tally(tally: Tally) -> str:
-    return ", ".join(f"{reason} ({count:,})" for reason, count in tally)
+    return " to ".join(days) or "undated"

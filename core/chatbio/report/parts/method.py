@@ -49,8 +49,7 @@ def method(draft: Draft) -> None:
         "gives the settings with which it can be repeated."
     )
     for position, result in enumerate(run.results):
-        role = "For comparison" if position else "The findings come from"
-        opening = f"{role}{':' if position else ''} {result.title} ({result.method}). "
+        opening = f"{'For comparison' if position else 'Main method'}: {result.title} ({result.method}). "
         draft.say(Line((Piece(opening, Mark.STRONG), Piece(result.summary))))
     if run.linking:
         draft.say(_LINKING)

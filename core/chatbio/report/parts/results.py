@@ -124,7 +124,7 @@ def _ranking(draft: Draft, index: int) -> None:
     places = [{r.writer: r.rank for r in other.findings[index].ranking(run.candidates)} for other in others]
     has_ratios = finding.ratios is not None
     columns = [number("Rank", 0.65), Column("Candidate", 2.2), number("Score", 0.9)]
-    columns += [number("Ratio", 1), number("Interval", 1.9), Column("In words", 3)] * has_ratios
+    columns += [number("Ratio", 1), number("Interval", 1.7), Column("In words", 3.3)] * has_ratios
     beside = len(others) <= 3
     columns += [number(other.method, 0.25 + 0.12 * len(other.method)) for other in others if beside]
     rows: list[list[Content]] = []
@@ -140,7 +140,9 @@ def _ranking(draft: Draft, index: int) -> None:
         ),
         f"Each ratio is against {wording.against(run)}, with its 90% interval.": has_ratios,
         "A score orders the candidates; it is not a probability or a strength of evidence.": not has_ratios,
-        "* At the limit that the validation supports.": any(ranked.bounded for ranked in ranking),
+        "* Held at the limit that the validation supports, as is its interval.": any(
+            ranked.bounded for ranked in ranking
+        ),
         "The last columns give the candidate's rank by other methods.": others and beside,
     }
     note = " ".join(note for note, applies in notes.items() if applies)

@@ -100,7 +100,7 @@ def _ratios(draft: Draft, applied: list[Validation]) -> None:
             (
                 f"{length:,}",
                 *(_rate(getattr(ratios, rate)) for rate in rates),
-                *(f"{ratios.cllr:.3f}", f"{ratios.cllr_min:.3f}", " to ".join(map(ratio_text, ratios.bounds))),
+                *(f"{ratios.cllr:.3f}", f"{ratios.cllr_min:z.3f}", " to ".join(map(ratio_text, ratios.bounds))),
             )
             for length, ratios in sorted(tested, key=lambda pair: pair[0])
         ),
@@ -113,7 +113,7 @@ def _ratios(draft: Draft, applied: list[Validation]) -> None:
             f"Tippett plot, at {length:,} characters",
             partial(figures.tippett, ratios, marks),
             f"{ratios.same_writer_trials:,} comparisons with the true writer and {ratios.different_writer_trials:,} "
-            f"with a wrong one; Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:.3f}. The height of each curve at "
+            f"with a wrong one; Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:z.3f}. The height of each curve at "
             "a ratio of 1 is the share of its trials that pointed the wrong way. A questioned text is marked at the "
             "ratio of its first candidate.",
         )
