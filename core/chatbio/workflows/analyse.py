@@ -16,6 +16,7 @@ from chatbio.model import Material, Question, Request
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Finding, MethodResult, Reason, Run
 from chatbio.text.corpus import Annotations
+from chatbio.text.normalise import normalised
 from chatbio.workflows.explore import draw_map
 from chatbio.workflows.fitness import Fitness, assess
 
@@ -36,6 +37,9 @@ def analyse(
     if not methods:
         raise SettingError("No method is chosen. Choose at least one.")
     fitness = assess(material, request.question, progress.part(0, 0.08))
+    if request.normalise:
+        respelt = normalised(fitness.material, request.words, progress.part(0.08, 0.08, "Normalising"))
+        fitness = replace(fitness, material=respelt)
     gallery = Gallery.of(fitness.material, progress.part(0.08, 0.1, "Counting"), annotations)
     names, candidates = gallery.names, gallery.candidates
     questioned = () if request.question is Question.LINKING else material.questioned
