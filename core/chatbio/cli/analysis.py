@@ -1,6 +1,7 @@
 """The commands that answer one question about files, through a case in memory."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,6 +34,8 @@ def attribute(
     explain: opt.Explain = False,
     report: opt.Report = None,
     seed: opt.Seed = 0,
+    normalise: opt.Normalise = False,
+    words: opt.Words = "",
     date_order: opt.DateOrder = None,
     encoding: opt.Encoding = "",
     columns: opt.Columns = None,
@@ -43,8 +46,8 @@ def attribute(
     """
     from chatbio.cli.showing import show_run
 
-    methods = opt.method_choices(method, settings, compared=report is not None)
-    request = Request(methods=methods, seed=seed, explained=explain or report is not None)
+    request = opt.request(method, settings, seed, normalise, words, compared=report is not None)
+    request = replace(request, explained=explain or report is not None)
     fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
     show_run(_answer(fill, request, report), top, json, explain)
 
@@ -64,7 +67,7 @@ def link(
     """Find accounts that may be one person."""
     from chatbio.cli.showing import show_run
 
-    request = Request(Question.LINKING, opt.method_choices(None, None), seed)
+    request = replace(opt.request(seed=seed), question=Question.LINKING)
     fill = from_files(accounts, (), reference, opt.reading_options(date_order, encoding, columns))
     show_run(_answer(fill, request, report), top, json)
 
@@ -86,7 +89,7 @@ def rolling(
     """Find where in a text or thread the writer changes."""
     from chatbio.cli.showing import show_run
 
-    request = Request(Question.ROLLING, opt.method_choices(method, settings), seed, explained=report is not None)
+    request = replace(opt.request(method, settings, seed), question=Question.ROLLING, explained=report is not None)
     fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
     show_run(_answer(fill, request, report), None, json)
 
@@ -119,12 +122,13 @@ def from_files(
 
 
 def _answer(fill: Fill, request: Request, report: Path | None, keep: Path | None = None) -> "Run":
-    from chatbio.report.files import check_writable
     from chatbio.store import Case
     from chatbio.workflows import runs
 
     if report:
-        check_writable(report)
+        from chatbio.workflows.export import check_destination, export
+
+        check_destination(report)
     with Case.create(keep) if keep else Case.in_memory() as case, progress_bar() as progress:
         fill(case, progress.part(0, 0.1))
         if not report and not keep:
@@ -133,7 +137,5 @@ def _answer(fill: Fill, request: Request, report: Path | None, keep: Path | None
             return runs.examine(material, request, progress.part(0.15, 1))
         number = runs.run(case, request, progress.part(0.1, 0.85))
         if report:
-            from chatbio.workflows.export import export
-
             export(case, number, report, progress=progress.part(0.85, 1))
         return case.runs.get(number)

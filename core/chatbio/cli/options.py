@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from chatbio.cli.terminal import warn
-from chatbio.errors import SettingError
-from chatbio.model import COMPARISON_METHODS, DEFAULT_METHOD, MethodChoice, SettingValue
+from chatbio.errors import CaseError, SettingError
+from chatbio.model import COMPARISON_METHODS, DEFAULT_METHOD, MethodChoice, Request, SettingValue
 
 if TYPE_CHECKING:
     from chatbio.importers import Options
@@ -47,6 +47,8 @@ Settings = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="A setting of the first method, or METHOD.KEY=VALUE of another."),
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of every random choice.")]
+Normalise = Annotated[bool, typer.Option("--normalise", help="Respell every text before it is counted.")]
+Words = Annotated[str, typer.Option(metavar="PATH", help="A word list or Hunspell dictionary to respell by.")]
 Top = Annotated[int | None, typer.Option(min=1, metavar="N", help="List only the first N [default: 10; in JSON all].")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Also show the evidence for and against.")]
@@ -72,10 +74,23 @@ def pairs(texts: Sequence[str] | None, option: str) -> dict[str, str]:
     return found
 
 
-def method_choices(
-    names: Sequence[str] | None, settings: Sequence[str] | None, compared: bool = False
+def request(
+    methods: Sequence[str] | None = None,
+    settings: Sequence[str] | None = None,
+    seed: int = 0,
+    normalise: bool = False,
+    words: str = "",
+    compared: bool = False,
+) -> Request:
+    """What the options ask for, checked before any file is read. `compared` adds the usual comparison methods."""
+    choices = _method_choices(methods, settings, compared)
+    words = words and str(Path(words).absolute())
+    return Request(methods=choices, seed=seed, normalise=normalise or bool(words), words=words)
+
+
+def _method_choices(
+    names: Sequence[str] | None, settings: Sequence[str] | None, compared: bool
 ) -> tuple[MethodChoice, ...]:
-    """The methods that were named, checked before any file is read. `compared` adds the usual comparisons."""
     from chatbio.methods import create_method
 
     wanted = [name.strip().lower() for name in names or [DEFAULT_METHOD]] + list(COMPARISON_METHODS) * compared
@@ -131,8 +146,6 @@ def open_case(path: Path) -> "Case":
 
 
 def chosen_run(case: "Case", number: int | None) -> int:
-    from chatbio.errors import CaseError
-
     if not (runs := case.runs.all()):
         raise CaseError(f"{case.path} has no run yet. Make one with “chatbio case run”.")
     return case.runs.info(number or runs[-1].number).number

@@ -10,22 +10,28 @@ import typer
 from chatbio.cli import options as opt
 from chatbio.cli.terminal import group, progress_bar, say, show_table, warn
 from chatbio.errors import SettingError
-from chatbio.model import ENFSI_SCALE, Question, Request, VerbalScale
+from chatbio.model import ENFSI_SCALE, Question, VerbalScale
 
 if TYPE_CHECKING:
     from chatbio.store import Case
 
 Asked = Annotated[Question, typer.Option(case_sensitive=False, help="What to find out.")]
-Seed = Annotated[int | None, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed [default: 0].")]
 
 app = group()
 
 
 @app.command()
-def lock(path: opt.CaseFile, method: opt.Methods = None, settings: opt.Settings = None, seed: opt.Seed = 0) -> None:
+def lock(
+    path: opt.CaseFile,
+    method: opt.Methods = None,
+    settings: opt.Settings = None,
+    seed: opt.Seed = 0,
+    normalise: opt.Normalise = False,
+    words: opt.Words = "",
+) -> None:
     """Commit to the settings before any result is seen."""
     with opt.open_case(path) as case:
-        case.settings.set_lock(Request(methods=opt.method_choices(method, settings, compared=True), seed=seed))
+        case.settings.set_lock(opt.request(method, settings, seed, normalise, words, compared=True))
         say(f"{case.log.entries()[-1].summary}.")
 
 
@@ -35,7 +41,9 @@ def run(
     question: Asked = Question.ATTRIBUTION,
     method: opt.Methods = None,
     settings: opt.Settings = None,
-    seed: Seed = None,
+    seed: opt.Seed = 0,
+    normalise: opt.Normalise = False,
+    words: opt.Words = "",
     top: opt.Top = None,
     json: opt.Json = False,
     explain: opt.Explain = False,
@@ -47,15 +55,12 @@ def run(
     from chatbio.cli.showing import show_run
     from chatbio.workflows import runs
 
+    request = opt.request(method, settings, seed, normalise, words, compared=True)
     with opt.open_case(path) as case:
-        locked = case.settings.lock()
-        request = replace(locked.request if locked else Request(), question=question)
-        if method or settings:
-            request = replace(request, methods=opt.method_choices(method, settings, compared=True))
-        if seed is not None:
-            request = replace(request, seed=seed)
+        if (locked := case.settings.lock()) and not (method or settings or seed or normalise or words):
+            request = locked.request
         with progress_bar() as progress:
-            number = runs.run(case, request, progress)
+            number = runs.run(case, replace(request, question=question), progress)
         warn(f"{case.log.entries()[-1].summary}.", "Stored")
         show_run(case.runs.get(number), top, json, explain)
 

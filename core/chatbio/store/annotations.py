@@ -18,9 +18,9 @@ class Annotations:
             found: dict[str, bytes] = dict(sql.rows(query, annotator, as_json(keys)))
         return [found.get(key) for key in keys]
 
-    def put(self, annotator: str, annotations: Mapping[str, bytes]) -> None:
+    def put(self, annotator: str, found: Mapping[str, bytes]) -> None:
         with self._database.write() as sql:
-            sql.write("annotations", [(annotator, _key(text), data) for text, data in annotations.items()])
+            sql.write("annotations", [(annotator, _key(text), data) for text, data in found.items()])
 
 
 def _key(text: str) -> str:

@@ -13,7 +13,7 @@ from chatbio.store.marks import Mark, copies_of, marks_of, pack_cuts, put_marks,
 from chatbio.store.names import checked_name, counted, distinct, id_of, shown_names, some_of
 from chatbio.store.selection import CURRENT, selected
 from chatbio.store.sql import AMONG, Sql, as_json
-from chatbio.store.types import Cut, MessageRow, QuestionedInfo, Selection, Status
+from chatbio.store.types import NOTHING_LEFT, Cut, MessageRow, QuestionedInfo, Selection, Status
 
 BY_THE_ANALYST = "by the analyst"
 EVERYTHING = Selection()
@@ -86,11 +86,16 @@ class Messages:
         """Count records that were excluded, not understood or taken for duplicates."""
         with self._database.change(DECISION) as change:
             source, values = selected(change, selection)
-            rows = change.many("id, status", f"{source} AND status NOT IN ('known', 'questioned')", *values)
-            no_copies = [key for key, status in rows if status == Status.DUPLICATE]
-            excluded = [key for key, status in rows if status != Status.DUPLICATE]
-            marks = [mark._replace(reason="") for mark in marks_of(change, [*excluded, *copies_of(change, excluded)])]
-            put_marks(change, marks + [mark._replace(no_copy=1) for mark in marks_of(change, no_copies)])
+            source += " AND status NOT IN ('known', 'questioned') AND words"
+            rows = change.many("id, status = 'duplicate', words = cut_words", source, *values)
+            excluded = [key for key, duplicate, _ in rows if not duplicate]
+            all_cut = {key for key, _, nothing_left in rows if nothing_left}
+            marks = [
+                mark._replace(reason="", cuts="", cut_words=0) if mark.message in all_cut else mark._replace(reason="")
+                for mark in marks_of(change, [*excluded, *copies_of(change, excluded)])
+            ]
+            overruled = marks_of(change, [key for key, duplicate, _ in rows if duplicate])
+            put_marks(change, marks + [mark._replace(no_copy=1) for mark in overruled])
             change.summary = f"Restored {counted(len(rows), 'message')}{_described(change, selection)}"
         return len(rows)
 
@@ -147,6 +152,7 @@ def _rows(sql: Sql, ids: list[int]) -> list[MessageRow]:
     ):
         reason, questioned, flag, retyped, has_sender, counted_in = rest
         named = has_sender or not reason
+        implied = {Status.DUPLICATE: f"counted in exhibit {counted_in}", Status.EXCLUDED: NOTHING_LEFT}
         found[key] = MessageRow(
             *(key, exhibit, locator),
             writer=writer if named else None,
@@ -156,7 +162,7 @@ def _rows(sql: Sql, ids: list[int]) -> list[MessageRow]:
             text=text,
             cuts=unpack_cuts(cuts),
             status=Status(status),
-            reason=f"counted in exhibit {counted_in}" if status == Status.DUPLICATE else reason,
+            reason=reason or implied.get(status, ""),
             questioned=texts.get(questioned, ""),
             flag=flag,
             retyped=bool(retyped),

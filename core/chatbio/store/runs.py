@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from chatbio.model import Material, SettingValue
+from chatbio.model import Material, Request, SettingValue
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Run, Study
 from chatbio.store.change import material_state, now
@@ -53,7 +53,7 @@ class Runs:
         packed, request = pack(run), run.request
         with self._database.change("run", progress) as change:
             number, lock = change.count_items("run") + 1, change.item("lock", Lock)
-            as_locked = (request.methods, request.seed) == (lock.request.methods, lock.request.seed) if lock else None
+            as_locked = _keeps_to(request, lock.request) if lock else None
             sizes = len(run.candidates), len(run.questioned)
             info = RunInfo(number, now(), request, software, *sizes, as_locked, change.put_blob(packed), snapshot.blind)
             material = put_material(change, snapshot.material, progress)
@@ -62,6 +62,11 @@ class Runs:
             departure = ", not with the locked settings" if as_locked is False else ""
             change.summary = f"Run {number}: {request.question} by {methods}, seed {request.seed}{departure}"
         return number
+
+
+def _keeps_to(request: Request, locked: Request) -> bool:
+    """The lock is on how the texts are examined, not on what is asked or how the answer is worded."""
+    return replace(request, question=locked.question, scale=locked.scale, explained=locked.explained) == locked
 
 
 class Studies:

@@ -16,7 +16,7 @@ CURRENT = """(
         coalesce(k.cut_words, m.cut_words) AS cut_words,
         CASE
             WHEN coalesce(k.reason, m.reason) = 'not understood' THEN 'not understood'
-            WHEN coalesce(k.reason, m.reason) != '' THEN 'excluded'
+            WHEN coalesce(k.reason, m.reason) != '' OR m.words = coalesce(k.cut_words, m.cut_words) THEN 'excluded'
             WHEN c.original IS NOT NULL AND k.no_copy IS NOT 1 AND (k.questioned IS NULL)
                 = ((SELECT questioned FROM marks WHERE message = c.original) IS NULL) THEN 'duplicate'
             WHEN k.questioned IS NOT NULL THEN 'questioned'

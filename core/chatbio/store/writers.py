@@ -13,7 +13,7 @@ from chatbio.store.names import checked_name, distinct, id_of, is_blind, shown_n
 from chatbio.store.selection import CURRENT
 from chatbio.store.sql import AMONG, Row, Sql, as_json
 from chatbio.store.suggestions import suggest
-from chatbio.store.types import Status, Suggestion, WriterInfo
+from chatbio.store.types import NOTHING_LEFT, Status, Suggestion, WriterInfo
 
 _ROLE_WORDS = {Role.CANDIDATE: "a candidate", Role.REFERENCE: "a reference writer", Role.IGNORED: "ignored"}
 
@@ -168,7 +168,7 @@ def _info(key: int, identity: Identity, tallies: Sequence[Row], blind: bool) -> 
             words += all_words - cut_words
             times += [time for end in ends if (time := read_clock(end, zone))]
         elif status != Status.QUESTIONED:
-            excluded[reason or status] += messages
+            excluded[reason or (status if status == Status.DUPLICATE else NOTHING_LEFT)] += messages
     return WriterInfo(
         *(key, identity.name, identity.role, identity.basis),
         aliases=() if blind else identity.aliases,

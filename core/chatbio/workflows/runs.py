@@ -11,7 +11,9 @@ from chatbio.model import Material, Question, Request, Role
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Finding, Floats, Run
 from chatbio.store import Case
+from chatbio.store.annotations import Annotations
 
+_DEFAULT = Request()
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")
 # Single-precision sums differ in their last digits between machines.
 _SCORE_TOLERANCE = 1e-3  # of the largest score
@@ -28,20 +30,23 @@ class Repeat:
         return not self.differences
 
 
-def run(case: Case, request: Request = Request(), progress: Progress = SILENT) -> int:  # noqa: B008 (frozen)
+def run(case: Case, request: Request = _DEFAULT, progress: Progress = SILENT) -> int:
     """Analyse the case as it stands, and store the run with its material. Returns the run's number."""
     snapshot = case.snapshot(progress.part(0, 0.05, "Collecting the texts"))
-    result = examine(snapshot.material, replace(request, scale=case.settings.scale()), progress.part(0.05, 0.95))
+    request = replace(request, scale=case.settings.scale())
+    result = examine(snapshot.material, request, progress.part(0.05, 0.95), case.annotations)
     return case.runs.add(result, snapshot, software(), progress.part(0.95, 1, "Saving the run"))
 
 
-def examine(material: Material, request: Request, progress: Progress = SILENT) -> Run:
+def examine(
+    material: Material, request: Request, progress: Progress = SILENT, annotations: Annotations | None = None
+) -> Run:
     """Analyse without storing. With one candidate, attribution is verification."""
     from chatbio.workflows.analyse import analyse  # loads SciPy, which opening a case must not pay for
 
     if request.question is Question.ATTRIBUTION and sum(w.role is Role.CANDIDATE for w in material.writers) == 1:
         request = replace(request, question=Question.VERIFICATION)
-    return analyse(material, request, progress)
+    return analyse(material, request, progress, annotations)
 
 
 def rerun(case: Case, number: int, progress: Progress = SILENT) -> Repeat:

@@ -1,0 +1,218 @@
+"""The commands that experiment on known texts and explore them, in a case or straight from files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.analysis import from_files
+from chatbio.cli.methods import paragraph, show_settings
+from chatbio.cli.terminal import group, progress_bar, say, show_table, write_json
+from chatbio.errors import ExportError, MaterialError, SettingError
+from chatbio.progress import Progress
+
+if TYPE_CHECKING:
+    from chatbio.importers import Options
+    from chatbio.results import Map, Study
+    from chatbio.store import Case
+
+InCase = Annotated[Path | None, typer.Option("--case", metavar="CASE", help="Use the texts of this case file.")]
+Known = Annotated[list[Path] | None, opt.paths("--known", "The writers' texts, where there is no case.")]
+Questioned = Annotated[list[Path] | None, opt.paths("--questioned", "Texts to set beside the writers.")]
+Folder = Annotated[
+    Path | None, typer.Option("--out", metavar="FOLDER", help="Write each table there as CSV and each figure as SVG.")
+]
+
+app = group()
+
+
+@app.command()
+def study(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A study, or a stored one's number.")] = None,
+    path: InCase = None,
+    known: Known = None,
+    reference: opt.Reference = None,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting of it.")] = None,
+    in_report: Annotated[bool | None, typer.Option("--in-report/--not-in-report", help="In the case's report.")] = None,
+    out: Folder = None,
+    json: opt.Json = False,
+    seed: opt.Seed = 0,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """Run one of the papers' experiments on known texts, or tune a method.
+
+    With --case the study is stored in the case. Without NAME, this lists the studies, or those stored in the case.
+    """
+    from chatbio.workflows.studies import design, run_study
+
+    if name is None:
+        _list_stored(path) if path else _list_designs()
+        return
+    given = {key.lower(): value for key, value in opt.pairs(settings, "--set").items()}
+    if not name.isdecimal():
+        design(name).checked(given)
+    if not path and (name.isdecimal() or in_report is not None):
+        raise SettingError("Only a case stores studies. Give --case.")
+    _make(out)
+    with _texts(path, known, None, reference, opt.reading_options(date_order, encoding, columns)) as (case, progress):
+        number = int(name) if name.isdecimal() else run_study(case, name, given, seed, progress)
+        if in_report is not None:
+            case.studies.set_in_report(number, in_report)
+        found = case.studies.get(number)
+        _write(case, found, out)
+    _show(found, json)
+    if path and not json:
+        say(f"\nThis is study {number} of {path}.")
+
+
+@app.command()
+def zeta(
+    first: Annotated[str, typer.Argument(metavar="WRITER")],
+    second: Annotated[str, typer.Argument(metavar="OTHER")],
+    path: InCase = None,
+    known: Known = None,
+    questioned: Questioned = None,
+    out: Folder = None,
+    json: opt.Json = False,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """List the words that one of two writers prefers and the other avoids."""
+    from chatbio.workflows import explore
+
+    _make(out)
+    with _texts(path, known, questioned, None, opt.reading_options(date_order, encoding, columns)) as (case, progress):
+        found = explore.zeta(case.material(), first, second, progress)
+        _write(case, found, out)
+    _show(found, json)
+
+
+@app.command("map")
+def map_texts(
+    path: InCase = None,
+    known: Known = None,
+    questioned: Questioned = None,
+    reference: opt.Reference = None,
+    out: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Draw the map and the tree there as SVG.")] = None,
+    json: opt.Json = False,
+    date_order: opt.DateOrder = None,
+    encoding: opt.Encoding = "",
+    columns: opt.Columns = None,
+) -> None:
+    """Map the writers and questioned texts, and group them in a tree."""
+    from chatbio.workflows.explore import map_material
+
+    _make(out)
+    reading = opt.reading_options(date_order, encoding, columns)
+    with _texts(path, known, questioned, reference, reading) as (case, progress):
+        drawn = map_material(case.material(), progress)
+        if drawn is None:
+            raise MaterialError("A map needs three writers or questioned texts. Add some.")
+        if out:
+            from chatbio.report import figures
+
+            for stem, draw in (("map", figures.writer_map), ("tree", figures.dendrogram)):
+                _save(case, out / f"{stem}.svg", figures.render(draw(drawn, figures.Look(size=(8, 8))), "svg"))
+    _show(_tabled(drawn), json)
+
+
+@contextmanager
+def _texts(
+    path: Path | None,
+    known: list[Path] | None,
+    questioned: list[Path] | None,
+    reference: list[Path] | None,
+    reading: "Options",
+) -> Iterator[tuple["Case", Progress]]:
+    from chatbio.store import Case
+
+    if (known or questioned or reference) if path else not known:
+        raise SettingError("Give either --case, or files with --known.")
+    with opt.open_case(path) if path else Case.in_memory() as case, progress_bar() as progress:
+        if known:
+            from_files(known, questioned or (), reference, reading)(case, progress.part(0, 0.05))
+        yield case, progress.part(0.05, 1)
+
+
+def _list_designs() -> None:
+    from chatbio.workflows.studies import DESIGNS
+
+    for design in DESIGNS.values():
+        say(f"{design.name}: {design.title} ({design.source})")
+        paragraph(design.summary, 2)
+        show_settings(design.settings)
+        say()
+
+
+def _list_stored(path: Path) -> None:
+    with opt.open_case(path) as case:
+        stored = case.studies.all()
+    rows = [(s.number, s.name, "yes" if s.in_report else "no", "changed" if s.stale else "the same") for s in stored]
+    show_table(("Number", "Study", "In the report", "Material since"), rows)
+
+
+def _tabled(drawn: "Map") -> "Study":
+    from chatbio.results import Study, Table
+
+    names = [*drawn.writers, *drawn.texts]
+    places = tuple((name, *point) for name, point in zip(names, drawn.points.tolist(), strict=True))
+    names += [f"group {number}" for number, _ in enumerate(drawn.branches, 1)]
+    groups = tuple((n, names[b.left], names[b.right], b.height, b.support) for n, b in enumerate(drawn.branches, 1))
+    tables = (
+        Table("Tree", ("group", "joins", "with", "height", "support"), groups),
+        Table("Map", ("", "x", "y"), places),
+    )
+    return Study("map", "Map and tree", "By the commonest words. For exploring: it is no evidence.", tables, ())
+
+
+def _show(found: "Study", json: bool) -> None:
+    if json:
+        write_json(found)
+        return
+    say(found.title)
+    paragraph(found.summary, 2)
+    for table in found.tables:
+        say(f"\n{table.title}")
+        show_table(table.columns, table.rows)
+    if found.best:
+        import shlex
+
+        settings = (part for key, value in found.best.settings.items() for part in ("--set", f"{key}={value}"))
+        say(f"\nTo adopt the best for a run: {shlex.join(['--method', found.best.name, *settings])}")
+
+
+def _make(folder: Path | None) -> None:
+    """Before the work, so that none is lost to a wrong path."""
+    from chatbio.report.files import check_writable
+
+    if folder:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ExportError(f"The folder {folder} cannot be made: {error.strerror}. Choose another.") from error
+        check_writable(folder / "table.csv")
+
+
+def _write(case: "Case", found: "Study", folder: Path | None) -> None:
+    if folder:
+        from chatbio.report import figures
+        from chatbio.report.spreadsheet import to_csv
+
+        for number, table in enumerate(found.tables, 1):
+            _save(case, folder / f"{found.name}-table-{number}.csv", to_csv(table))
+        for number, chart in enumerate(found.charts, 1):
+            figure = figures.chart(chart, figures.Look(size=(8, 5)))
+            _save(case, folder / f"{found.name}-figure-{number}.svg", figures.render(figure, "svg"))
+
+
+def _save(case: "Case", path: Path, data: bytes) -> None:
+    from chatbio.report.files import write_atomically
+
+    write_atomically(path, data)
+    case.report.record_export(None, path.name, data)
