@@ -106,6 +106,13 @@ class Corpus:
         prefix, last = divmod(int(self.ngrams(view, n).pairs[column]), len(labels))
         return self.label(view, n - 1, prefix) + view.separator + labels[last]
 
+    def greatest(self, view: View, n: int, values: Floats) -> Floats:
+        """For each n-gram, the greatest of its symbols' values."""
+        if n == 1:
+            return values
+        prefixes, last = np.divmod(self.ngrams(view, n).pairs, len(values))
+        return np.maximum(self.greatest(view, n - 1, values)[prefixes], values[last])
+
     def _lock(self, view: View) -> threading.RLock:
         return self._locks.setdefault(view, threading.RLock())
 

@@ -1,4 +1,4 @@
-"""Three ways to read a text: as characters, as words, and as words with the rarer ones masked."""
+"""Ways to read a text: as characters, as words, and with less and less left of the words."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from chatbio.results import Integers
 from chatbio.text.arrays import blocks
@@ -22,6 +23,7 @@ _KINDS = regex.compile(
     r"|([^\p{M}\p{Emoji_Modifier}\u200c\u200d])"
     r"|(.)"
 )
+_LETTER = regex.compile(r"[\p{L}\p{M}--\p{Variation_Selector}]", regex.V1)
 
 
 def _code_points(text: str) -> Integers:
@@ -44,7 +46,9 @@ def _characters(corpus: Corpus) -> Symbols:
         codes.append(code_of[points[kept]])
         starts.append((kept + start).astype(np.int32))
     offsets = np.concatenate(starts)
-    return Symbols(np.concatenate(codes), offsets, np.broadcast_to(1, len(offsets)), list(map(chr, alphabet.tolist())))
+    return Symbols(
+        np.concatenate(codes), offsets, np.broadcast_to(np.int32(1), len(offsets)), list(map(chr, alphabet.tolist()))
+    )
 
 
 def _words(corpus: Corpus) -> Symbols:
@@ -131,6 +135,43 @@ def masked_beyond(size: int) -> Callable[[Corpus], Symbols]:
     return read
 
 
+def _outline(corpus: Corpus) -> Symbols:
+    """Each run of small letters, capitals or digits as one symbol. Spaces and punctuation stay as they were typed."""
+    characters = corpus.symbols(CHARACTERS)
+    outline = relabelled(characters, [_outline_of(label) for label in characters.labels])
+    runs = np.array([label in "aA0" for label in outline.labels])
+    continues = np.append(False, (outline.codes[1:] == outline.codes[:-1]) & runs[outline.codes[1:]])
+    return _merged(outline, continues)
+
+
+def _outline_of(character: str) -> str:
+    if character.isdigit():
+        return "0"
+    return "A" if character.isupper() else "a" if _LETTER.match(character) else character
+
+
+def _punctuation(corpus: Corpus) -> Symbols:
+    """The outline, with each run of plain words as one symbol."""
+    outline = corpus.symbols(OUTLINE)
+    word, space = (np.array([each == label for each in outline.labels])[outline.codes] for label in "a ")
+    between = space[1:-1] & word[:-2] & word[2:]
+    continues = np.zeros(len(word), bool)
+    continues[1:-1] = between
+    continues[2:] |= between
+    return relabelled(_merged(outline, continues), ["⟨words⟩" if label == "a" else label for label in outline.labels])
+
+
+def _merged(symbols: Symbols, continues: NDArray[np.bool_]) -> Symbols:
+    """Symbols that take in those that continue them."""
+    first, last = ~continues, np.append(~continues[1:], True)
+    starts = symbols.starts[first]
+    lengths = symbols.starts[last] - starts
+    lengths += symbols.lengths[last]
+    return Symbols(symbols.codes[first], starts, lengths, symbols.labels)
+
+
 CHARACTERS = View("characters", _characters, separator="")
 WORDS = View("words", _words)
 PATTERNS = View("word patterns", masked_beyond(COMMON_WORDS))
+OUTLINE = View("outline", _outline, separator="")
+PUNCTUATION = View("punctuation", _punctuation, separator="")

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from chatbio.methods.base import Contribution, Method, setting
 from chatbio.methods.common import filled, is_prose
 from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
-from chatbio.methods.fusion.linear import Kind
+from chatbio.methods.fusion.linear import Counts
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats
@@ -22,7 +21,7 @@ KINDS = tuple(IMPORTANCE | DICTIONARY)
 BLOCK = 1 << 18  # characters scored at a time
 
 
-def _counts(texts: Texts) -> dict[Kind, sparse.csr_array]:
+def _counts(texts: Texts) -> Counts:
     return {kind: texts.counts(*kind) for kind in KINDS}
 
 
@@ -31,8 +30,8 @@ class Fusion(Method):
     name = "fusion"
     title = "Fusion of n-gram scorers"
     summary = (
-        "The text is broken into short runs of characters, of words, and of words with all but the commonest "
-        "replaced by their shape. Each run counts for the writers who use it more readily than writers in general "
+        "The text is broken into short runs of characters, of words, and of its patterns of common words, "
+        "capitals, spacing and punctuation. Each run counts for the writers who use it more readily than writers in general "
         "do, and against the others. A second set of weights, learnt by regression, discounts common runs that "
         "merely tend to occur together. A writer's score is the sum of these weights over the text, so the "
         "evidence shown is the evidence used."
@@ -50,10 +49,10 @@ class Fusion(Method):
 
     def adapted(self, gallery: Gallery) -> Self:
         # In prose, rare n-grams tell more of the topic and less of the writer.
-        return filled(self, generative_share=0.45 if is_prose(gallery) else 0.7)
+        return filled(self, generative_share=0.5 if is_prose(gallery) else 0.8)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        self.generative_ = Generative.of(gallery, self.seed, progress.part(0, 0.5))
+        self.generative_ = Generative.of(gallery, progress.part(0, 0.5))
         self.discriminative_ = Discriminative.of(gallery, progress.part(0.5, 1))
         return self
 
@@ -61,7 +60,8 @@ class Fusion(Method):
         def score_block(part: slice) -> Floats:
             progress.report(part.start / max(len(texts), 1))
             counts = _counts(texts.take(part))
-            return sum(share * scorer.score(counts)[0] for scorer, share in self._scorers)
+            first, second = (share * scorer.score(counts)[0] for scorer, share in self._scorers)
+            return first + second
 
         parts = blocks(texts.lengths + len(self.generative_.scales) // 4, BLOCK) or [slice(0, 0)]
         return np.vstack(in_threads(score_block, parts), dtype=np.float32)

@@ -1,6 +1,8 @@
 """What the two scorers of the fusion share: each is a sum of weights over a text's n-grams."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,9 @@ PRIOR_WRITERS = 10
 class Kind(NamedTuple):
     view: View
     n: int
+
+
+Counts = dict[Kind, sparse.csr_array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +75,18 @@ def _entries(matrix: sparse.csr_array, kept: NDArray[np.bool_], columns: Integer
     return sparse.csr_array((matrix.data[at], columns[at], pointers), shape=(matrix.shape[0], width))
 
 
-def spreads(scores: Floats, expected: Floats) -> Floats:
-    """The standard deviation of each row of centred scores. With few writers it leans on the expected variance."""
-    squares = np.einsum("tw,tw->t", scores, scores)
-    return np.sqrt((squares + PRIOR_WRITERS * expected + TINY) / (scores.shape[1] - 1 + PRIOR_WRITERS))[:, None]
+def standardised(parts: Sequence[Floats], expected: Floats | np.float32) -> tuple[Floats, Floats]:
+    """The sum of the parts in standard deviations from each text's mean, and that deviation.
+
+    Among few writers the deviation would swallow the lead, so it leans on the expected variance.
+    """
+    scores = reduce(np.add, parts)
+    scores = scores - scores.mean(axis=1, keepdims=True)
+    squares = np.einsum("tw,tw->t", scores, scores) + PRIOR_WRITERS * expected + TINY
+    unit = np.sqrt(squares / (scores.shape[1] - 1 + PRIOR_WRITERS))[:, None]
+    return scores / unit, unit
+
+
+def against_the_mean(writer: int, scores: Floats, unit: Floats) -> Floats:
+    """The proportions in which the writers' sums make one text's standardised score for one of them."""
+    return ((np.arange(scores.size) == writer) - 1 / scores.size) / unit.item()  # type: ignore[no-any-return]
