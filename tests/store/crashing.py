@@ -4,10 +4,9 @@ import random
 import resource
 from itertools import count
 
-import chatbio.methods.scap
-import chatbio.workflows.analyse  # noqa: F401
 from casework import QUICK, add, whatsapp
 from chatbio.errors import ChatBioError
+from chatbio.importers import Options
 from chatbio.store import Case
 from chatbio.workflows import runs
 from chatbio.workflows.export import export
@@ -18,7 +17,7 @@ PASSPHRASE = "sesame"
 
 def importing(case, turn):
     rows = [(n, "Dee", f"message {n} of chat {turn}") for n in range(ROWS)]
-    add(case, whatsapp(case.path.with_name("chat.txt"), rows))
+    add(case, whatsapp(case.path.with_name("chat.txt"), rows), options=Options(encoding="utf-8"))
 
 
 def running(case, turn):

@@ -31,7 +31,7 @@ def start(template, tmp_path, monkeypatch, pytestconfig):
     """Starts work on a fresh copy of the case, in a process that has nothing left to load."""
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath / "tests"), prepend=os.pathsep)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["store.crashing"])
+    context.set_forkserver_preload(["pytest", "store.crashing", "chatbio.workflows.analyse", "chatbio.methods.scap"])
 
     def start(work, trial, room=None):
         path = tmp_path / str(trial) / "case.chatbio"

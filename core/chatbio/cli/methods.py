@@ -1,13 +1,17 @@
 """Listing the methods, from their own declarations."""
 
 import textwrap
-from typing import Annotated
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chatbio.cli import options as opt
 from chatbio.cli.terminal import group, say, write_json
 from chatbio.model import DEFAULT_METHOD
+
+if TYPE_CHECKING:
+    from chatbio.methods.base import Setting
 
 _WIDTH = 100
 
@@ -35,13 +39,17 @@ def methods(
         return
     for kind in kinds:
         say(f"{kind.name}: {kind.title}{' (the default)' if kind.name == DEFAULT_METHOD else ''}")
-        _paragraph(kind.summary, 2)
-        _paragraph(kind.citation, 2)
-        for setting in kind.settings():
-            say(f"  --set {setting.name}={'auto' if setting.default is None else setting.default}")
-            _paragraph(f"{setting.help.rstrip('.')}: {setting.expected}.", 6)
+        paragraph(kind.summary, 2)
+        paragraph(kind.citation, 2)
+        show_settings(kind.settings())
         say()
 
 
-def _paragraph(text: str, indent: int) -> None:
+def show_settings(settings: Iterable["Setting"]) -> None:
+    for setting in settings:
+        say(f"  --set {setting.name}={'auto' if setting.default is None else setting.default}")
+        paragraph(f"{setting.help.rstrip('.')}: {setting.expected}.", 6)
+
+
+def paragraph(text: str, indent: int) -> None:
     say(textwrap.indent(textwrap.fill(text, _WIDTH - indent), " " * indent))

@@ -14,11 +14,12 @@ class Markers:
         with self._database.read() as sql:
             return sorted(sql.items("marker", Marker), key=lambda marker: marker.name.casefold())
 
-    def save(self, marker: Marker) -> None:
-        """Keep a marker, in place of any with the same name."""
+    def save(self, marker: Marker, replacing: str = "") -> None:
+        """Keep a marker, in place of any with the same name and of the one that it is `replacing`."""
         if not marker.name.strip() or not marker.pattern:
             raise CaseError("A marker needs a name and something to search for.")
         with self._database.change(DECISION) as change:
+            change.delete("items", [f"marker/{replacing}"])
             change.put_item(f"marker/{marker.name}", marker)
             change.summary = f"Saved the marker {marker.name}"
 
