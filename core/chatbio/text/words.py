@@ -1,5 +1,6 @@
 """Every word of many texts as a number, whatever its case, for finding names and copied passages quickly."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ BLOCK = 1 << 16  # characters; small enough for the processor's cache
 # Scripts written without spaces, and their usual word length. They are cut before every character whose
 # code point is a multiple of it, so that a passage is cut the same way wherever it stands.
 UNSPACED = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
+_UNSPACED_RUN = re.compile("[\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff]+")
 _CUT, _DIGIT = 2, 4  # flags in a character's key, which is odd for all that words are made of
 _NUMBER = 0x9E3779B97F4A7C15  # the key of every number, so that a template matches whatever its figures
 
@@ -39,6 +41,12 @@ class Words:
 def script(character: str) -> str:
     """The script of a letter, as its Unicode name begins: "Latin", "Cyrillic", "Cjk". Empty for other characters."""
     return unicodedata.name(character, "").partition(" ")[0].title() if character.isalpha() else ""
+
+
+def count_words(text: str) -> int:
+    """What stands between spaces; in a script without spaces, an estimate from the number of letters."""
+    unspaced = () if text.isascii() else _UNSPACED_RUN.findall(text)
+    return len(text.split()) + sum((len(run) - 1) // UNSPACED.get(script(run[0]), 3) for run in unspaced)
 
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:

@@ -19,6 +19,8 @@ from chatbio.text.corpus import Annotations
 from chatbio.text.normalise import normalised
 from chatbio.workflows.explore import draw_map
 from chatbio.workflows.fitness import Fitness, assess
+from chatbio.workflows.link import link
+from chatbio.workflows.rolling import roll
 
 DEFAULT_REQUEST = Request()
 EXPLAINED_CANDIDATES = 10
@@ -44,12 +46,19 @@ def analyse(
     names, candidates = gallery.names, gallery.candidates
     questioned = () if request.question is Question.LINKING else material.questioned
     run = Run(request, names[:candidates], names[candidates:], questioned, fitness.profiles, fitness.checks)
+    if request.question is Question.LINKING:
+        return replace(run, linking=link(gallery, request.seed, progress.part(0.1, 1)))
 
     examination = _examination(gallery, fitness, request.seed)
     results = []
     for number, (method, step) in enumerate(progress.part(0.1, 0.97).each(methods)):
         method = method.adapted(gallery)
-        result = _apply(method, examination, step.part(0, 0.8 if request.explained else 1))
+        rolling = request.question is Question.ROLLING and not number
+        end = 0.8 if request.explained else 1
+        result = _apply(method, examination, step.part(0, end / 2 if rolling else end))
+        if rolling:
+            timelines = roll(method, gallery, questioned, step.part(end / 2, end, "Moving along the texts"))
+            run = replace(run, timelines=timelines)
         if request.explained:
             depth = EXPLAINED_IN_COMPARISON if number else EXPLAINED_CANDIDATES
             step = step.part(0.8, 1, f"Gathering the evidence of {method.name}")

@@ -28,14 +28,14 @@ def assess(material: Material, question: Question = Question.ATTRIBUTION, progre
     _require_text(material, question)
     cleaned = clean(writers, material.questioned, progress.part(0, 0.9, "Checking the material"))
 
-    known = [comparability.profile(w.name, w.role, w.messages, cleaned.known_words[w.name]) for w in cleaned.writers]
-    asked = [comparability.profile(q.name, None, q.messages, cleaned.asked_words[q.name]) for q in cleaned.questioned]
-    unfit = comparability.unfit_reference(known, cleaned.writers)
+    known = [comparability.profile(w.name, w.role, w.messages) for w in cleaned.writers]
+    asked = [comparability.profile(q.name, None, q.messages) for q in cleaned.questioned]
+    unfit = {} if question is Question.LINKING else comparability.unfit_reference(known, cleaned.writers)
     fit = [profile for profile in known if profile.name not in unfit]
     _require_writers(fit, unfit, question)
     incomparable, comparisons = comparability.compare(fit, asked)
     found = [
-        *checks.amounts(fit, asked),
+        *checks.amounts(fit, asked, question),
         *checks.reference(fit, unfit, question),
         *comparisons,
         *checks.treatment(cleaned),

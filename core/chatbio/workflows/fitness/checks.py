@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
+from chatbio.methods.linking import SMALLEST_ACCOUNT
 from chatbio.model import Question, Role
 from chatbio.results import Check, Level, Profile
 from chatbio.workflows.fitness.cleaning import Cleaned
@@ -28,16 +29,19 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def amounts(known: Sequence[Profile], asked: Sequence[Profile]) -> Iterator[Check]:
-    candidates = [profile for profile in known if profile.role is Role.CANDIDATE] or known
+def amounts(known: Sequence[Profile], asked: Sequence[Profile], question: Question) -> Iterator[Check]:
+    linking = question is Question.LINKING
+    candidates = [profile for profile in known if linking or profile.role is Role.CANDIDATE]
     least, most = min(candidates, key=lambda p: p.words), max(candidates, key=lambda p: p.words)
     if few := [profile.name for profile in candidates if profile.words < FEW_KNOWN_WORDS]:
         finding = f"After cleaning there are fewer than {FEW_KNOWN_WORDS} known words for {listed(few)}."
         advice = "Add known text: a writer with little of it is easily missed."
+        advice += f" An account with fewer than {SMALLEST_ACCOUNT:,} characters is not compared." if linking else ""
         yield Check("Amount of known text", Level.WARNING, finding, advice)
     else:
-        yield Check("Amount of known text", Level.FINE, f"Every candidate has {least.words:,} known words or more.")
-    if most.words > UNEQUAL * least.words:
+        finding = f"Every {'account' if linking else 'candidate'} has {least.words:,} known words or more."
+        yield Check("Amount of known text", Level.FINE, finding)
+    if most.words > UNEQUAL * least.words and not linking:
         finding = (
             f"“{most.name}” has {_counted(most.words, 'known word')} and “{least.name}” {least.words:,}. "
             "The default method corrects its scores for the amount of text; others may favour the wordiest."

@@ -34,8 +34,6 @@ class Cleaned:
     writers: tuple[Writer, ...] = ()
     unmasked: list[Writer] = field(default_factory=list)
     questioned: tuple[QuestionedText, ...] = ()
-    known_words: dict[str, int] = field(default_factory=dict)
-    asked_words: dict[str, int] = field(default_factory=dict)
     contacts: int = 0
     named: int = 0
     unwrapped: int = 0
@@ -114,7 +112,6 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
     named = mask_names(known.names, batch.texts, words)
     cleaned.named += sum(map(is_not, named, batch.texts))
     uncopied = copies.mask_words(named, words, copied)
-    counts = _sums(~copied, words.texts)
     kept = []
     for (writer, part), _ in progress.part(0.6, 1).each(list(zip(writers, batch.parts, strict=True))):
         texts = uncopied[part]
@@ -128,7 +125,6 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
         cleaned.copied[writer.name] += len(repeats) + sum(map(is_not, uncopied[part], named[part]))
         cleaned.pasted += [(writer.name, writer.messages[number]) for number in pasted]
         gone = {*repeats, *pasted, *masking.blanks(texts)}
-        count = int(np.delete(counts[part], list(gone)).sum())
         if len(gone) == len(texts):
             # A candidate must stay in the ranking, even one whose every word is someone else's too.
             texts = named[part]
@@ -136,7 +132,6 @@ def _clean_known(writers: Sequence[Writer], batch: _Batch, cleaned: Cleaned, pro
         messages = _without(writer.messages, gone)
         cleaned.unmasked.append(replace(writer, messages=messages))
         kept.append(replace(writer, messages=_retexted(messages, _without(texts, gone))))
-        cleaned.known_words[writer.name] = count
     cleaned.writers = tuple(kept)
     return known
 
@@ -153,13 +148,12 @@ def _clean_questioned(questioned: Sequence[QuestionedText], batch: _Batch, known
     for text, part, size, masked, copied in zip(questioned, batch.parts, sizes, in_passages, found, strict=True):
         texts = uncopied[part]
         if copied > LARGELY * size:
-            texts, masked = named[part], 0
+            texts = named[part]
             cleaned.duplicated += [text.name] if copied >= SET_PHRASE else []
         elif masked:
             cleaned.partly_copied.append(text.name)
         cleaned.pasted += [(text.name, text.messages[number]) for number in _pasted(text.messages)]
         kept.append(replace(text, messages=_retexted(text.messages, texts)))
-        cleaned.asked_words[text.name] = int(size - masked)
     cleaned.questioned = tuple(kept)
 
 

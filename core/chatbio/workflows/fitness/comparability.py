@@ -7,7 +7,8 @@ from statistics import median
 
 from chatbio.model import Message, Role, Writer
 from chatbio.results import Check, Level, Profile
-from chatbio.text.words import script
+from chatbio.text.corpus import HOLE
+from chatbio.text.words import count_words, script
 from chatbio.workflows.fitness.checks import ENOUGH_WRITERS, listed
 
 SCRIPT_NAMES = {"Cjk": "Chinese or Japanese", "Hiragana": "Chinese or Japanese", "Katakana": "Chinese or Japanese"}
@@ -16,7 +17,7 @@ LONG_AGO = timedelta(days=2 * 365)
 COMMON_WORDS = 60
 
 
-def profile(name: str, role: Role | None, messages: Sequence[Message], words: int) -> Profile:
+def profile(name: str, role: Role | None, messages: Sequence[Message]) -> Profile:
     times = [message.time for message in messages if message.time]
     sources = {(m.thread, m.exhibit, m.genre, m.retyped): m for m in messages}.values()
     scripts: Counter[str] = Counter()
@@ -27,7 +28,7 @@ def profile(name: str, role: Role | None, messages: Sequence[Message], words: in
         name,
         role,
         len(messages),
-        words,
+        count_words(" ".join([message.text for message in messages]).replace(HOLE, "")),
         min(times, default=None),
         max(times, default=None),
         len({m.thread for m in sources if m.thread}),

@@ -1,0 +1,82 @@
+"""Account linking: which accounts of a gallery are one person."""
+
+import numpy as np
+from scipy import sparse
+
+from chatbio.errors import MaterialError
+from chatbio.evaluation.linking import validate_links
+from chatbio.features.matrices import column_sums, presence
+from chatbio.methods.gallery import Gallery
+from chatbio.methods.linking import SMALLEST_ACCOUNT, likeness, link_scores
+from chatbio.progress import Progress
+from chatbio.results import Floats, Link, Linking
+from chatbio.text.masking import ADDRESS, LINK, NAME, NUMBER
+from chatbio.text.views import WORDS
+
+ALL_PAIRS_UP_TO = 8  # accounts; beyond, each is listed with its best partner
+EXPLAINED = 200
+SHARED = 12
+
+Shared = tuple[tuple[str, int, int, int], ...]
+
+
+def link(gallery: Gallery, seed: int, progress: Progress) -> Linking:
+    """Compare all accounts, whatever their role, that have enough text."""
+    gallery = gallery.take((gallery.sizes >= SMALLEST_ACCOUNT)[gallery.authors])
+    if len(gallery.writers) < 3:
+        raise MaterialError(
+            f"Account linking needs three accounts with {SMALLEST_ACCOUNT:,} characters or more each, and this case "
+            f"has {len(gallery.writers)}. Add text, or other people's accounts to show how alike different writers are."
+        )
+    accounts, halves = likeness(gallery, progress.part(0, 0.7, "Comparing the accounts"))
+    scores = link_scores(accounts)
+    validation = validate_links(scores, halves, seed, progress.part(0.7, 0.9, "Validating the links"))
+    threshold = np.inf if validation.threshold is None else validation.threshold
+
+    pairs = _listed(scores)
+    shared = _shared(gallery, pairs[:EXPLAINED], progress.part(0.9, 1, "Gathering the evidence"))
+    links = (
+        Link(
+            gallery.names[a],
+            gallery.names[b],
+            float(scores[a, b]),
+            bool(scores[a, b] > threshold),
+            shared.get((a, b), ()),
+        )
+        for a, b in pairs
+    )
+    return Linking(tuple(links), validation.threshold, validation.found, validation.false_links)
+
+
+def _listed(scores: Floats) -> list[tuple[int, int]]:
+    size = len(scores)
+    chosen = (scores.argmax(axis=1) == np.arange(size)[:, None]) | (scores > 0) | (size <= ALL_PAIRS_UP_TO)
+    return sorted(map(tuple, np.argwhere(np.triu(chosen | chosen.T, 1)).tolist()), key=lambda pair: -scores[pair])
+
+
+def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) -> dict[tuple[int, int], Shared]:
+    """The words and pairs of words that both accounts use often, and far more often than the others do."""
+    profiles = gallery.profiles()
+    single = profiles.counts(WORDS, 1)
+    counts = sparse.hstack([single, profiles.counts(WORDS, 2)], format="csr")
+    totals, users, sizes = column_sums(counts), column_sums(presence(counts)), gallery.sizes
+
+    def label(column: int) -> str:
+        n = 1 if column < single.shape[1] else 2
+        return gallery.corpus.label(WORDS, n, column - (n - 1) * single.shape[1])
+
+    shared = {}
+    for (a, b), _ in progress.each(pairs):
+        first, second = counts[[a]], counts[[b]]
+        columns, i, j = np.intersect1d(first.indices, second.indices, assume_unique=True, return_indices=True)
+        here, there = first.data[i], second.data[j]
+        elsewhere = (totals[columns] - here - there + 1) / (sizes.sum() - sizes[a] - sizes[b])
+        least = np.minimum(here, there)
+        merit = np.log1p(least) * np.log(np.minimum(here / sizes[a], there / sizes[b]) / elsewhere) * (least > 1)
+        rows = [
+            (label(int(columns[k])), int(here[k]), int(there[k]), int(users[columns[k]]) - 2)
+            for k in np.argsort(-merit, kind="stable")[: 2 * SHARED].tolist()
+            if merit[k] > 0
+        ]
+        shared[a, b] = tuple(row for row in rows if {NAME, LINK, ADDRESS, NUMBER}.isdisjoint(row[0]))[:SHARED]
+    return shared
