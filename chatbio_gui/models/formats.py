@@ -22,6 +22,14 @@ def period(first: datetime | None, last: datetime | None) -> str:
     return f"{first:%Y-%m-%d}" if first.date() == last.date() else f"{first:%Y-%m-%d} to {last:%Y-%m-%d}"
 
 
+def brief_period(first: datetime | None, last: datetime | None) -> str:
+    if first is None or last is None:
+        return ""
+    if first.year != last.year:
+        return f"{first.year}–{last.year}"
+    return f"{first:%b %Y}" if first.month == last.month else f"{first:%b}–{last:%b %Y}"
+
+
 def reasons(counts: dict[str, int]) -> str:
     return ", ".join(f"{reason} {count:,}" for reason, count in sorted(counts.items(), key=lambda each: -each[1]))
 

@@ -1,6 +1,6 @@
 """The case's details, its protection and its audit log."""
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget
 
 from chatbio.progress import Progress
 from chatbio.store import Details, Entry, Verdict
@@ -18,11 +18,13 @@ from chatbio_gui.widgets.basics import (
     clear,
     column,
     form,
+    holder,
     label,
     picture,
     row,
     scrolled,
     set_choice,
+    typed_text,
 )
 from chatbio_gui.widgets.table import Column, TableView
 
@@ -45,7 +47,6 @@ class CasePage(Page):
         self.examiner, self.party = QLineEdit(details.examiner), QLineEdit(details.instructing_party)
         self.instructions = QPlainTextEdit(details.instructions, tabChangesFocus=True)
         self.instructions.setPlaceholderText("What you were asked to do, and what you were told")
-        self.instructions.setFixedHeight(76)
         self.language = choice("Language", languages(), autosave.touch)
         set_choice(self.language, details.language)
         for field in (self.title, self.reference, self.examiner, self.party, self.instructions):
@@ -56,8 +57,8 @@ class CasePage(Page):
                 "Reference": self.reference,
                 "Examiner": self.examiner,
                 "Instructing party": self.party,
-                "Instructions": self.instructions,
                 "Language": self.language,
+                "Instructions": self.instructions,
             }
         )
 
@@ -81,9 +82,13 @@ class CasePage(Page):
         cards.setStretch(1, 2)
 
         self.log = TableView("Audit log", _LOG)
-        self.body.addLayout(cards)
-        self.body.addLayout(row(label("Audit log", "heading"), None, button("Export…", self.log.export, "export")))
-        self.body.addWidget(self.log, 1)
+        export = row(label("Each import, decision, run and export. Entries cannot be changed or removed.", "muted"))
+        export.setStretch(0, 1)
+        export.addWidget(button("Export…", self.log.export, "export"))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(holder(cards), "Details and protection")
+        self.tabs.addTab(holder(column(export, self.log)), "Audit log")
+        self.body.addWidget(self.tabs)
 
     def refresh(self) -> None:
         case = self.session.case
@@ -95,6 +100,7 @@ class CasePage(Page):
 
     def reveal(self, target: object) -> None:
         if target is Command.START:
+            self.tabs.setCurrentIndex(0)
             self.check()
 
     def check(self) -> None:
@@ -117,7 +123,7 @@ class CasePage(Page):
             reference=self.reference.text().strip(),
             examiner=self.examiner.text().strip(),
             instructing_party=self.party.text().strip(),
-            instructions=self.instructions.toPlainText(),
+            instructions=typed_text(self.instructions),
             language=self.language.currentData(),
         )
         self.session.edit(lambda: case.settings.set_details(details))

@@ -18,10 +18,14 @@ class Autosave(QObject):
         self._timer = after_pause(parent, save, 1500)
         session.flushing.connect(self.flush)
 
+    @property
+    def pending(self) -> bool:
+        return self._timer.isActive()
+
     def touch(self, *_: object) -> None:
         self._timer.start()
 
     def flush(self) -> None:
-        if self._timer.isActive():
+        if self.pending:
             self._timer.stop()
             self._save()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QIcon, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -130,8 +130,14 @@ def tick_box(text: str, on_click: Callable[[], object] | None = None, tip: str =
     return widget
 
 
+class Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling past a setting must not change it.
+        event.ignore()
+
+
 def choice(name: str, options: Mapping[str, object], on_change: Callable[[], object] | None = None) -> QComboBox:
-    widget = QComboBox()
+    widget = Choice()
     widget.setAccessibleName(name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(min(max(map(len, options), default=12), 24))

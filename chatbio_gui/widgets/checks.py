@@ -6,14 +6,27 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from chatbio.results import Check, Level
+from chatbio.results import Check, Level, Profile
 from chatbio.workflows.fitness.checks import ENOUGH_WRITERS, POPULATION
+from chatbio_gui.models.formats import period
 from chatbio_gui.session import Session
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
 from chatbio_gui.views.page import Command
 from chatbio_gui.widgets.basics import Card, button, clear, column, label, picture, row, shortened
+from chatbio_gui.widgets.table import Column
 
 _MARKS = {Level.FINE: ("check", TEAL), Level.NOTE: ("info", NEUTRAL), Level.WARNING: ("warning", AMBER)}
+PROFILE_COLUMNS: list[Column[Profile]] = [
+    Column("Writer or text", lambda each: each.name, width=150),
+    Column("Role", lambda each: each.role.value if each.role else "questioned"),
+    Column("Words", lambda each: each.words, "After exclusions and masking.", numeric=True),
+    Column("Dates", lambda each: period(each.first, each.last)),
+    Column("Genre", lambda each: ", ".join(each.genres)),
+    Column("Script", lambda each: each.script),
+    Column("Messages", lambda each: each.messages, numeric=True),
+    Column("Conversations", lambda each: each.threads, numeric=True),
+    Column("Retyped", lambda each: "yes" if each.retyped else "", "Its spelling and spacing may not be the writer's."),
+]
 
 
 class CheckList(QWidget):

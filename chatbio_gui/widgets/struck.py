@@ -82,14 +82,15 @@ class StruckCells(QStyledItemDelegate):
 class StruckText(QPlainTextEdit):
     """One whole message. Its selection is given in code points of the original."""
 
+    _text = ""
+    _cuts: Cuts = ()
+
     def __init__(self, name: str) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
         self.setUndoRedoEnabled(False)
-        self._text = ""
-        self._cuts: Cuts = ()
 
     def show_text(self, text: str, cuts: Cuts = ()) -> None:
         self._text, self._cuts = text, cuts
@@ -111,6 +112,6 @@ class StruckText(QPlainTextEdit):
         return sum(map(len, letters[:start])), sum(map(len, letters[:end]))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "_cuts", ()):
+        if event.type() == QEvent.Type.PaletteChange and self._cuts:
             self.show_text(self._text, self._cuts)
         super().changeEvent(event)

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Generic
 
@@ -48,6 +49,7 @@ class TableView(QTableView, Generic[Row]):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setMinimumSectionSize(48)
         header.setResizeContentsPrecision(30)
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -125,6 +127,9 @@ class TableView(QTableView, Generic[Row]):
         self._model.rows = rows
         self._model.forget()
         self.viewport().update()
+
+    def height_for(self, lines: int) -> int:
+        return self.horizontalHeader().sizeHint().height() + lines * self.verticalHeader().defaultSectionSize() + 4
 
     def scroll_to(self, line: int) -> None:
         self.updateGeometries()
@@ -211,7 +216,7 @@ class TableView(QTableView, Generic[Row]):
         menu.addSeparator()
         sorting = menu.addMenu("Sort by")
         for at, column in enumerate(self._model.columns):
-            sorting.addAction(column.title.replace("&", "&&"), lambda at=at: self._sort_by(at))
+            sorting.addAction(column.title.replace("&", "&&"), partial(self._sort_by, at))
         menu.addAction(icon("copy"), "Copy", self.copy).setEnabled(self.selectionModel().hasSelection())
         menu.addAction("Select all", self.selectAll)
         menu.addAction(icon("export"), "Export the table…", self.export)
@@ -227,7 +232,8 @@ class TableView(QTableView, Generic[Row]):
         super().paintEvent(event)
 
     def _stretches(self) -> list[tuple[int, int]]:
-        return sorted({(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()})
+        parts = self.selectionModel().selection()
+        return sorted({(part.top(), part.bottom() + 1) for part in map(parts.at, range(parts.count()))})
 
     def _sort_by(self, section: int) -> None:
         header, up, down = self.horizontalHeader(), Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder

@@ -4,7 +4,7 @@ import time
 from unittest.mock import patch
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit
@@ -17,13 +17,16 @@ LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def settle(window, seconds=600):
     """Wait until no work is running and no short delay, such as that of a search box, is pending."""
     deadline = time.monotonic() + seconds
+    was_idle = False
     while time.monotonic() < deadline:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         timers = window.findChildren(QTimer)
-        if not window.session.busy and not any(t.isSingleShot() and 0 <= t.remainingTime() < 300 for t in timers):
+        idle = not window.session.busy and not any(t.isSingleShot() and 0 <= t.remainingTime() < 300 for t in timers)
+        if idle and was_idle:
             return
-        time.sleep(0.005)
+        was_idle = idle
+        time.sleep(0.003)
     raise TimeoutError("The window is still at work.")
 
 
@@ -31,7 +34,7 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), actions, data, LEFT, NO_KEY))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), actions, data, LEFT, NO_KEY))
     QApplication.sendEvent(window, QDropEvent(QPointF(600, 300), actions, data, LEFT, NO_KEY))
     settle(window)
 
@@ -50,7 +53,7 @@ def press(window, text, within=None):
 
 def trigger(window, text):
     """Choose an entry of a menu: the menu bar's, or one on the page in view."""
-    actions = [each for each in window.findChildren(type(window.menus.undo)) if each.text().replace("&", "") == text]
+    actions = [each for each in window.findChildren(QAction) if each.text().replace("&", "") == text]
     next(each for each in actions if each.isEnabled()).trigger()
     settle(window)
 
@@ -78,6 +81,10 @@ def saving_to(path):
     return patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), ""))
 
 
+def opening(path):
+    return patch.object(QFileDialog, "getOpenFileName", return_value=(str(path), ""))
+
+
 def shown(table, column=0):
     model = table.model()
     return [model.index(line, column).data() for line in range(model.rowCount())]
@@ -102,13 +109,13 @@ def tick_candidates(window, *names):
 
 def analyse(window):
     press(window, "Analyse", window.open_page("Analyse"))
-    assert window.banner.text() == ""
+    assert not window.banner.text(), window.banner.text()
 
 
 def export(window, path):
     with saving_to(path):
         press(window, "Export PDF…", window.open_page("Report"))
-    assert window.banner.text() == ""
+    assert not window.banner.text(), window.banner.text()
     return pdf_text(path)
 
 

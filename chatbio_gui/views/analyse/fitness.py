@@ -10,23 +10,11 @@ from chatbio.progress import Progress
 from chatbio.report.wording import counted
 from chatbio.results import Check, Level, Profile
 from chatbio.workflows.fitness import assess
-from chatbio_gui.models.formats import period
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.basics import Card, button, column, label, row, scrolled
-from chatbio_gui.widgets.checks import CheckList, ReferenceHint
-from chatbio_gui.widgets.table import Column, TableView
+from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
+from chatbio_gui.widgets.table import TableView
 
-_PROFILES: list[Column[Profile]] = [
-    Column("Writer or text", lambda each: each.name, width=150),
-    Column("Role", lambda each: each.role.value if each.role else "questioned"),
-    Column("Words", lambda each: each.words, "After exclusions and masking.", numeric=True),
-    Column("Dates", lambda each: period(each.first, each.last)),
-    Column("Genre", lambda each: ", ".join(each.genres)),
-    Column("Script", lambda each: each.script),
-    Column("Messages", lambda each: each.messages, numeric=True),
-    Column("Conversations", lambda each: each.threads, numeric=True),
-    Column("Retyped", lambda each: "yes" if each.retyped else "", "Its spelling and spacing may not be the writer's."),
-]
 _Assessed = tuple[tuple[Check, ...], tuple[Profile, ...], int]  # the last is the number of writers
 
 
@@ -40,7 +28,7 @@ class FitnessPanel(QTabWidget):
         self.hint = ReferenceHint(session)
         self._to_texts = button("Go to Texts", partial(session.go, "Texts"), "texts")
         self._to_texts.hide()
-        self.profiles = TableView("Comparability", _PROFILES)
+        self.profiles = TableView("Comparability", PROFILE_COLUMNS)
         cards = column(self.hint, Card("", self.verdict, self.checks, row(self._to_texts, None)), None)
         cards.setSpacing(12)
         self.addTab(scrolled(cards), "Fitness of the material")

@@ -44,7 +44,7 @@ class AnalysePage(Page):
             group.addButton(radio)
             set_tip(radio, QUESTIONS[question])
         self.questions[request.question].setChecked(True)
-        group.buttonToggled.connect(lambda _, on: on and self.refresh())
+        group.buttonToggled.connect(lambda _, on: self.refresh() if on else None)
         self._question = label(style="muted")
 
         self.methods = MethodsCard(session, request, partial(edit_scale, self, session))
@@ -64,6 +64,7 @@ class AnalysePage(Page):
             None,
         )
         left.setSpacing(12)
+        left.setContentsMargins(0, 0, 4, 0)
         settings = scrolled(left)
         settings.setFixedWidth(420)
         self.fitness = FitnessPanel(session)

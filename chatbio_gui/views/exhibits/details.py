@@ -26,7 +26,11 @@ from chatbio_gui.widgets.basics import (
     set_tip,
 )
 
-_WIDTH = 400
+_WIDTH = 380
+
+
+def _description(exhibit: ExhibitInfo) -> tuple[str, str, str]:
+    return exhibit.source, exhibit.received, exhibit.extraction
 
 
 class ExhibitDetails(Card):
@@ -66,7 +70,7 @@ class ExhibitDetails(Card):
             self._autosave.flush()
             self._show_image(exhibit)
             self._fill(exhibit)
-        elif not any(field.hasFocus() for field in (self.source, self.received, self.extraction)):
+        elif not self._autosave.pending and _description(exhibit) != _description(self._exhibit):
             self._fill(exhibit)
         self._exhibit = exhibit
         self._name.setText(one_line(f"Exhibit {exhibit.number}: {exhibit.name}", 160))
@@ -89,9 +93,9 @@ class ExhibitDetails(Card):
             self._session.go("Texts", Selection(exhibits=(self._exhibit.number,)))
 
     def _fill(self, exhibit: ExhibitInfo) -> None:
-        self.source.setText(exhibit.source)
-        self.received.setText(exhibit.received)
-        self.extraction.setText(exhibit.extraction)
+        for field, text in zip((self.source, self.received, self.extraction), _description(exhibit), strict=True):
+            if field.text() != text:
+                field.setText(text)
 
     def _show_image(self, exhibit: ExhibitInfo) -> None:
         case, scale = self._session.case, self.devicePixelRatio()

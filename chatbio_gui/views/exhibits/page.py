@@ -15,7 +15,7 @@ from chatbio_gui.models.previews import Offered, offered
 from chatbio_gui.session import Session
 from chatbio_gui.views.exhibits.details import ExhibitDetails
 from chatbio_gui.views.exhibits.preview import PreviewPanel
-from chatbio_gui.views.exhibits.retype import RetypeDialog
+from chatbio_gui.views.exhibits.retype import IMAGES, RetypeDialog
 from chatbio_gui.views.page import Command, Page
 from chatbio_gui.widgets.basics import EmptyState, Notice, action, button, menu_button, quiet_button, row, shortened
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
@@ -24,8 +24,8 @@ _SUBTITLE = "Each file is kept unchanged inside the case, with its SHA-256. Drop
 _COLUMNS: list[Column[ExhibitInfo]] = [
     Column("No.", lambda each: each.number, numeric=True, width=52),
     Column("Name", lambda each: each.name, stretch=True, style=lambda each: CellStyle(struck=each.withdrawn)),
-    Column("Format", lambda each: "Retyped" if each.retyped else FORMATS.get(each.format, each.format), width=130),
-    Column("Kept", lambda each: each.kept, "Messages that count as their sender's words.", numeric=True, width=76),
+    Column("Format", lambda each: "Retyped" if each.retyped else FORMATS.get(each.format, each.format), width=104),
+    Column("Kept", lambda each: each.kept, "Messages that count as their sender's words.", numeric=True, width=70),
     Column(
         "Excluded",
         lambda each: sum(each.excluded.values()),
@@ -90,11 +90,15 @@ class ExhibitsPage(Page):
         def read(progress: Progress) -> list[Offered]:
             return [offered(preview) for preview in intake.preview(paths, progress)]
 
-        if paths:
+        if len(paths) == 1 and paths[0].suffix.lower() in IMAGES:
+            self.retype().set_image(paths[0])
+        elif paths:
             self.session.run("Reading the files", read, lambda found: self.preview.add(found, role))
 
-    def retype(self) -> None:
-        RetypeDialog(self, self.session, self._taken_in).open()
+    def retype(self) -> RetypeDialog:
+        dialog = RetypeDialog(self, self.session, self._taken_in)
+        dialog.open()
+        return dialog
 
     def _choose_files(self) -> None:
         self.offer(files.open_many(self, "Add files"))

@@ -13,6 +13,7 @@ from chatbio_gui.dialogs import ask, files
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.basics import button, column, form, holder, label, row, scrolled, tick_box, typed_text
 
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".heic")
 _IMAGE_WIDTH = 380
 
 
@@ -31,10 +32,11 @@ class RetypeDialog(ask.Dialog):
         self.time = QDateTimeEdit(QDateTime.currentDateTime(), calendarPopup=True, displayFormat="yyyy-MM-dd HH:mm")
         self.time.setAccessibleName("Time sent")
         self.time.setEnabled(False)
-        self.dated = tick_box("Known", lambda: self.time.setEnabled(self.dated.isChecked()))
+        self.dated = tick_box("Time is known", lambda: self.time.setEnabled(self.dated.isChecked()))
         self.questioned = tick_box("This text is questioned")
         self._picture = label("The screenshot or photograph is kept in the case as the exhibit.", "muted")
         self._picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._picture.setObjectName("dropzone")
         shown = scrolled(self._picture)
         shown.setFixedWidth(_IMAGE_WIDTH + 16)
         fields = form({"Sender": self.sender_name, "Sent": holder(row(self.dated, self.time, None))})
@@ -57,7 +59,7 @@ class RetypeDialog(ask.Dialog):
         self._picture.setPixmap(picture)
 
     def _choose(self) -> None:
-        if path := files.open_one(self, "Choose the image", "Images (*.png *.jpg *.jpeg *.gif *.webp *.bmp *.heic)"):
+        if path := files.open_one(self, "Choose the image", f"Images (*{' *'.join(IMAGES)})"):
             self.set_image(path)
 
     def _store(self) -> None:

@@ -56,8 +56,7 @@ class ReportPage(Page):
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self.tabs)
         sides.addWidget(self.preview)
-        sides.setStretchFactor(1, 1)
-        sides.setSizes([400, 660])
+        sides.setSizes([380, 680])
         self.stale = Notice(
             "The material has changed since this run. The report says so.",
             button("Analyse again", partial(session.go, "Analyse")),

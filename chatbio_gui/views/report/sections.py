@@ -27,6 +27,7 @@ class Sections(QWidget):
         ]
         self.table = TableView("Sections", columns)
         self.table.set_rows(SECTIONS)
+        self.table.setFixedHeight(self.table.height_for(7))
         self._title, self._help = label(style="heading"), label(style="muted")
         self._reset = quiet_button("Reset…", self._ask_to_reset, "undo", "Return to the template's wording")
         self.editor = QPlainTextEdit(tabChangesFocus=True)
@@ -38,7 +39,6 @@ class Sections(QWidget):
         heading.setStretch(0, 1)
         layout = column(self.table, heading, self._help, self.editor)
         layout.setSpacing(6)
-        layout.setStretch(0, 1)
         layout.setStretch(3, 1)
         self.setLayout(layout)
 

@@ -61,7 +61,11 @@ class Filters(QWidget):
             set_choice(box, None)
 
     def _day(self, name: str) -> QDateEdit:
-        field = QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", keyboardTracking=False, enabled=False)
+        field = QDateEdit()
+        field.setCalendarPopup(True)
+        field.setDisplayFormat("yyyy-MM-dd")
+        field.setKeyboardTracking(False)
+        field.setEnabled(False)
         field.setAccessibleName(name)
         field.dateChanged.connect(lambda: self.changed.emit())
         return field

@@ -13,7 +13,7 @@ from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import moment
 from chatbio_gui.models.messages import MessageRows
 from chatbio_gui.session import Session
-from chatbio_gui.theme import TEAL, colours, icon
+from chatbio_gui.theme import colours
 from chatbio_gui.views.texts.filters import Filters
 from chatbio_gui.views.texts.reader import Reader, struck
 from chatbio_gui.widgets.basics import action, button, column, label, menu_button, one_line, quiet_button, row
@@ -24,16 +24,15 @@ EVERYTHING = Selection()
 
 
 def _status_style(message: MessageRow) -> CellStyle:
-    if message.status is Status.QUESTIONED:
-        return CellStyle(colours().link, icon=icon("question", TEAL))
-    return CellStyle(colours().muted)
+    questioned = message.status is Status.QUESTIONED
+    return CellStyle(colours().link if questioned else colours().muted, bold=questioned)
 
 
 _COLUMNS: list[Column[MessageRow]] = [
-    Column("Time", lambda message: moment(message.time), "On the exhibit's own clock.", width=130),
+    Column("Time", lambda message: moment(message.time), "On the exhibit's own clock.", width=126),
     Column("Writer", lambda message: message.name, width=104),
     Column("Message", lambda message: message.text, "Struck-through text is not counted.", stretch=True),
-    Column("Status", lambda message: message.status.value, width=112, style=_status_style),
+    Column("Status", lambda message: message.status.value, width=92, style=_status_style),
 ]
 
 
@@ -41,7 +40,7 @@ class MessagesPanel(QWidget):
     """A decision applies to the selected messages or, if none is selected, to all that are listed."""
 
     widened = Signal()  # the list no longer follows the selected writers or texts
-    writer_wanted = Signal(int)
+    writer_wanted = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -67,10 +66,8 @@ class MessagesPanel(QWidget):
         known = add("Mark as known", partial(self._decide, messages.mark_known, "marked as known"), "K")
         exclude = add("Exclude", partial(self._decide, messages.exclude, "excluded"), "Del")
         restore = add("Restore", partial(self._decide, messages.restore, "restored"), "R")
-        add("Show the conversation", lambda: (each := self.table.current_row()) and self.show_conversation(each))
-        add(
-            "Show only this writer", lambda: (each := self.table.current_row()) and self.writer_wanted.emit(each.writer)
-        )
+        add("Show the conversation", partial(self._with_current, self.show_conversation))
+        add("Show only this writer", partial(self._with_current, lambda each: self.writer_wanted.emit(each.writer)))
         split = partial(messages.mark_questioned, split=True)
         more = [
             known,
@@ -101,7 +98,7 @@ class MessagesPanel(QWidget):
     def narrow(self, writers: list[WriterInfo], texts: list[QuestionedInfo]) -> None:
         if writers or texts:
             self._scope = Selection(writers=[each.id for each in writers], questioned=[each.name for each in texts])
-            names = listed([one_line(each.name, 30) for each in (*writers, *texts)], 3)
+            names = listed([one_line(each.name, 30) for each in writers or texts], 3)
             self._scope_title = f"{'by' if writers else 'in'} {names}"
         elif not self._scope.exhibits:
             self._scope, self._scope_title = EVERYTHING, ""
@@ -123,6 +120,10 @@ class MessagesPanel(QWidget):
     def reload(self) -> None:
         self._wanted = None
         self._find()
+
+    def _with_current(self, act: Callable[[MessageRow], object]) -> None:
+        if message := self.table.current_row():
+            act(message)
 
     def _find(self) -> None:
         case, scope, filters = self._session.case, self._scope, self.filters.selection()
@@ -168,7 +169,7 @@ class MessagesPanel(QWidget):
         for each in self._deciding:
             each.setEnabled(bool(selected or (narrowed and self._ids)))
         if selected:
-            self.target.setText(f"Applies to the {counted(selected, 'selected message')}.")
+            self.target.setText(f"Applies to the {selected:,} selected.")
         else:
             self.target.setText(f"Applies to all {len(self._ids):,} listed." if narrowed else "")
 

@@ -6,17 +6,22 @@ from PySide6.QtWidgets import QWidget
 
 from chatbio.store import QuestionedInfo, Selection
 from chatbio_gui.dialogs import ask
-from chatbio_gui.models.formats import period
+from chatbio_gui.models.formats import brief_period, period
 from chatbio_gui.session import Session
 from chatbio_gui.theme import TEAL, icon
 from chatbio_gui.widgets.basics import column, label, menu_button, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _COLUMNS: list[Column[QuestionedInfo]] = [
-    Column("Text", lambda text: text.name, width=176, style=lambda _: CellStyle(icon=icon("question", TEAL))),
-    Column("Messages", lambda text: text.messages, numeric=True, width=88),
-    Column("Words", lambda text: text.words, numeric=True, width=68),
-    Column("Dates", lambda text: period(text.first, text.last)),
+    Column("Text", lambda text: text.name, stretch=True, style=lambda _: CellStyle(icon=icon("question", TEAL))),
+    Column("Messages", lambda text: text.messages, numeric=True, width=80),
+    Column("Words", lambda text: text.words, numeric=True, width=66),
+    Column(
+        "Dates",
+        lambda text: period(text.first, text.last),
+        text=lambda text: brief_period(text.first, text.last),
+        width=104,
+    ),
 ]
 
 
@@ -25,7 +30,6 @@ class QuestionedPanel(QWidget):
         super().__init__()
         self._session = session
         self.table = TableView("Questioned texts", _COLUMNS)
-        self.table.setFixedHeight(136)
         actions = [
             self.table.add_action("Rename…", self._rename, "F2"),
             self.table.add_action("Split into single messages", partial(self._regroup, split=True)),
@@ -41,6 +45,7 @@ class QuestionedPanel(QWidget):
 
     def show_texts(self, texts: list[QuestionedInfo]) -> None:
         self.table.update_rows(texts, lambda text: text.name)
+        self.table.setFixedHeight(self.table.height_for(min(len(texts), 4)))
         self.setVisible(bool(texts))
 
     def _chosen(self) -> list[str]:

@@ -9,9 +9,9 @@ from chatbio.model import Role
 from chatbio.report.wording import counted, listed
 from chatbio.store import Suggestion, WriterInfo
 from chatbio_gui.dialogs import ask
-from chatbio_gui.models.formats import period
+from chatbio_gui.models.formats import brief_period, period
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import Notice, button, column, label, menu_button, row, search_box
+from chatbio_gui.widgets.basics import Notice, button, column, label, menu_button, one_line, row, search_box
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _MANY = 15
@@ -21,20 +21,35 @@ _COLUMNS: list[Column[WriterInfo]] = [
         "Writer",
         lambda writer: writer.name,
         "Tick the candidates: the people who may have written the questioned text.",
-        width=176,
-        style=lambda writer: CellStyle(ticked=writer.role is Role.CANDIDATE, bold=writer.role is Role.CANDIDATE),
+        stretch=True,
+        style=lambda writer: CellStyle(ticked=writer.role is Role.CANDIDATE),
     ),
-    Column("Role", lambda w: w.role.value, "Reference writers stand for whoever else might have written.", width=88),
-    Column("Words", lambda writer: writer.words, "In known messages, after exclusions.", numeric=True, width=68),
-    Column("Dates", lambda writer: period(writer.first, writer.last), "Of the first and last known message."),
-    Column("Messages", lambda writer: writer.messages, "Known messages.", numeric=True),
-    Column("Aliases", lambda writer: ", ".join(alias for alias in writer.aliases if alias != writer.name), width=160),
-    Column("Basis", lambda writer: writer.basis, "Why the known messages are accepted as this person's."),
+    Column("Role", lambda w: w.role.value, "Reference writers stand for whoever else might have written.", width=80),
+    Column("Words", lambda writer: writer.words, "In known messages, after exclusions.", numeric=True, width=66),
+    Column(
+        "Dates",
+        lambda writer: period(writer.first, writer.last),
+        "Of the first and last known message.",
+        lambda writer: brief_period(writer.first, writer.last),
+        width=104,
+    ),
 ]
 _SUGGESTIONS: list[Column[Suggestion]] = [
     Column("Writers", lambda each: listed(each.names), stretch=True),
     Column("Why", lambda each: each.reason, stretch=True),
 ]
+
+
+def _about(writer: WriterInfo) -> str:
+    aliases = [one_line(alias, 40) for alias in writer.aliases if alias != writer.name]
+    known = ", ".join(filter(None, (counted(writer.messages, "known message"), period(writer.first, writer.last))))
+    said = [
+        f"{known}.",
+        f"{writer.questioned:,} questioned." if writer.questioned else "",
+        f"Also {listed(aliases, 4)}." if aliases else "",
+        f"Basis: {one_line(writer.basis, 90)}" if writer.basis else "",
+    ]
+    return " ".join(filter(None, said))
 
 
 class WritersPanel(QWidget):
@@ -56,8 +71,9 @@ class WritersPanel(QWidget):
         self._merge_action = add("Merge…", self._merge)
         self._menus = [menu_button("Role", roles), menu_button("More", others)]
         self.merge = button("Merge…", self._merge, "merge", tip="Select two or more names that are one person")
-        heading = row(label("Writers", "heading", wrap=False), None, self._search)
-        self.setLayout(column(heading, self.hint, self.table, row(self._menus[0], self.merge, self._menus[1], None)))
+        self.about = label(style="muted")
+        heading = row(label("Writers", "heading", wrap=False), None, self._menus[0], self.merge, self._menus[1])
+        self.setLayout(column(heading, self._search, self.hint, self.table, self.about))
         self.enable()
 
     def show_writers(self, writers: list[WriterInfo], suggestions: list[Suggestion]) -> None:
@@ -74,10 +90,12 @@ class WritersPanel(QWidget):
 
     def enable(self) -> None:
         chosen = len(self.table.selected_positions())
-        for each in (*self.table.actions(), *self._menus):
-            each.setEnabled(chosen > 0)
-        for action in self._one:
-            action.setEnabled(chosen == 1)
+        for menu in self._menus:
+            menu.setEnabled(chosen > 0)
+        for action in self.table.actions():
+            action.setEnabled(chosen == 1 if action in self._one else chosen > 0)
+        self.about.setText(_about(self.table.selected_rows()[0]) if chosen == 1 else "")
+        self.about.setVisible(chosen == 1)
         self.merge.setEnabled(chosen > 1)
         self._merge_action.setEnabled(chosen > 1)
 
@@ -100,7 +118,10 @@ class WritersPanel(QWidget):
 
     def _toggle(self, writer: WriterInfo) -> None:
         unticked = Role.IGNORED if writer.questioned else Role.REFERENCE
-        self.set_role(unticked if writer.role is Role.CANDIDATE else Role.CANDIDATE, [writer.id])
+        if writer.role is Role.CANDIDATE:
+            self.set_role(unticked, [writer.id])
+        else:
+            self.set_role(Role.CANDIDATE, self._chosen() if writer.id in self._chosen() else [writer.id])
 
     def _rename(self) -> None:
         case, writer = self._session.case, self.table.selected_rows()[0]

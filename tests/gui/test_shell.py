@@ -1,0 +1,161 @@
+import threading
+import time
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from chatbio.model import Role
+from chatbio.results import Chart, Series
+from chatbio.store import Case
+from chatbio.workflows.verify import verify
+from chatbio_gui import theme
+from chatbio_gui.cases import recent
+from chatbio_gui.dialogs.manual import Manual, folder
+from chatbio_gui.pages import STEPS
+from chatbio_gui.widgets.figure import FigureView
+from gui.driving import answer, dialog, drop, press, saving_to, settle, tick_candidates, trigger, words_on
+
+
+def endless(progress):
+    while True:
+        progress.part(0.4, 1, "Counting")
+        time.sleep(0.005)
+
+
+def test_work_shows_its_progress_and_stops_on_cancel(window, qtbot):
+    results = []
+    window.session.run("Analysing", endless, results.append)
+    qtbot.waitUntil(lambda: "Counting" in window.task_bar.status.text())
+    press(window, "Cancel")
+    assert (results, window.banner.text(), window.task_bar.status.text()) == ([], "", "Analysing: cancelled.")
+
+
+def test_a_click_does_not_wait_for_long_work(demo, qtbot):
+    demo.session.run("Analysing", endless)
+    demo.open_page("Texts").writers.set_role(Role.IGNORED, [1])
+    qtbot.waitUntil(lambda: any(w.id == 1 and w.role is Role.IGNORED for w in demo.session.case.writers.all()))
+
+
+def test_only_the_latest_look_up_arrives(window):
+    arrived, gate = [], threading.Event()
+    window.session.read("key", lambda _: gate.wait() and "old", arrived.append)
+    window.session.read("key", lambda _: "new", arrived.append)
+    gate.set()
+    settle(window)
+    assert arrived == ["new"]
+
+
+def test_a_failure_in_a_worker_is_reported_without_evidence_and_work_goes_on(demo, caplog):
+    evidence = "words of the evidence"
+
+    def failing(_):
+        raise ValueError(evidence)
+
+    demo.session.run("Analysing", failing)
+    settle(demo)
+    assert demo.banner.text().startswith("“Analysing” stopped because of a fault")
+    assert "ValueError" in caplog.text
+    assert evidence not in demo.banner.text() + caplog.text
+    trigger(demo, "Check the case's integrity")
+    assert demo.banner.text() == ""
+    assert "The case is intact" in words_on(demo)
+
+
+def test_closing_during_an_analysis_keeps_what_was_typed_and_leaves_no_thread(demo, qtbot):
+    path = demo.session.case.path
+    demo.open_page("Analyse").start.click()
+    qtbot.waitUntil(lambda: next(iter(demo.session.work.tasks)).share > 0, timeout=60_000)
+    qtbot.keyClicks(demo.open_page("Case").reference, "/typed")
+    assert demo.close()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("chatbio")]
+    with Case.open(path) as case:
+        assert case.settings.details().reference.endswith("/typed")
+        assert verify(case).intact
+
+
+def test_closing_asks_before_long_work_is_thrown_away(window, qtbot):
+    window.session.run("Analysing", endless)
+    [task] = window.session.work.tasks
+    qtbot.waitUntil(lambda: task.share > 0)
+    task.started -= 600
+    assert not window.close()
+    answer(window)
+    assert not window.isVisible()
+
+
+def test_a_dropped_case_opens_whole_once_its_passphrase_is_right(demo):
+    path = demo.session.case.path
+    tick_candidates(demo, "Dev Raman")
+    writers = demo.session.case.writers.all()
+    demo.open_page("Case")
+    press(demo, "Set a passphrase…")
+    answer(demo, "one", "another")
+    assert "differ" in dialog(demo).problem.text()
+    answer(demo, "secret", "secret")
+    trigger(demo, "Close the case")
+    drop(demo, path)
+    answer(demo, "wrong")
+    assert "does not open" in words_on(dialog(demo))
+    answer(demo, "secret")
+    assert demo.session.case.writers.all() == writers
+    assert recent() == [path.resolve()]
+
+
+def test_a_file_that_is_no_case_leaves_the_open_case_alone(demo, tmp_path):
+    case = demo.session.case
+    demo.cases.open(tmp_path / "gone.chatbio")
+    settle(demo)
+    assert "gone.chatbio" in demo.banner.text()
+    assert demo.session.case is case
+
+
+def test_a_new_case_starts_where_it_is_put(window, tmp_path):
+    with saving_to(tmp_path / "R v Smith"):
+        press(window, "New case…")
+    assert window.session.case.path == tmp_path / "R v Smith.chatbio"
+    assert (window.windowTitle(), window.session.page) == ("R v Smith – ChatBio", "Exhibits")
+
+
+@pytest.mark.parametrize("step", STEPS, ids=lambda step: step.name)
+def test_each_page_opens_by_keyboard_fits_a_small_screen_and_names_its_controls(demo, qtbot, step):
+    qtbot.keyClick(demo, str(STEPS.index(step) + 1), Qt.KeyboardModifier.ControlModifier)
+    settle(demo)
+    assert (demo.session.page, demo.banner.text()) == (step.name, "")
+    assert demo.centralWidget().minimumSizeHint().width() <= 1280
+    assert demo.centralWidget().minimumSizeHint().height() <= 690
+    kinds = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit)
+    for control in demo.open_page(step.name).findChildren(QWidget):
+        tabbed = control.focusPolicy() & Qt.FocusPolicy.TabFocus and not control.focusProxy()
+        if isinstance(control, kinds) and control.isVisible() and tabbed:
+            assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()), control
+
+
+def test_a_figure_follows_the_theme_and_is_saved_in_three_formats(demo, application, tmp_path):
+    from chatbio.report.figures import chart
+
+    view = FigureView("Accuracy")
+    demo.open_page("Case").body.addWidget(view)
+    view.show_figure(lambda look: chart(Chart("Accuracy", "x", "y", (1, 2), (Series("$a_$", (0.5, 0.7)),)), look))
+    for colours in (theme.DARK, theme.LIGHT):
+        theme.apply(application, colours)
+        settle(demo)
+        assert view.image.pixelColor(1, 1).name() == colours.surface
+    for suffix, start in ((".svg", b"<?xml"), (".pdf", b"%PDF"), (".png", b"\x89PNG")):
+        with saving_to(tmp_path / f"figure{suffix}"):
+            view.save()
+        settle(demo)
+        assert (tmp_path / f"figure{suffix}").read_bytes().startswith(start)
+    assert QImage(str(tmp_path / "figure.png")).pixelColor(1, 1).name() == "#ffffff"
+
+
+def test_help_shows_every_page_of_the_manual(window):
+    trigger(window, "Manual")
+    manual = window.findChild(Manual)
+    assert manual.browser.toPlainText().startswith("Your first case")
+    assert manual.contents.count() == len(list(folder().glob("*.md")))
+    for row in range(manual.contents.count()):
+        manual.contents.setCurrentRow(row)
+        assert len(manual.browser.toPlainText()) > 200
+    manual.close()
