@@ -43,9 +43,16 @@ def test_whitening_evens_the_spread(kind):
 
 def test_ica_recovers_the_sources():
     mixed = _chance.normal(size=(60, 3)) @ SOURCES
-    axes = project(vectors(mixed), "ica", 3, False, 0).axes
+    axes = project(vectors(mixed), "ica", 3, False, 0)(vectors(np.eye(2000)))
     assert (abs(np.corrcoef(SOURCES, axes.T)[:3, 3:]).max(axis=1) > 0.99).all()
 
 
 def test_there_are_no_more_components_than_the_texts_span():
-    assert project(vectors(TEXTS[:4]), "pca", 100, True, 0).axes.shape == (2000, 3)
+    assert project(vectors(TEXTS[:4]), "pca", 100, True, 0)(vectors(TEXTS)).shape == (60, 3)
+
+
+def test_common_and_rare_terms_are_projected_alike():
+    texts = _chance.poisson(2 / np.arange(1, 301), (80, 300))
+    projection = project(vectors(texts), "lsa", 80, False, 0)
+    points = projection(vectors(texts))
+    np.testing.assert_allclose(points @ points.T, texts @ texts.T, atol=0.05)

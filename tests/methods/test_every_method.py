@@ -19,7 +19,7 @@ VARIANTS = [
     "pba projection=ica whiten=yes",
     "pba projection=pca components=3 unit=words n=2 ranking=ldr local_weight=augnorm global_weight=entropy",
     "iba components=20 ranking=gfr",
-    "iba projection=none size=300 instance_length=2000",
+    "iba projection=none classifier=svm",
     *(f"iba classifier={name} size=300 units=30" for name in ("svm", "mlp", "forest", "multinomial", "bernoulli")),
     *(f"stylometry classifier={name}" for name in ("elm", "mlp", "forest", "bernoulli")),
     "cng unit=words size=40",

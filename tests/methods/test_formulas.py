@@ -122,10 +122,10 @@ def test_lambdag():
     assert scores("lambdag", ["a", "b"], "a", order=2) == pytest.approx(np.array([1, -1]) * log10(own / other))
 
 
-def test_stylometry_measures_a_long_text_in_pieces_like_its_instances():
+def test_stylometry_measures_a_long_text_in_pieces():
     known = ["\n".join(lines(writer, 100)) for writer in range(2)]
     piece = "ab ab cde! " * 44
-    once, thrice = (scores("stylometry", known, f"{piece}\n" * times, instance_length=490) for times in (1, 3))
+    once, thrice = (scores("stylometry", known, f"{piece}\n" * times) for times in (1, 3))
     assert once == pytest.approx(thrice, abs=0.05)
 
 

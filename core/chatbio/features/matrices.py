@@ -12,10 +12,10 @@ from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks
 
 Matrix: TypeAlias = sparse.csr_array | Floats
-Number = TypeVar("Number", bound=np.number)
+Number = TypeVar("Number", bound=np.generic)
 Combine = Callable[[Floats, Floats], Floats]
 
-COMMON = 0.04  # a column that this share of the rows use is quicker to multiply as a dense one
+COMMON = 0.04
 CELLS = 1 << 22  # in a block of working memory
 TINY = 1e-12
 
@@ -96,12 +96,17 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     return blocks(np.full(rows, max(width, 1)), CELLS)
 
 
+def is_common(uses: Integers, rows: int) -> NDArray[np.bool_]:
+    """Which columns are used by so many of the rows that they are quicker to multiply as dense ones."""
+    return uses > COMMON * rows + 1
+
+
 def gram(matrix: Matrix, progress: Progress = SILENT) -> Floats:
     """The dot product of every pair of rows."""
     if isinstance(matrix, np.ndarray):
         return matrix @ matrix.T
     rows = matrix.shape[0]
-    common = np.bincount(matrix.indices, minlength=matrix.shape[1]) > COMMON * rows + 1
+    common = is_common(np.bincount(matrix.indices, minlength=matrix.shape[1]), rows)
     rare = matrix[:, np.flatnonzero(~common)]
     index = rare.T.tocsr()
     products = np.empty((rows, rows), np.float32)

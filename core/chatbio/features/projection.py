@@ -1,13 +1,14 @@
 """PCA, LSA and ICA (Kuzu 2017, section 3.5), from the Gram matrix of the texts, as they are fewer than the terms."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg, sparse
 
-from chatbio.features.matrices import column_sums, directions, gram, row_blocks
+from chatbio.features.matrices import TINY, by_row, dense, gram, is_common, row_blocks, with_values
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Floats
+from chatbio.results import Floats, Integers
 
 NOISE = 1e-5  # of the largest eigenvalue; anything smaller is float32 rounding
 POWER_STEPS = 2
@@ -16,11 +17,29 @@ ICA_STEPS = 30
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    axes: Floats  # terms by components
+    """Each axis is a mixture of the known texts, which takes far less memory than a weight for every term."""
+
+    terms: sparse.csr_array  # terms by known texts
+    mixtures: Floats  # known texts by components
     singular_values: Floats  # descending
 
     def __call__(self, vectors: sparse.csr_array) -> Floats:
-        return np.asarray(vectors @ self.axes)
+        common, axes, rare = self._split
+        return np.asarray(vectors[:, common] @ axes + dense(vectors @ rare) @ self.mixtures)
+
+    def slopes(self, terms: Integers, slopes: Floats) -> Floats:
+        """The slopes along some terms, given those along the components."""
+        return np.asarray(self.terms[terms] @ (self.mixtures @ slopes))
+
+    @cached_property
+    def _split(self) -> tuple[Integers, Floats, sparse.csr_array]:
+        """The common terms with their axes written out, which is quicker, and the others as they are."""
+        common = is_common(np.diff(self.terms.indptr), len(self.mixtures))
+        rare = with_values(self.terms, self.terms.data * by_row(self.terms, ~common)).copy()
+        rare.eliminate_zeros()
+        columns = np.flatnonzero(common)
+        parts = row_blocks(len(columns), len(self.mixtures)) or [slice(0, 0)]
+        return columns, np.vstack([dense(self.terms[columns[part]]) @ self.mixtures for part in parts]), rare
 
 
 def project(
@@ -28,36 +47,22 @@ def project(
 ) -> Projection:
     """A projection onto at most `components` axes. Whitening gives the texts the same spread along each."""
     products = gram(vectors, progress.part(0, 0.4))
-    noise = NOISE * products.diagonal().max()
+    noise, with_mean = NOISE * products.diagonal().max(), products.mean(axis=0, dtype=np.float64)
     if kind == "pca":
-        products -= products.mean(axis=0)
+        products -= with_mean
         products -= products.mean(axis=1, keepdims=True)
-    values, mixtures = _leading(products, components, seed, progress.part(0.4, 0.7))
+    values, directions = _leading(products, components, seed, progress.part(0.4, 0.8))
     kept = values > max(noise, NOISE * values[0])
-    singular_values, mixtures = np.sqrt(values[kept]), mixtures[:, kept]
+    singular_values = spreads = np.sqrt(values[kept])
+    terms, mixtures = vectors.T.tocsr(), directions[:, kept] / singular_values
     if kind == "pca":
-        mixtures -= mixtures.mean(axis=0)  # exactly zero but for rounding, which the mean text would magnify
-    axes = _axes(vectors, mixtures / singular_values, progress.part(0.7, 0.8))
-    spreads = singular_values
-    if kind == "ica" and axes.shape[1] > 1:
-        rotation = _independent(axes, seed, progress.part(0.8, 1))
-        axes, spreads = axes @ rotation, np.linalg.norm(singular_values[:, None] * rotation, axis=0)
-    if whiten:
-        axes /= spreads
-    if kind == "pca":
-        _centre(axes, directions(column_sums(vectors)[None])[0].astype(np.float32))
-    return Projection(axes, singular_values)
-
-
-def _centre(axes: Floats, mean: Floats) -> None:
-    """Make the axes subtract as much of the mean text as a text holds.
-
-    A short text is mostly noise and holds little of it. Subtracting the whole mean would push every
-    short text towards the writer who is least like the others.
-    """
-    origin = mean @ axes
-    for part in row_blocks(*axes.shape):
-        axes[part] -= np.outer(mean[part], origin)
+        # Subtract as much of the mean text as a text holds. A short text is mostly noise and holds little of it,
+        # so subtracting the whole mean would push every short text towards one writer.
+        mixtures -= with_mean @ mixtures / max(with_mean.sum(), TINY)
+    if kind == "ica" and len(singular_values) > 1:
+        rotation = _independent(terms @ mixtures, seed, progress.part(0.8, 1))
+        mixtures, spreads = mixtures @ rotation, np.linalg.norm(singular_values[:, None] * rotation, axis=0)
+    return Projection(terms, np.ascontiguousarray(mixtures / spreads if whiten else mixtures), singular_values)
 
 
 def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
@@ -70,15 +75,6 @@ def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tup
         basis = linalg.qr(products @ basis, mode="economic", check_finite=False)[0]
     values, vectors = np.linalg.eigh(basis.T @ products @ basis)
     return values[::-1][:count], basis @ vectors[:, ::-1][:, :count]
-
-
-def _axes(vectors: sparse.csr_array, mixtures: Floats, progress: Progress) -> Floats:
-    """The right singular vectors, each a mixture of the texts."""
-    terms, mixtures = vectors.T.tocsr(), np.ascontiguousarray(mixtures)
-    axes = np.empty((terms.shape[0], mixtures.shape[1]), np.float32)
-    for part, _ in progress.each(row_blocks(*axes.shape)):
-        axes[part] = terms[part] @ mixtures
-    return axes
 
 
 def _independent(axes: Floats, seed: int, progress: Progress) -> Floats:

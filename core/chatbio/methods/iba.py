@@ -68,7 +68,7 @@ class Iba(InstanceMethod, VectorMethod):
         if self.projection == "lsa":
             self.projection_ = project(vectors, "lsa", self.components, False, self.seed, progress.part(0.15, 0.7))
             # The first axis is the mean text. It measures length, and misleads on texts longer than the instances.
-            self.projection_.axes[:, 0] = 0
+            self.projection_.mixtures[:, 0] = 0
         self.classifier_ = create_classifier(
             self.classifier, self.seed, units=self.units, mixing=self.mixing, width=self.width, cost=self.cost
         ).fit(self._features(vectors), writers, progress.part(0.7, 1))

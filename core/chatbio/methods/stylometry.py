@@ -16,6 +16,7 @@ from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks, spread
 from chatbio.text.corpus import Texts, View
 
+PIECE = 500  # characters
 FURTHEST = 5  # standard deviations; one rare feature in a very short text would otherwise decide alone
 
 
@@ -37,7 +38,6 @@ class Stylometry(InstanceMethod):
     false_discovery_rate: float = setting(0.05, "The share of kept features that may differ by chance", within=(0, 1))
     vowels: str = setting(VOWELS, "The letters that count as vowels, without their accents")
 
-    length_: float = field(init=False, repr=False)  # of a typical instance
     kept_: Integers = field(init=False, repr=False)
     means_: Floats = field(init=False, repr=False)
     deviations_: Floats = field(init=False, repr=False)
@@ -48,7 +48,6 @@ class Stylometry(InstanceMethod):
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         instances, writers = self.instances(gallery)
-        self.length_ = float(np.median(instances.lengths))
         parts = progress.part(0, 0.3).each(blocks(instances.lengths, BLOCK))
         features = np.vstack([self._features(instances.take(part)) for part, _ in parts])
         self.means_, self.deviations_ = features.mean(axis=0), features.std(axis=0)
@@ -75,8 +74,8 @@ class Stylometry(InstanceMethod):
         return list(found.values())
 
     def _features(self, texts: Texts) -> Floats:
-        """The mean over pieces as long as an instance, because the richness of a vocabulary depends on length."""
-        counts = np.maximum(np.rint(texts.lengths / self.length_), 1).astype(np.int64)
+        """The mean over pieces of one length, because the richness of a vocabulary depends on length."""
+        counts = np.maximum(np.rint(texts.lengths / PIECE), 1).astype(np.int64)
         features = style_features(_pieces(texts, counts), self.vowels.lower())
         return np.asarray(np.add.reduceat(features, np.cumsum(counts) - counts) / counts[:, None], np.float32)
 

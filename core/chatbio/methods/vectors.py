@@ -39,5 +39,5 @@ class VectorMethod(DictionaryMethod):
 
     def contributions(self, vector: sparse.csr_array, slopes: Floats) -> list[Contribution]:
         """Each n-gram's weight in a text times its slope, given the slopes after projection."""
-        slopes = self.projection_.axes[vector.indices] @ slopes if self.projection_ else slopes[vector.indices]
+        slopes = self.projection_.slopes(vector.indices, slopes) if self.projection_ else slopes[vector.indices]
         return evidence(self.dictionary_, vector.indices, vector.data * slopes)

@@ -78,8 +78,10 @@ class Elm(Classifier):
         low, high = (dense(bound)[:, None] for bound in (features.min(axis=0), features.max(axis=0)))
         self.weights_ = chance.standard_normal((len(low), self.units), np.float32)
         self.biases_ = chance.standard_normal(self.units, np.float32)
-        self.centres_ = low + (high - low) * chance.random(self.weights_.shape, np.float32)
-        products = gram((self.centres_ - low).T)
+        self.centres_ = chance.random(self.weights_.shape, np.float32)
+        self.centres_ *= high - low
+        products = gram(self.centres_.T)
+        self.centres_ += low
         furthest = (products.diagonal()[:, None] + products.diagonal() - 2 * products).max()
         self.radius_ = float(np.sqrt(furthest / (2 * self.units))) or 1.0
 
