@@ -5,6 +5,7 @@ import gc
 import sys
 from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -14,7 +15,7 @@ from chatbio_gui import theme
 from chatbio_gui.window import MainWindow
 
 # Loaded by a worker once the window is up, so that the first page of a case does not wait for them.
-_LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.report.spreadsheet")
+_LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.workflows.fitness", "chatbio.methods.base")
 
 
 def prepare(app: QApplication) -> None:
@@ -33,7 +34,7 @@ def start(app: QApplication) -> MainWindow:
     window.show()
     app.processEvents()
     _collect_on_main_thread(window)
-    window.session.read("library", lambda _: [import_module(name) for name in _LIBRARY], lambda _: None)
+    Thread(target=lambda: [import_module(name) for name in _LIBRARY], name="chatbio-imports").start()
     return window
 
 

@@ -56,7 +56,7 @@ def test_the_encoding_and_a_sender_can_be_corrected(window, tmp_path):
     path.write_bytes("14/03/2024, 09:00 - 0555: ağır ışık\n14/03/2024, 09:01 - Bo: ok\n".encode("cp1254"))
     drop(window, path)
     reading = window.open_page("Exhibits").preview.reading
-    choose(window, reading.choices["Encoding"], "cp1254")
+    choose(window, reading.choices["Encoding"], "windows-1254")
     reading.tabs.setCurrentIndex(1)
     click_row(window, reading.senders, "0555")
     press(window, "Correct the name…")

@@ -22,7 +22,7 @@ def test_hostile_names_and_messages_stay_text_on_every_page(window, tmp_path):
     ]
     rows += [{"author": "<i>who</i>", "text": text} for text in (TYPED, *lines(0, 40, "asked"))]
     texts = take_in(window, json_lines(tmp_path / "a&b.jsonl", rows))
-    assert {"<b>Ann</b>", "[U+202E]evil"} <= set(shown(texts.writers.table))
+    assert {"<b>Ann</b>", "=1+1 & co"} <= set(shown(texts.writers.table))
     texts.writers.table.selectAll()
     trigger(window, "Candidate")
     click_row(window, texts.writers.table, "<i>who</i>")

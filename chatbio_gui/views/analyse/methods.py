@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox
 
 from chatbio.errors import SettingError
 from chatbio.methods import METHOD_NAMES, method_class
 from chatbio.methods.base import Method
 from chatbio.model import MethodChoice, Request
 from chatbio.report.wording import listed
+from chatbio_gui.dialogs import files
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
 from chatbio_gui.widgets.basics import (
@@ -49,6 +50,13 @@ class MethodsCard(Card):
         self.seed = QSpinBox(maximum=2**31 - 1)
         set_tip(self.seed, "The same material, settings and seed give the same result.")
         self.seed.valueChanged.connect(lambda: self.changed.emit())
+        caution = "Spelling is itself a habit, so this usually lowers accuracy."
+        self.normalise = tick_box("Normalise spelling", self.changed.emit, caution)
+        self.words = QLineEdit(placeholderText="Optional: a word list or Hunspell .dic file")
+        self.words.textChanged.connect(lambda: self.changed.emit())
+        self.words.setEnabled(False)
+        self.normalise.toggled.connect(self.words.setEnabled)
+        self.words.addAction(icon("folder"), QLineEdit.ActionPosition.TrailingPosition).triggered.connect(self._browse)
         defaults = button("Restore the defaults", lambda: self.set_request(Request()))
         self._panel = holder(
             column(
@@ -58,7 +66,9 @@ class MethodsCard(Card):
                 form({"Settings of": self._shown}),
                 self._about,
                 self._forms,
-                form({"Seed": self.seed}),
+                label("For all methods", "strong"),
+                self.normalise,
+                form({"Word list": self.words, "Seed": self.seed}),
                 row(button("Verbal scale…", edit_scale), defaults, None),
             )
         )
@@ -80,7 +90,9 @@ class MethodsCard(Card):
         methods = tuple(
             MethodChoice(name, self.forms[name].values()) for name in dict.fromkeys([main, *earlier, *ticked])
         )
-        return replace(self._request, methods=methods, seed=self.seed.value())
+        normalise = self.normalise.isChecked()
+        words = self.words.text().strip() if normalise else ""
+        return replace(self._request, methods=methods, seed=self.seed.value(), normalise=normalise, words=words)
 
     def set_request(self, request: Request) -> None:
         self._request = request
@@ -89,6 +101,8 @@ class MethodsCard(Card):
             settings.set_values(chosen.get(name, {}))
             self.compared[name].setChecked(name in chosen)
         self.seed.setValue(request.seed)
+        self.normalise.setChecked(request.normalise)
+        self.words.setText(request.words)
         set_choice(self.main, request.methods[0].name)
         self._main_chosen()
 
@@ -122,6 +136,10 @@ class MethodsCard(Card):
             self._ticks.addWidget(self.compared[kind.name])
             self._forms.addWidget(self.forms[kind.name])
         self.set_request(self._request)
+
+    def _browse(self) -> None:
+        if path := files.open_one(self, "Choose a word list", "Word lists (*.txt *.dic)"):
+            self.words.setText(str(path))
 
     def _main_chosen(self) -> None:
         for name, box in self.compared.items():

@@ -94,6 +94,8 @@ class AnalysePage(Page):
         if isinstance(target, MethodChoice):
             self.methods.adopt(target)
             self.session.notify(f"The study's settings for {target.name} are adopted, under Advanced.")
+        elif isinstance(target, Question):
+            self.questions[target].setChecked(True)
         elif target is Command.START and self.start.isEnabled():
             self.analyse()
 
