@@ -46,7 +46,9 @@ class Measured:
 
     @property
     def listed(self) -> list[Use]:
-        return [*self.candidates, *self.questioned, *self.reference]
+        """Beyond the first few questioned texts, only those that have it or its other spelling."""
+        having = [use for at, use in enumerate(self.questioned) if at < LISTED or use.share is not None]
+        return [*self.candidates, *having, *self.reference]
 
     @property
     def sentences(self) -> list[str]:
@@ -116,8 +118,8 @@ def _study(index: Index, marker: Marker, progress: Progress) -> Study:
         return Study("marker", marker.name, f"{sought} It could not be counted. {error}", (), ())
     writers = [*measured.candidates, *measured.reference]
     rows = [*_rows(writers, "other writer"), *_rows(measured.questioned, "other questioned text")]
-    columns = ("Writer or text", "Role", "Occurrences", "Per 1,000 words", "Messages", f"Parts of {PARTS}")
-    columns += (f"“{marker.instead_of}” instead",) if marker.instead_of else ()
+    instead = [f"“{marker.instead_of}” instead"] if marker.instead_of else []
+    columns = ("Writer or text", "Role", "Occurrences", "Per 1,000 words", "Messages", f"Parts of {PARTS}", *instead)
     usage = Table("Use of the marker", columns, tuple(row[: len(columns)] for row in rows))
     examples = _examples(measured.found, [*measured.questioned[:2], *writers])
     summary = " ".join(filter(None, [sought, *measured.sentences, marker.note]))

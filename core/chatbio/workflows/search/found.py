@@ -91,6 +91,7 @@ class Lines(Sequence[Line]):
 
 @dataclass(frozen=True, eq=False)
 class Found:
+    sought: str
     sources: Sources
     starts: Integers  # ascending
     ends: Integers

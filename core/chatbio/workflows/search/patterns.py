@@ -29,7 +29,8 @@ def find(pattern: str, match_case: bool, texts: Sequence[str], progress: Progres
     try:
         for number, text in enumerate(texts):
             try:
-                matches = list(compiled.finditer(text, concurrent=False, timeout=BRIEFLY))
+                first = compiled.search(text, concurrent=False, timeout=BRIEFLY)
+                matches = list(compiled.finditer(text, concurrent=False, timeout=BRIEFLY)) if first else []
             except TimeoutError:
                 progress.check()
                 matches = list(compiled.finditer(text, concurrent=True, timeout=ONE_MESSAGE))

@@ -1,0 +1,44 @@
+"""Who stands behind the labels of a blind run, once the names are shown again."""
+
+from operator import itemgetter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
+
+from chatbio_gui.views.results.tab import Reading
+from chatbio_gui.widgets.basics import Notice, button, column, one_line
+from chatbio_gui.widgets.table import Column, TableView
+
+_LEADERS = 4
+
+
+class BlindKey(Notice):
+    def __init__(self) -> None:
+        super().__init__("", button("All labels…", lambda: self._list()))
+        self._names: dict[str, str] = {}
+
+    def show_key(self, names: dict[str, str], reading: Reading | None) -> None:
+        self._names = names
+        self.show_leaders(reading)
+
+    def show_leaders(self, reading: Reading | None) -> None:
+        self.setVisible(reading is not None and bool(self._names))
+        if reading is None:
+            return
+        if linking := reading.run.linking:
+            labels = [name for link in linking.links[: _LEADERS // 2] for name in (link.first, link.second)]
+        else:
+            labels = [reading.text.name, *(r.writer for r in reading.finding.ranking(reading.run.candidates, _LEADERS))]
+        key = (f"{each} is {one_line(self._names[each], 30)}" for each in dict.fromkeys(labels) if each in self._names)
+        self.text.setText(f"This run was made blind: {'; '.join(key)}.")
+
+    def _list(self) -> None:
+        dialog = QDialog(self, windowTitle="Blind labels")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        table: TableView[tuple[str, str]] = TableView(
+            "Blind labels", [Column("Label", itemgetter(0)), Column("Name", itemgetter(1))]
+        )
+        dialog.setLayout(column(table))
+        table.set_rows(list(self._names.items()))
+        dialog.resize(420, 420)
+        dialog.open()

@@ -1,0 +1,61 @@
+"""Two candidates side by side, on the same text and with the same depth of colour."""
+
+from chatbio.report import wording
+from chatbio_gui.views.results.drawer import Drawer
+from chatbio_gui.views.results.evidence import EvidencePane
+from chatbio_gui.views.results.ranking import ratio_and_interval
+from chatbio_gui.views.results.tab import Reading, Tab, split, titled
+from chatbio_gui.widgets.basics import choice, column, label, quiet_button, row, set_choice, set_options
+
+
+class CompareTab(Tab):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self.choices = [choice(name, {}, self._show_pair) for name in ("Left candidate", "Right candidate")]
+        self.facts = [label(), label()]
+        zeta = quiet_button("Zeta markers…", self._contrast, "studies", "The words that tell these two writers apart")
+        left, right = self.choices
+        self.panes = [EvidencePane(reading, title) for title in (row(left, None), row(right, zeta, None))]
+        self.drawers = [Drawer(reading, pane, self) for pane in self.panes]
+        for pane, other, drawer, box in zip(
+            self.panes, self.panes[::-1], self.drawers[::-1], self.choices, strict=True
+        ):
+            box.setMinimumContentsLength(18)
+            pane.drawer = drawer
+            drawer.closed.connect(pane.unmark)
+            pane.text.verticalScrollBar().valueChanged.connect(other.text.verticalScrollBar().setValue)
+            pane.text.turned.connect(lambda pane=pane, other=other: _keep_up(pane, other))
+        sides = map(titled, self.facts, self.drawers)
+        self.setLayout(column(split(next(sides), next(sides))))
+
+    def show_text(self) -> None:
+        self._ranking = {row.writer: row for row in self.reading.finding.ranking(self.reading.run.candidates)}
+        for at, box in enumerate(self.choices):
+            set_options(box, {f"{row.rank}. {name}": name for name, row in self._ranking.items()})
+            set_choice(box, list(self._ranking)[at])
+        self._show_pair()
+
+    def _pair(self) -> list[str]:
+        return [box.currentData() for box in self.choices]
+
+    def _show_pair(self) -> None:
+        run, pair = self.reading.run, self._pair()
+        words = {profile.name: profile.words for profile in run.profiles if profile.role}
+        for writer, rival, pane, facts in zip(pair, pair[::-1], self.panes, self.facts, strict=True):
+            ranked = self._ranking[writer]
+            strength = f"Score {ranked.score:.4g}, no ratio"
+            if ranked.log10_lr is not None:
+                strength = (
+                    f"Ratio {ratio_and_interval(ranked)}: {wording.ratio_words(ranked.log10_lr, run.request.scale)}"
+                )
+            facts.setText(f"{strength} · {wording.counted(words[writer], 'known word')}")
+            pane.drawer.shut()
+            pane.show_writer(writer, None if rival == writer else rival)
+
+    def _contrast(self) -> None:
+        self.reading.session.go("Studies", tuple(self._pair()))
+
+
+def _keep_up(pane: EvidencePane, other: EvidencePane) -> None:
+    if other.text.part != pane.text.part < other.text.parts:
+        other.text.turn_to(pane.text.part)

@@ -1,0 +1,78 @@
+"""The concordance of a piece of evidence, which opens in the place of another pane."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from chatbio.model import Role
+from chatbio.progress import Progress
+from chatbio.report.measures import KINDS
+from chatbio.report.wording import ngram_text
+from chatbio_gui.views.results.tab import Reading, titled
+from chatbio_gui.views.search.concordance import Concordance
+from chatbio_gui.widgets.basics import column, label, one_line, quiet_button, row
+
+if TYPE_CHECKING:
+    from chatbio.workflows.search import Found, Index, Tally
+
+
+class Drawer(QStackedWidget):
+    closed = Signal()
+
+    def __init__(self, reading: Reading, front: QWidget, tab: QWidget) -> None:
+        super().__init__()
+        self._reading = reading
+        self._sought = ""
+        self.concordance = Concordance(reading.session)
+        self.title = label(style="strong", wrap=False)
+        self.keep = quiet_button("Search…", self._search, "marker", "Refine this search, or keep it as a marker")
+        close = quiet_button("", self.shut, "close", "Close the concordance (Esc)")
+        heading = row(self.title, self.keep, close)
+        heading.setStretch(0, 1)
+        self.addWidget(front)
+        self._kind = label(style="muted")
+        above = column(heading, self._kind)
+        above.setSpacing(0)
+        self.addWidget(titled(above, self.concordance))
+        self._escape = QShortcut(QKeySequence.StandardKey.Cancel, tab, self.shut)
+        self._escape.setEnabled(False)
+
+    def open(self, typed: str, find: Callable[["Index"], "Found"], writers: Sequence[str], kind: str = "") -> None:
+        """`typed` is the stretch as its writer typed it. These writers come first, then the others by their rate."""
+        name = self._reading.text.name if self._reading.run.questioned else None
+        self._sought = typed
+        self._kind.setText(KINDS.get(kind, ""))
+        self._kind.setVisible(kind in KINDS)
+        self.title.setText("Concordance" if self._reading.lookup.ready else "Reading the known texts…")
+        self.concordance.clear()
+        self.setCurrentIndex(1)
+        self._escape.setEnabled(True)
+
+        def work(index: "Index", _: Progress) -> tuple["Found", list["Tally"]]:
+            found = find(index)
+            known = [tally for tally in found.tallies if tally.role]
+            known.sort(key=lambda tally: (tally.name not in writers, tally.role is not Role.CANDIDATE, -tally.rate))
+            return found, known + [tally for tally in found.tallies if not tally.role and tally.name == name]
+
+        def done(result: tuple["Found", list["Tally"]]) -> None:
+            self.title.setText(f"Concordance of “{one_line(ngram_text(result[0].sought), 30)}”")
+            self.concordance.show_found(*result, writers)
+
+        self._reading.lookup.find(work, done, self._failed)
+
+    def shut(self) -> None:
+        if self.currentIndex():
+            self._reading.lookup.cancel()
+            self.setCurrentIndex(0)
+            self._escape.setEnabled(False)
+            self.closed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self.shut()
+        self._reading.session.failed.emit(error)
+
+    def _search(self) -> None:
+        self._reading.session.go("Search", self._sought.strip("\n"))

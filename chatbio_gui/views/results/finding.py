@@ -1,0 +1,79 @@
+"""The finding for one questioned text, the ranking behind it, and the evidence behind that."""
+
+from PySide6.QtGui import QIcon
+
+from chatbio.report import wording
+from chatbio.results import Finding, Outcome, Ranked
+from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
+from chatbio_gui.views.results.drawer import Drawer
+from chatbio_gui.views.results.evidence import EvidencePane
+from chatbio_gui.views.results.ranking import Ranking
+from chatbio_gui.views.results.tab import Reading, Tab, split
+from chatbio_gui.widgets.basics import Card, column, holder, label, one_line, picture, row, set_tip
+
+_ICONS = {
+    Outcome.CANDIDATE: ("check", TEAL),
+    Outcome.CONDITIONAL: ("warning", AMBER),
+    Outcome.NONE: ("exclude", NEUTRAL),
+    Outcome.INCONCLUSIVE: ("question", NEUTRAL),
+}
+
+
+def outcome_icon(finding: Finding) -> QIcon:
+    return icon(*_ICONS[finding.outcome])
+
+
+class FindingTab(Tab):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self._icon = picture(QIcon(), 28)
+        self.headline, self.sentence, self.cautions = label(style="heading"), label(), label(style="warning")
+        words = column(self.headline, self.sentence, self.cautions)
+        words.setSpacing(3)
+        verdict = row(column(self._icon, None), words)
+        verdict.setSpacing(12)
+        verdict.setStretch(1, 1)
+        card = Card("", verdict)
+        card.body.setContentsMargins(14, 10, 14, 10)
+
+        self.ranking = Ranking(reading.run)
+        self.ranking.row_chosen.connect(self._choose)
+        self.tested = label(style="muted")
+        left = column(card, self.ranking, self.tested)
+        left.setStretch(1, 1)
+        self._title = label(style="strong", wrap=False)
+        self.evidence = EvidencePane(reading, self._title)
+        self.drawer = self.evidence.drawer = Drawer(reading, holder(left), self)
+        self.drawer.closed.connect(self.evidence.unmark)
+
+        self.setLayout(column(split(self.drawer, self.evidence, 0.52)))
+
+    def show_text(self) -> None:
+        run, finding = self.reading.run, self.reading.finding
+        self.drawer.shut()
+        self._icon.setPixmap(outcome_icon(finding).pixmap(28, 28))
+        self.headline.setText(wording.headline(run, finding))
+        set_tip(self.headline, wording.OUTCOMES[finding.outcome])
+        self.sentence.setText(wording.sentence(run, finding))
+        self.cautions.setText(" ".join(wording.cautions(run, finding)))
+        self.cautions.setVisible(bool(self.cautions.text()))
+        self.tested.setText(self._error_rates())
+        self.ranking.show_finding(finding)
+
+    def _choose(self, ranked: Ranked) -> None:
+        self._title.setText(f"Evidence on {one_line(ranked.writer, 30)}")
+        rival = next((other.writer for other in self.ranking.rows[:2] if other is not ranked), None)
+        self.evidence.show_writer(ranked.writer, rival)
+
+    def _error_rates(self) -> str:
+        run, length = self.reading.run, self.reading.finding.length
+        validation = next((each for each in run.results[0].validations if each.length == length), None)
+        if validation is None:
+            return "The method could not be tested at this length."
+        said = []
+        if len(run.candidates) > 1:
+            share = wording.percent(validation.accuracy.value)
+            said.append(f"Someone always ranks first; in {share} of trials at this length it was the true writer.")
+        if validation.ratios and validation.ratios.outsider_named:
+            said.append(f"False attributions: {wording.rate_text(validation.ratios.outsider_named)}.")
+        return "\n".join(said)

@@ -1,0 +1,20 @@
+"""The fitness checks and the comparability table, as they stood for a run."""
+
+from chatbio_gui.views.results.tab import Reading, Tab, split, titled
+from chatbio_gui.widgets.basics import Card, column, label, scrolled
+from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
+from chatbio_gui.widgets.table import TableView
+
+
+class FitnessTab(Tab):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        run, hint = reading.run, ReferenceHint(reading.session)
+        self.checks = CheckList(run.checks)
+        self.profiles = TableView("Comparability", PROFILE_COLUMNS)
+        self.profiles.set_rows(sorted(run.profiles, key=lambda profile: profile.role is not None))
+        checks = titled(label("Checks", "strong"), scrolled(column(hint, Card("", self.checks), None)))
+        self.setLayout(column(split(checks, titled(label("Comparability", "strong"), self.profiles), 0.42)))
+        hint.show_for(len(run.candidates) + len(run.reference))
+        if run.linking:
+            hint.hide()

@@ -1,0 +1,90 @@
+"""Pairs of accounts that may be one person, and what each pair shares."""
+
+from PySide6.QtWidgets import QAbstractItemView
+
+from chatbio.report import wording
+from chatbio.report.legible import shortened
+from chatbio.report.measures import MEASURES
+from chatbio.results import Link
+from chatbio_gui.theme import TEAL, icon
+from chatbio_gui.views.results.drawer import Drawer
+from chatbio_gui.views.results.tab import Reading, Tab, split, titled
+from chatbio_gui.widgets.basics import Card, column, label, one_line, row, search_box, set_tip
+from chatbio_gui.widgets.table import CellStyle, Column, TableView
+
+Shared = tuple[str, int, int, int]
+
+
+class LinksTab(Tab):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        assert reading.run.linking is not None
+        self._linking = linking = reading.run.linking
+        self.sentence = label(wording.linking_sentence(linking), "heading")
+        rates = row()
+        rates.setSpacing(24)
+        for measure, rate in (("found", linking.found), ("false_links", linking.false_links)):
+            said = label(f"{MEASURES[measure].title} in trials: {wording.rate_text(rate)}", "muted")
+            set_tip(said, MEASURES[measure].explanation)
+            rates.addWidget(said, 1)
+
+        threshold = "" if linking.threshold is None else f" A link needs {linking.threshold:.2f} or more."
+        self.pairs: TableView[Link] = TableView(
+            "Pairs of accounts",
+            [
+                Column("Account", lambda link: link.first, stretch=True),
+                Column("Other account", lambda link: link.second, stretch=True),
+                Column(
+                    "Score",
+                    lambda link: link.score,
+                    f"How much more alike the two are than either is to the other accounts.{threshold}",
+                    lambda link: f"{link.score:.2f}",
+                    numeric=True,
+                ),
+                Column(
+                    "Finding",
+                    lambda link: "linked" if link.linked else "not linked",
+                    MEASURES["link"].explanation,
+                    width=110,
+                    style=lambda link: CellStyle(bold=True, icon=icon("merge", TEAL)) if link.linked else CellStyle(),
+                ),
+            ],
+        )
+        self.pairs.row_chosen.connect(self._show_pair)
+        self.filter = search_box("Filter by account", self._narrow)
+        self.shared: TableView[Shared] = TableView("Shared wording", [])
+        self.shared.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.shared.row_chosen.connect(self._open)
+        self._title = label(style="strong", wrap=False)
+        self._title.setMinimumHeight(self.filter.sizeHint().height())
+        self._pair: list[str] = []
+        self.drawer = Drawer(reading, titled(self.filter, self.pairs), self)
+        self.drawer.closed.connect(self.shared.selectionModel().clear)
+        layout = column(Card("", self.sentence, rates), split(self.drawer, titled(self._title, self.shared), 0.53))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._narrow()
+
+    def _narrow(self) -> None:
+        sought = self.filter.text().casefold()
+        self.pairs.set_rows([k for k in self._linking.links if sought in f"{k.first}\n{k.second}".casefold()])
+        self.shared.set_rows(())
+        self._title.setText("")
+        self.pairs.select(0)
+
+    def _show_pair(self, link: Link) -> None:
+        self._pair = [link.first, link.second]
+        pair = f"{one_line(link.first, 20)} and {one_line(link.second, 20)}"
+        self._title.setText(f"Unusual wording that {pair} share" if link.shared else f"No wording is listed for {pair}")
+        self.shared.set_columns(
+            [
+                Column("Wording", lambda it: wording.ngram_text(it[0]), "Click one for its concordance", stretch=True),
+                Column(shortened(link.first, 14), lambda it: it[1], f"Times in {link.first}", numeric=True),
+                Column(shortened(link.second, 14), lambda it: it[2], f"Times in {link.second}", numeric=True),
+                Column("Other accounts", lambda it: it[3], "How many other accounts use it at all", numeric=True),
+            ]
+        )
+        self.shared.set_rows(link.shared)
+
+    def _open(self, shared: Shared) -> None:
+        self.drawer.open(shared[0], lambda index: index.ngram(shared[0], "words"), self._pair)

@@ -1,0 +1,77 @@
+"""Every questioned text with its finding, to sort, filter and open."""
+
+from chatbio.report import wording
+from chatbio.report.measures import MEASURES
+from chatbio.results import Outcome, Ranked
+from chatbio_gui.views.results.finding import outcome_icon
+from chatbio_gui.views.results.tab import Reading, Tab
+from chatbio_gui.widgets.basics import choice, column, label, row, search_box
+from chatbio_gui.widgets.table import CellStyle, Column, TableView
+
+_OUTCOMES = {
+    "All outcomes": "",
+    "Supports a candidate": Outcome.CANDIDATE.value,
+    "Conditional": Outcome.CONDITIONAL.value,
+    "None of the candidates": Outcome.NONE.value,
+    "Inconclusive": Outcome.INCONCLUSIVE.value,
+}
+
+
+class OverviewTab(Tab):
+    """Its rows are positions among the run's questioned texts."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        run = reading.run
+        self._findings = findings = run.results[0].findings
+        words = {profile.name: profile.words for profile in run.profiles if not profile.role}
+
+        def first(at: int) -> Ranked:
+            return wording.first_ranked(run, findings[at])
+
+        def why(at: int) -> str:
+            reason = findings[at].reason
+            return wording.REASONS[reason] if reason else wording.ratio_words(first(at).log10_lr, run.request.scale)
+
+        self.table: TableView[int] = TableView(
+            "Findings",
+            [
+                Column("Questioned text", lambda at: findings[at].text, width=170),
+                Column("Words", lambda at: words.get(findings[at].text), numeric=True),
+                Column(
+                    "Finding",
+                    lambda at: wording.headline(run, findings[at]),
+                    MEASURES["outcome"].explanation,
+                    width=220,
+                    style=lambda at: CellStyle(icon=outcome_icon(findings[at])),
+                ),
+                Column("Ranks first", lambda at: first(at).writer, "Someone always does.", width=130),
+                Column(
+                    "Ratio",
+                    lambda at: None if (ratio := first(at).log10_lr) is None else 10**ratio,
+                    MEASURES["ratio"].explanation,
+                    lambda at: wording.ratio_text(first(at).log10_lr),
+                    width=80,
+                    numeric=True,
+                ),
+                Column("Strength, or why there is none", why, stretch=True),
+            ],
+        )
+        self.table.row_activated.connect(reading.open_text)
+        self.filter = search_box("Filter by text or first candidate", self._narrow)
+        self.outcome = choice("Outcome", _OUTCOMES, self._narrow)
+        self.count = label(style="muted", wrap=False)
+        self.setLayout(column(row(self.filter, self.outcome, None, self.count), self.table))
+        self.filter.setMinimumWidth(280)
+        self._narrow()
+
+    def _narrow(self) -> None:
+        sought, outcome, names = self.filter.text().casefold(), self.outcome.currentData(), self.reading.run.candidates
+        kept = [
+            at
+            for at, finding in enumerate(self._findings)
+            if outcome in ("", finding.outcome)
+            and (sought in finding.text.casefold() or sought in names[finding.scores.argmax()].casefold())
+        ]
+        self.table.set_rows(kept)
+        self.count.setText(f"{len(kept):,} of {len(self._findings):,}. Double-click one to read it.")

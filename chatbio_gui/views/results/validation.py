@@ -1,0 +1,131 @@
+"""How each method did on this case's own known texts."""
+
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QGridLayout
+
+from chatbio.report import wording
+from chatbio.report.measures import MEASURES
+from chatbio.results import MethodResult, SplitBy, Validation
+from chatbio_gui.views.results.figures import figure
+from chatbio_gui.views.results.tab import Reading, Tab, explained, titled
+from chatbio_gui.widgets.basics import (
+    Card,
+    EmptyState,
+    choice,
+    clear,
+    column,
+    label,
+    row,
+    scrolled,
+    set_choice,
+    set_options,
+    set_tip,
+)
+from chatbio_gui.widgets.figure import FigureView
+
+
+class _Tile(NamedTuple):
+    measure: str
+    value: str
+    detail: str
+
+
+class ValidationTab(Tab):
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        results = reading.run.results
+        methods = {result.title: at for at, result in enumerate(results) if result.validations}
+        if not methods:
+            advice = "There is too little known text to hold any back for trials. Add more, and analyse again."
+            self.setLayout(column(EmptyState("warning", "The methods could not be tested", advice)))
+        self.method = choice("Method", methods, self.show_text)
+        self.length = choice("Length of the trials", {}, self._show)
+        self.length.setMinimumContentsLength(24)
+        self.design = label(style="muted")
+        self.tiles = QGridLayout()
+        titles = {"cmc": explained("cmc"), "length": label("Accuracy by length", "strong")}
+        titles |= {"tippett": explained("tippett"), "confusion": explained("confusion")}
+        set_tip(titles["length"], MEASURES["accuracy"].explanation)
+        self.figures = {name: FigureView(title.text()) for name, title in titles.items()}
+        self._panes = {name: titled(title, self.figures[name]) for name, title in titles.items()}
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for at, (name, pane) in enumerate(self._panes.items()):
+            self.figures[name].setMinimumHeight(290)
+            grid.addWidget(pane, at // 2, at % 2)
+        if methods:
+            below = column(self.design, self.tiles, grid)
+            below.setStretch(2, 1)
+            self.setLayout(column(row(self.method, self.length, None), scrolled(below)))
+
+    @property
+    def _result(self) -> MethodResult:
+        return self.reading.run.results[int(self.method.currentData())]
+
+    def show_text(self) -> None:
+        if not self.method.count():
+            return
+        own = self._result.findings[self.reading.position].length
+        lengths = [validation.length for validation in self._result.validations]
+        set_options(self.length, {f"{n:,} characters{', as for this text' if n == own else ''}": n for n in lengths})
+        set_choice(self.length, own)
+        self._show()
+
+    def _show(self) -> None:
+        run, result = self.reading.run, self._result
+        validation = result.validations[self.length.currentIndex()]
+        self.design.setText(self._design(validation))
+        clear(self.tiles)
+        tiles = _tiles(validation, ranked=len(run.candidates) > 1)
+        for at, tile in enumerate(tiles):
+            card = Card("", explained(tile.measure, "muted"), label(tile.value, "title"), label(tile.detail, "muted"))
+            card.body.setSpacing(0)
+            card.body.setContentsMargins(12, 8, 8, 8)
+            card.body.addStretch(1)
+            set_tip(card, MEASURES[tile.measure].explanation)
+            self.tiles.addWidget(card, 0, at)
+        for at in range(self.tiles.columnCount()):
+            self.tiles.setColumnStretch(at, int(at < len(tiles)))
+
+        finding = result.findings[self.reading.position]
+        ratio = wording.first_ranked(run, finding).log10_lr
+        marks = [(finding.text, ratio)] if ratio is not None and finding.length == validation.length else []
+        tested, ranked = [each for each in run.results if each.validations], len(run.candidates) > 1
+        for name, draw, applies in (
+            ("cmc", figure("cmc", tested, validation.length), ranked),
+            ("length", figure("accuracy_by_length", tested), ranked),
+            ("tippett", figure("tippett", validation.ratios, marks), validation.ratios is not None),
+            ("confusion", figure("confusion", validation), ranked),
+        ):
+            self._panes[name].setVisible(applies)
+            self.figures[name].show_figure(draw if applies else None)
+
+    def _design(self, validation: Validation) -> str:
+        split = self.reading.run.split
+        said = f"Known texts of {wording.counted(validation.writers, 'writer')} were held back in turn and analysed"
+        if split is None:
+            return f"{said}."
+        said += f", split {wording.SPLITS[split.by]}."
+        if split.by is SplitBy.BLOCK or split.one_document:
+            said += " The figures are optimistic, since parts of one document or day stand on both sides."
+        return said
+
+
+def _tiles(validation: Validation, ranked: bool) -> list[_Tile]:
+    ratios = validation.ratios
+    rates = {"accuracy": validation.accuracy} if ranked else {}
+    if ratios:
+        rates |= {"named_right": ratios.named_right} | ({"named_wrong": ratios.named_wrong} if ranked else {})
+        rates |= {"outsider_named": ratios.outsider_named} if ratios.outsider_named else {}
+    tiles = []
+    for measure, rate in rates.items():
+        detail = f"{wording.percent(rate.low)} to {wording.percent(rate.high)}\n{wording.counted(rate.trials, 'trial')}"
+        chance = f", chance {wording.percent(validation.chance)}" if measure == "accuracy" else ""
+        tiles.append(_Tile(measure, wording.percent(rate.value), detail + chance))
+    if ratios:
+        bounds = wording.interval_text(ratios.bounds)
+        tiles.append(_Tile("cllr", f"{ratios.cllr:.2f}", f"Cllr-min {ratios.cllr_min:.2f}\nratios {bounds}"))
+    if ranked:
+        tiles.append(_Tile("macro_f1", f"{validation.macro_f1:.2f}", f"log loss {validation.log_loss:.2f}"))
+    return tiles
