@@ -30,7 +30,8 @@ def rows(table):
 
 
 @pytest.mark.parametrize("name", DESIGNS)
-def test_every_study_serves_two_writers(name):
+def test_every_study_serves_two_writers(name, monkeypatch):
+    monkeypatch.setattr("chatbio.methods.classifiers.forest.TREES", 3)
     study = conduct(make_material(2, 40), name, QUICK.get(name))
     assert all(len(row) == len(table.columns) for table in study.tables for row in table.rows)
     assert all(len(series.values) == len(chart.x) for chart in study.charts for series in chart.series)

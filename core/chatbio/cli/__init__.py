@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from chatbio import __version__
-from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting
+from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting, study
 from chatbio.cli.terminal import group, warn
-from chatbio.errors import ChatBioError, SettingError
+from chatbio.errors import Cancelled, ChatBioError, SettingError
 
 app = group("Who wrote a text, how strong the evidence is, and why. ChatBio works offline.")
-for commands in (analysis, reading, methods, integrity):
+for commands in (analysis, study, reading, methods, integrity):
     app.add_typer(commands.app)
 
 case_app = group("Keep exhibits, decisions, runs and reports in a case file.")
@@ -48,6 +48,8 @@ def main() -> None:
     except ChatBioError as error:
         warn(str(error), "Error")
         sys.exit(2 if isinstance(error, SettingError) else 1)
+    except Cancelled:
+        sys.exit(130)
     except MemoryError:
         warn("There is not enough memory for this much text. Close other programs, or use less of it.", "Error")
         sys.exit(1)

@@ -67,20 +67,13 @@ def chi_squared(profiles: sparse.csr_array) -> Floats:
 
 
 def select(profiles: Texts, counted: list[tuple[View, int]], size: int) -> list[Dictionary]:
-    """Among the n-grams that the writers use twice or more, the `size` with the highest chi-squared."""
-    merits = []
-    for view, n in counted:
-        counts = profiles.counts(view, n)
-        merits.append(np.where(column_sums(counts) > 1, chi_squared(counts), -np.inf))
-    return _best(counted, merits, size)
-
-
-def _best(counted: list[tuple[View, int]], merits: list[Floats], size: int) -> list[Dictionary]:
-    merit = np.concatenate(merits)
-    usable = np.flatnonzero(merit > -np.inf)
+    """The `size` n-grams with the highest chi-squared. Those used only once are left out, unless all are."""
+    counts = [profiles.counts(view, n) for view, n in counted]
+    totals, merit = (np.concatenate(list(map(measure, counts))) for measure in (column_sums, chi_squared))
+    usable = np.flatnonzero(totals > (1 if totals.max(initial=0) > 1 else 0))
     kept = np.zeros(len(merit), bool)
     kept[usable[np.argsort(-merit[usable], kind="stable")[:size]]] = True
-    parts = np.split(kept, np.cumsum(list(map(len, merits)))[:-1])
+    parts = np.split(kept, np.cumsum([part.shape[1] for part in counts])[:-1])
     return [Dictionary(view, n, np.flatnonzero(part)) for (view, n), part in zip(counted, parts, strict=True)]
 
 

@@ -46,6 +46,7 @@ class Chi2(InstanceMethod):
     )
     classifier: str = setting("svm", "A linear SVM or multinomial naive Bayes", choices=("svm", "nb"))
     size: int = setting(30_000, "N-grams kept by chi-squared", within=(1, 1_000_000))
+    smoothing: float = setting(1.0, "What nb adds to every count; less suits little text", within=(0.001, 10))
     language: str = setting(None, "The language of the lemmas, such as lt; that of the case if automatic")
     tagger: str = setting(None, "An installed spaCy model, or the folder of one, for parts of speech and morphology")
     words: str = setting(None, "A file that lists the function words; else they come from the tagger or the gallery")
@@ -78,7 +79,8 @@ class Chi2(InstanceMethod):
             self.origins_, self.scales_ = counts.mean(axis=0), np.maximum(np.ptp(counts, axis=0), 1e-3)
         else:
             self.scales_ = np.maximum(dense(shares(counts).max(axis=0)), TINY)
-        classifier = create_classifier("svm" if self.classifier == "svm" else "multinomial", self.seed)
+        kind = "svm" if self.classifier == "svm" else "multinomial"
+        classifier = create_classifier(kind, self.seed, smoothing=self.smoothing)
         self.classifier_ = classifier.fit(self._scaled(counts), writers, progress.part(0.5, 1))
         return self
 

@@ -16,7 +16,8 @@ from chatbio.text.corpus import Texts
 
 CHAT_QUERY = 10  # messages
 MOST_QUERIES = 2000  # in a fold; more would add time and little precision
-PIECES = 25  # that a writer's documents are cut into when they are fewer than the folds
+FEW_DOCUMENTS = 5
+PIECES = 25  # that a writer's documents are cut into when they are fewer than that
 NEVER = -1
 
 
@@ -37,9 +38,10 @@ class Trials:
             raise MaterialError("A study compares writers, so it needs the known texts of two or more. Add some.")
         authors, division = gallery.authors, split(gallery, folds)
         offsets = _from_zero(np.cumsum(gallery.lengths) - gallery.lengths, authors)
-        few = _tally(gallery.messages, authors)[authors] < folds
+        few = _tally(gallery.messages, authors)[authors] < FEW_DOCUMENTS
         pieces = _numbered(gallery.messages, np.where(few, offsets * PIECES // gallery.sizes[authors], 0))
-        trials = cls(gallery, pieces, _testable(division.of_passage, authors), division.split.by)
+        blocks = division.of_passage[run_starts(pieces)][pieces]  # no fold ends inside a message or piece
+        trials = cls(gallery, pieces, _testable(blocks, authors), division.split.by)
         return replace(trials, messages=min(messages or (1 if is_prose(gallery) else CHAT_QUERY), trials.longest))
 
     @cached_property

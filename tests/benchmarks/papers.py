@@ -1,0 +1,136 @@
+"""The figures of docs/papers.md, as Markdown.
+
+    python tests/benchmarks/papers.py CORPORA PART [NAME ...] [--tagger FOLDER]
+
+CORPORA is a folder of NAME.jsonl.gz files whose rows have role, author, text and perhaps time, thread and group.
+NAME limits a part to some of its corpora or studies.
+"""
+
+import argparse
+import gzip
+import json
+import time
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from chatbio.evaluation.measures import macro_f1
+from chatbio.features.feature_types import FEATURE_TYPES
+from chatbio.methods import create_method
+from chatbio.methods.gallery import Gallery
+from chatbio.model import Material, Message, MethodChoice, QuestionedText, Writer
+from chatbio.results import Table
+from chatbio.workflows.explore import cleaned
+from chatbio.workflows.studies import DESIGNS, conduct
+from chatbio.workflows.studies.loop import Tally
+
+PRESETS = {"c10": "c10", "portuguese100": "portuguese", "chat403": "copa", "eksi252": "eksisozluk"}
+METHODS = ("pba", "scap", "cng", "rlp", "iba", "nb", "lowbow", "stylometry")
+
+
+class Tags(dict):
+    """An annotation cache, so that a corpus is tagged once."""
+
+    def get(self, annotator, texts):
+        return [super(Tags, self).get(text) for text in texts]
+
+    def put(self, annotator, annotations):
+        self.update(annotations)
+
+
+def read(folder, name):
+    with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def material(known, questioned=(), language=""):
+    messages = defaultdict(list)
+    for row in known:
+        sent = datetime.fromisoformat(row["time"]).replace(tzinfo=None) if row.get("time") else None
+        messages[row["author"]].append(Message(row["text"], sent, row.get("thread", "")))
+    texts = tuple(QuestionedText(str(i), (Message(row["text"]),)) for i, row in enumerate(questioned))
+    return Material(tuple(Writer(name, tuple(own)) for name, own in messages.items()), texts, language)
+
+
+def having(rows, role):
+    return [row for row in rows if row["role"] == role]
+
+
+def held_out(known, questioned, language="", annotations=None):
+    """A function that fits a method on the known texts, and gives its accuracy and macro F on the questioned."""
+    gallery = Gallery.of(cleaned(material(known, questioned, language)), annotations=annotations)
+    truth = np.array([gallery.names.index(row["author"]) for row in questioned])
+
+    def measure(name, **settings):
+        method = create_method(MethodChoice(name, settings)).adapted(gallery).fit(gallery)
+        tally = Tally.of(0, method.score(gallery.corpus.questioned), truth)
+        return tally.accuracy, macro_f1(truth, tally.first)
+
+    return measure
+
+
+def show(table):
+    print(f"\n{table.title}\n\n| {' | '.join(table.columns)} |\n|{' --- |' * len(table.columns)}")
+    for row in table.rows:
+        cells = ("–" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def study(texts, name, annotations=None, **settings):
+    wall, processor = time.perf_counter(), time.process_time()
+    found = conduct(texts, name, settings, annotations=annotations)
+    print(f"\n## {name}: {time.perf_counter() - wall:.0f} s, {time.process_time() - processor:.0f} s of CPU\n")
+    print(found.summary)
+    for table in found.tables:
+        show(table)
+
+
+def tables(options):
+    """Tables 6.5 and 6.6: pba and iba with the thesis's presets and with their defaults, the others with theirs."""
+    for name in options.names or PRESETS:
+        rows = read(options.corpora, name)
+        questioned = [row for row in having(rows, "questioned") if name != "chat403" or "50" in str(row["group"])]
+        measure = held_out(having(rows, "known"), questioned)
+        results = [(f"{method}, preset", *measure(method, preset=PRESETS[name])) for method in ("pba", "iba")]
+        results += [(method, *measure(method)) for method in METHODS]
+        show(Table(f"{name}, {len(questioned)} questioned texts", ("method", "accuracy", "macro F"), results))
+
+
+def thesis(options):
+    """TEST-1 to TEST-8 on the known texts of c10."""
+    known = material(having(read(options.corpora, "c10"), "known"))
+    for name in options.names or list(DESIGNS)[:8]:
+        study(known, name)
+
+
+def author_set(options):
+    """As in the 2015 paper, the folds are over all of a corpus."""
+    for name in options.names or ("turkish69", "eksi252"):
+        study(material(read(options.corpora, name), language="tr"), "author-set", features="fwd,chr2,chr3,lex1,lem1")
+
+
+def lithuanian(options):
+    """The 29 types in folds of the known books, and from the known books to another by each writer."""
+    rows, tags = read(options.corpora, "lithuanian-novels"), Tags()
+    study(material(having(rows, "known"), language="lt"), "all-features", tags, tagger=options.tagger)
+    measure = held_out(having(rows, "known"), having(rows, "questioned"), "lt", tags)
+    kinds = {"svm": {}, "nb": {"classifier": "nb"}, "nb, smoothing 0.05": {"classifier": "nb", "smoothing": 0.05}}
+    results = [
+        (name, *(measure("chi2", features=name, tagger=options.tagger, **settings)[0] for settings in kinds.values()))
+        for name in FEATURE_TYPES
+    ]
+    show(Table("Another book", ("features", *kinds), results))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__.replace("_", "-"): part for part in (tables, thesis, author_set, lithuanian)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--tagger", help="the folder of lt_core_news_md")
+    arguments = parser.parse_args()
+    parts[arguments.part](arguments)
+    print(f"\n{time.process_time():.0f} s of CPU in all")
