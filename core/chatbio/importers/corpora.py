@@ -12,6 +12,7 @@ import msgspec
 
 from chatbio.errors import InputError
 from chatbio.importers.formats import slack, whatsapp
+from chatbio.importers.formats.columns import find_columns
 from chatbio.importers.formats.grids import csv_opening
 from chatbio.importers.formats.json_export import DAMAGE
 from chatbio.importers.records import Exhibit, Options, RoleHint, Sender
@@ -28,6 +29,7 @@ _ANSWER_KEYS = {
     *("ground-truth.json", "problem-info.json", "collection-info.json", "meta-file.json", "fandom-info.json"),
     *("truth.txt", "truth.jsonl", "contents.json"),
 }
+_ABOUT_THE_CORPUS = {"readme", "licence", "license"}
 _MEDIA = {
     *(".jpg", ".jpeg", ".png", ".gif", ".webp", ".heic", ".bmp", ".tif", ".tiff", ".tgs", ".vcf"),
     *(".mp3", ".m4a", ".aac", ".ogg", ".opus", ".wav", ".amr", ".mp4", ".mov", ".3gp", ".webm"),
@@ -41,7 +43,11 @@ class _PanProblem(msgspec.Struct, rename="kebab"):
 
 def file_away(root: str, files: Files, zipped: bool) -> Filing:
     """The options for each file of a folder or archive."""
-    filing: Filing = {path: None for path in files if path.name in _ANSWER_KEYS or path.suffix.lower() in _MEDIA}
+    filing: Filing = {
+        path: None
+        for path in files
+        if path.name in _ANSWER_KEYS or path.suffix.lower() in _MEDIA or path.stem.lower() in _ABOUT_THE_CORPUS
+    }
     folders: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
     for path in files:
         folders[path.parent].append(path)
@@ -50,8 +56,10 @@ def file_away(root: str, files: Files, zipped: bool) -> Filing:
             filing |= {path: o for path, o in _special_layout(root, folder, inside, files) if path not in filing}
     rest = [path for path in files if path not in filing]
     shared = _shared_folders(rest)
+    # A zip's only folder is a wrapper; on disk it is the only author's.
+    one_author = shared > 0 and not zipped and len({path.parent for path in rest}) == 1
     for path in rest:
-        filing[path] = Options(author=_author(root, path, shared, zipped))
+        filing[path] = Options(author=_author(root, path, shared, one_author))
     return filing
 
 
@@ -68,7 +76,7 @@ def jgaap_rows(name: str, data: bytes) -> list[tuple[str, PurePosixPath]]:
     source = Source(Exhibit(name, data))
     delimiter, opening = csv_opening(source.head)
     listed = [len(row) > 1 and bool(_DOCUMENT_PATH.fullmatch(row[1].strip())) for row in opening if any(row)]
-    if not any(listed) or not all(listed[1:]):
+    if not any(listed) or not all(listed[1:]) or any("text" in find_columns(row[1:2]) for row in opening):
         return []
     rows = csv.reader(io.StringIO(unix_lines(source.text())), delimiter=delimiter, skipinitialspace=True)
     return [
@@ -130,7 +138,7 @@ def _shared_folders(paths: Collection[PurePosixPath]) -> int:
     )
 
 
-def _author(root: str, path: PurePosixPath, shared: int, zipped: bool) -> Sender | None:
+def _author(root: str, path: PurePosixPath, shared: int, one_author: bool) -> Sender | None:
     folders = path.parent.parts
     role: RoleHint = next((_ROLE_FOLDERS[name.lower()] for name in folders if name.lower() in _ROLE_FOLDERS), "")
     if role == "questioned":
@@ -138,11 +146,9 @@ def _author(root: str, path: PurePosixPath, shared: int, zipped: bool) -> Sender
     own = [name for name in folders[shared:] if name.lower() not in _ROLE_FOLDERS]
     if own:
         return _filed(root, own[0], role)
-    # A zip's only folder is a wrapper; on disk it is the only author's.
-    only_folder = folders and not zipped and not role and len(folders) == shared
     return (
         title_author(root, path, role)
-        or (_filed(root, folders[-1], role) if only_folder else None)
+        or (_filed(root, folders[-1], role) if one_author and not role else None)
         or Sender(path.stem, stated=False, role=role)
     )
 

@@ -24,6 +24,7 @@ from chatbio.importers.formats import (
 from chatbio.importers.formats.grids import OLE_SIGNATURE
 from chatbio.importers.formats.mail import eml, mbox, msg
 from chatbio.importers.records import CHAT, DOCUMENT, EMAIL, Exhibit, Reading, Reason
+from chatbio.importers.senders import rename
 from chatbio.importers.source import Source, some
 from chatbio.progress import SILENT, Progress
 
@@ -88,6 +89,8 @@ def read(exhibit: Exhibit, progress: Progress = SILENT) -> Reading:
     except RecursionError as error:
         raise source.refusal("is nested hundreds of levels deep, past the limit. Save it as plain text.") from error
     _account(source)
+    if exhibit.options.names:
+        rename(reading.records, exhibit.options.names)
     if zone:
         for record in reading.records:
             if time := record.time:
@@ -163,6 +166,8 @@ def _nothing_kept(source: Source) -> InputError:
     if not reading.records:
         return source.refusal(f"was read as {FORMATS[reading.format]}, and holds no messages.")
     reasons = ", ".join(f"{reason}: {count:,}" for reason, count in reading.exclusions.most_common())
-    first = reading.records[0]
+    first, causes = reading.records[0], " ".join(reading.warnings)
     only = f", such as {first.sender.label} at {first.locator}" if first.sender and not first.sender.stated else ""
-    return source.refusal(f"holds no words that a sender typed. Every record was left out ({reasons}){only}.")
+    return source.refusal(
+        f"holds no words that a sender typed. Every record was left out ({reasons}){only}. {causes}".strip()
+    )

@@ -79,10 +79,10 @@ class Options:
     time_zone: str = ""  # an IANA name
     sheet: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # field -> heading; an empty heading means none
-    # What the folder or manifest around the file says about it.
-    author: Sender | None = None
+    # What the analyst, or the folder or manifest around the file, says about it.
+    author: Sender | None = None  # of a document
     thread: str = ""
-    names: dict[str, str] = field(default_factory=dict)  # account -> label
+    names: dict[str, str] = field(default_factory=dict)  # a label as read, or a Slack account -> the label to use
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 
 from chatbio.importers.phrases import DIRECTION_MARKS
-from chatbio.importers.records import Sender
+from chatbio.importers.records import Record, Sender
 
 OWNER = "Me"
 
@@ -25,6 +25,19 @@ def identify(label: str) -> str:
         return f"tel:+{account[1]}"
     address = _ADDRESS.fullmatch(label[:300])
     return f"mailto:{address[1].lower()}" if address else ""
+
+
+def rename(records: list[Record], names: dict[str, str]) -> None:
+    """Give senders the analyst's labels. Those that come to share one become one sender."""
+    renamed: dict[Sender, Sender] = {}
+    by_label: dict[str, Sender] = {}
+    for record in records:
+        if old := record.sender:
+            if old not in renamed:
+                name = names.get(old.label, "").strip()
+                new = Sender(name, old.identifier, role=old.role) if name else old
+                renamed[old] = by_label.setdefault(new.label, new)
+            record.sender = renamed[old]
 
 
 class Senders:

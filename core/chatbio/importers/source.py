@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from chatbio.errors import InputError
 from chatbio.importers.archives import GZIP_SIGNATURE, ZIP_SIGNATURES, Archive, gunzip
@@ -28,7 +28,12 @@ def detect_encoding(data: bytes) -> str:
     """The encoding of bytes that declare none; empty if they are not text."""
     import chardet
 
-    found = chardet.detect(data.translate(_IRC_CODES_AS_SPACES), max_bytes=len(data) + 1, prefer_superset=False)
+    found = chardet.detect(
+        data.translate(_IRC_CODES_AS_SPACES),
+        max_bytes=len(data) + 1,
+        prefer_superset=False,
+        exclude_encodings=("utf-7", "hz"),  # their escapes are ordinary punctuation
+    )
     return (found["encoding"] or "").lower()
 
 
@@ -72,7 +77,7 @@ class Source:
                 yield first
             while block := stream.readlines(_BLOCK_BYTES):
                 yield from block
-                self.progress.report(stream.buffer.tell() / len(self.data))
+                self.progress.report(cast(io.BytesIO, stream.buffer).tell() / len(self.data))
 
     def paced(self, items: Sequence[T], every: int = 2_000) -> Iterator[T]:
         """The items, with progress reported and cancellation checked between blocks of them."""

@@ -25,6 +25,7 @@ CLOCK = r"\d\d?(?:[:.：]|\sh\s|h)\d\d(?:[:.]\d\d)?"
 _DATE = re.compile(rf"(?<![\d:]){DATE}")
 _CLOCK = re.compile(r"(\d\d?)(?:[:.：]|\sh\s|h)(\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?")
 _OFFSET = re.compile(r"(?:UTC|GMT|(?<=[\d\s]))([+−-])(\d\d?)(?::?(\d\d))?\b|(?:UTC|GMT|Z)\b")
+_YEAR_LAST = re.compile(r"([A-Za-z]{3} \d\d?) (\d\d:\d\d.*) (\d{4})$")  # Thu Mar 14 10:01:00 2024
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -133,7 +134,7 @@ def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], 
         if not stamp:
             continue
         record.time = from_iso(stamp) if stamp[4:5] == "-" else _from_number(stamp)
-        if record.time is None and (date := _DATE.search(stamp[:100])):
+        if record.time is None and (date := _DATE.search(stamp := _YEAR_LAST.sub(r"\1 \3 \2", stamp[:100]))):
             days[date[0]] = day_of(date[0])
             written.append((record, days[date[0]], stamp[: date.start()] + " " + stamp[date.end() :]))
         elif zone and record.time and not record.time.tzinfo:

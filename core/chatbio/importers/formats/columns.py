@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from chatbio.errors import InputError
 from chatbio.importers.phrases import lists
@@ -34,6 +34,7 @@ def find_columns(headings: Sequence[str]) -> dict[str, int]:
     return columns
 
 
+@lru_cache(maxsize=1_000)
 def plain_heading(heading: str) -> str:
     """The words of a heading, without their letter case, joins and notes in brackets."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*|[_:/.*-]", " ", heading)

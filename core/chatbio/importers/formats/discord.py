@@ -36,7 +36,7 @@ class _Message(msgspec.Struct, rename="camel", gc=False):
 
 
 class _Named(msgspec.Struct):
-    name: str = ""
+    name: str | None = None
 
 
 class _Export(msgspec.Struct):
@@ -51,7 +51,7 @@ def recognise_json(source: Source) -> bool:
 
 def read_json(source: Source) -> None:
     export, senders = decode(source, _Export), Senders()
-    thread = f"{export.guild.name} #{export.channel.name}"
+    thread = " #".join(filter(None, (export.guild.name, export.channel.name))) or source.path.stem
     for locator, message in messages(source, export.messages, _Message):
         author = message.author
         sender = senders.get(author.name, f"discord:{author.id}" if author.id else "")

@@ -12,22 +12,23 @@ _CODES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}|[\x02\x0f\x11\
 _NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}./-]{0,40}"
 _MODE = r"[ @+%~&!]*"
 _STAMP = re.compile(
-    r"[\[(]?(?:(?P<date>\d{4}-\d\d-\d\d)[ T]|(?P<month>[^\W\d_]{3,5})\.? +(?P<day>\d\d?) )?"
-    r"(?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?(?P<rest>[ \t].*)"
+    r"(?:[\[(]?(?:(?P<date>\d{4}-\d\d-\d\d)[ T]|(?P<month>[^\W\d_]{3,5})\.? +(?P<day>\d\d?) )?"
+    r"(?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?(?=[ \t])"
+    r"|(?=<[^\s/<>]+> (?!.*</)|\* |\*\*\* |-!- ))(?P<rest>.*)"  # a log may have no stamps
 )
-_MESSAGE = re.compile(rf"\s+<{_MODE}(?P<nick>{_NICK}) *>(?:[ \t]|$)(?P<text>.*)")
+_MESSAGE = re.compile(rf"\s*<{_MODE}(?P<nick>{_NICK}) *>(?:[ \t]|$)(?P<text>.*)")
 _WEECHAT_MESSAGE = re.compile(rf"\t{_MODE}(?P<nick>{_NICK})\t(?P<text>.*)")
-_ACTION = re.compile(rf"\s+\*\s+{_MODE}(?P<nick>{_NICK}) (?P<text>.*)")
+_ACTION = re.compile(rf"\s*\*\s+{_MODE}(?P<nick>{_NICK}) (?P<text>.*)")
 # mIRC and HexChat open their own notices with the same star as a typed action.
 _STARRED_NOTICE = re.compile(
-    r"\s+\*\s+(?:(?:Joins|Parts|Quits): |Now talking [io]n |Topic (?:is|for|set) |Set by |Disconnected"
+    r"\s*\*\s+(?:(?:Joins|Parts|Quits): |Now talking [io]n |Topic (?:is|for|set) |Set by |Disconnected"
     r"|Connect(?:ing|ed) |Attempting to rejoin|Rejoined channel|Retrieving #|Channel #|Looking up |Loaded log "
     r"|You (?:are now known|have left|were kicked)"
     r"|\S+ (?:\(\S*@\S*\) )?(?:has (?:joined|left) [#&]|has left(?: \(|$)|has quit|Quit \(|has kicked |was kicked "
     r"|is now known as |sets (?:mode|ban|channel|quiet|exempt)|(?:gives|removes) (?:channel|voice|ban|quiet)"
     r"|has changed the topic|changes topic to )|\S+ \(\S*@\S*\) )"
 )
-_NOTICE = re.compile(r"\s+(?:-|\*\*\*|<--|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\])|\t\t")
+_NOTICE = re.compile(r"\s*(?:-|\*\*\*|<--|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\])|\t\t")
 _LOG_NOTICE = re.compile(r"(?:---|\*\*\*\*|Session (?:Start|Close|Time|Ident):) ")
 _FULL_DATE = re.compile(r"([^\W\d_]{3,})\.? +(\d\d?)(?: [\d:]{8})? (\d{4})")
 _NICK_CHANGE = re.compile(rf"({_NICK}) is now known as ({_NICK})")
@@ -65,7 +66,7 @@ def read(source: Source) -> None:
             if line.strip():
                 source.leave_out(line, locator, Reason.NOTICE if notice else Reason.NOT_UNDERSTOOD)
             continue
-        clock = parse_clock(stamp["clock"])
+        clock = parse_clock(stamp["clock"] or "")
         if clock is not None:
             day, previous = _day(stamp, day, past_midnight=previous - clock > timedelta(hours=2)), clock
         record = Record("", None, day + clock if day and clock is not None else None, locator, thread)

@@ -36,6 +36,8 @@ def read(source: Source) -> None:
             source.leave_out(line.strip(), locator)
             continue
         text, author, time, thread, name = map(row.get, keys_of(tuple(row)))
+        if text is None and name is not None and "text" in row:
+            text = ""  # an empty questioned text is to be named as such
         if type(text) is not str:
             if not _add_pair(source, row, locator):
                 source.leave_out(line.strip(), locator)

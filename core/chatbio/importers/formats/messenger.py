@@ -25,7 +25,7 @@ class _Message(msgspec.Struct):
     timestamp_ms: float | str = 0
     content: str | None = None
     is_unsent: bool = False
-    call_duration: float | None = None
+    call_duration: float | msgspec.UnsetType | None = msgspec.UNSET
     share: dict[str, Any] | None = None
     type: str = "Generic"
     # The same things, as the export of encrypted chats names them.
@@ -89,7 +89,7 @@ def _reason(message: _Message, name: str, text: str) -> Reason | None:
         return Reason.DELETED
     if name == "Meta AI":
         return Reason.AUTOMATED
-    if message.call_duration is not None or message.type.lower() not in _TYPED:
+    if message.call_duration is not msgspec.UNSET or message.type.lower() not in _TYPED:
         return Reason.NOTICE
     if not text or (
         message.share and text in (message.share.get("link"), _repair(str(message.share.get("share_text"))))

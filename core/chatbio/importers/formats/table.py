@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from chatbio.importers.formats.columns import FIELDS, ColumnsNeeded, find_columns, plain_heading, questioned_sender
 from chatbio.importers.formats.grids import (
@@ -45,7 +46,7 @@ def recognise(source: Source) -> bool:
     if is_workbook(source) or (source.path.suffix.lower() in (".csv", ".tsv") and bool(source.head)):
         return True
     _, rows = csv_opening(source.head[:4_000])
-    for row, below in zip(rows, [*rows[1:], []], strict=True):
+    for row, below in pairwise(rows):
         columns = find_columns(row) if len(row) > 1 else {}
         if "text" in columns and len(columns) > 1 and len(below) >= len(row):
             return True
@@ -198,18 +199,23 @@ def _sender_label(sheet: _Sheet, cells: dict[str, str]) -> str:
     label = cells.get("sender", cells.get("party", "")).strip()
     if label.startswith(("From:", "To:")):
         return dict(_PARTY.findall(label)).get("From", "").strip() or OWNER
-    if "direction" in cells and (not label or "sender" not in cells or _names_a_party(sheet.heading("sender"))):
-        direction = cells["direction"].strip().casefold()
-        from_me = direction in ("1", "true", "yes") and "me" in plain_heading(sheet.heading("direction")).split()
-        if from_me or direction in phrases("tables", "outgoing"):
-            return OWNER
-        # A code that is not known to mean "received" could give the owner's words to the other party.
-        return label if direction in phrases("tables", "incoming") else ""
-    return label
+    heading = plain_heading(sheet.heading("sender"))
+    party = "sender" not in cells or heading in phrases("tables", "party")
+    if "direction" not in cells or (label and not party and heading != "name"):
+        return label
+    outgoing = _is_outgoing(plain_heading(sheet.heading("direction")), cells["direction"].strip().casefold())
+    # A code that is not known to mean "received" could give the owner's words to the other party.
+    return OWNER if outgoing else "" if outgoing is None and party else label
 
 
-def _names_a_party(heading: str) -> bool:
-    return plain_heading(heading) in phrases("tables", "party") | {"name"}
+def _is_outgoing(heading: str, direction: str) -> bool | None:
+    if heading.endswith("from me"):
+        return direction in ("1", "true", "yes")
+    if heading == "type" and direction in ("1", "2"):  # Android's own codes
+        return direction == "2"
+    if direction in phrases("tables", "outgoing"):
+        return True
+    return False if direction in phrases("tables", "incoming") else None
 
 
 def _reason(record: Record, label: str, cells: dict[str, str]) -> Reason | None:

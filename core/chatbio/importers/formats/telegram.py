@@ -31,7 +31,8 @@ class _Message(msgspec.Struct, rename={"name": "from"}):
 
 class _Chat(msgspec.Struct):
     name: str | None = None
-    id: int | str = ""
+    type: str = ""
+    id: int | float | str = ""
     messages: list[msgspec.Raw] = []
 
 
@@ -58,6 +59,8 @@ def read(source: Source) -> None:
         for locator, message in messages(source, chat.messages, _Message, "" if chat is export else f"{thread}, "):
             record = _record(message, senders, locator, thread)
             source.reading.records.append(record)
+            if chat.type == "bot_chat" and message.from_id == f"user{chat.id}":
+                record.reason = record.reason or Reason.AUTOMATED
             if record.reason is None and str(message.from_id).startswith("channel"):
                 record.flag = "channel post"
                 source.warn("Channel posts name the channel, not the person who wrote them.")

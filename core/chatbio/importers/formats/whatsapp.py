@@ -22,6 +22,7 @@ _MEDIA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|\d{8}-")
 _EXPORT_CEILINGS = (10_000, 40_000)  # with media, and without
 _CLOCK_CHANGE = timedelta(hours=1)
 _LONGEST_LABEL = 100
+_COLON = re.compile(r":(?:[ \xa0]|$)", re.MULTILINE)
 _OPEN_QUOTE = re.compile(r"""(?:\s["“„«‘']|[“「])[^"“”»’'」]*$""")
 
 Entry = tuple[int, Day, timedelta | None, str, bool]  # line number, day, time, all after the header, media mark
@@ -61,20 +62,18 @@ def read(source: Source) -> None:
         raise source.refusal("does not start like a WhatsApp export, with a date and a time on each message.")
     records = source.reading.records
     bodies = Bodies(layout.android, marked=LRM in source.head)
-    colon = ": " if ": " in source.head or "：" not in source.head else "："
+    colon = _COLON if _COLON.search(source.head) or "：" not in source.head else re.compile("：")
     senders = Senders()
     sender_of = cache(lambda label: _sender(senders, label))
     days: list[Day] = []
     clocks: list[timedelta | None] = []
     for number, day, clock, rest, media in _entries(source, layout):
-        label, named, body = rest.partition(colon)
-        if not named and rest.endswith(":"):
-            label, named = rest[:-1], ":"
-        sender = sender_of(label) if named else None
+        label, *body = colon.split(rest, 1)
+        sender = sender_of(label) if body else None
         if sender is None:
             record = Record(rest, None, None, f"line {number}", thread, Reason.NOTICE)
         else:
-            record = Record(body, sender, None, f"line {number}", thread)
+            record = Record(body[0], sender, None, f"line {number}", thread)
             if sender.label == "Meta AI":
                 record.reason = Reason.AUTOMATED
             else:

@@ -11,9 +11,9 @@ from chatbio.importers.spans import exclude
 
 LRM = "\u200e"
 _TRIM = DIRECTION_MARKS + " .。।"
-_SIGNS = re.compile(r"[\n<\u200e\u200f\u2068]|\)$|://")
+_SIGNS = re.compile(r"[\n<\u200e\u200f\u2068]|\) *$|://")
 _BRACKETED = rf"[{DIRECTION_MARKS}]*<[{DIRECTION_MARKS}]*(?P<words>[^\W\d_][^<>\n]{{1,200}})>[{DIRECTION_MARKS}]*"
-_BRACKETED_LINE = re.compile(rf"{_BRACKETED} *(?:\n|\Z)")
+_BRACKETED_START = re.compile(rf"{_BRACKETED} *(?P<alone>\n|\Z)?")
 _BRACKETED_END = re.compile(rf"{_BRACKETED} *\Z")
 _ATTACHMENT = re.compile(
     r"(?P<mark>[\u200e\u200f]*)(?P<name>[^\n]{1,250})\.\w{1,5} \((?P<words>[^()\n]{2,40})\) *(?:\n|\Z)"
@@ -25,7 +25,7 @@ _DOCUMENT_NAME = re.compile(
 _LOCATION = re.compile(
     r"(?:[^\n]{1,80}\n){0,2}[^\n:]{1,80}: ?https?://(?:maps\.google\.com/\?q=-?[\d.]+,-?[\d.]+|foursquare\.com/v/\w+)\s*"
 )
-_POLL = re.compile(r"[^\n:a-z]{2,20}:\s*\n.+(?:\n[^\n:a-z]{2,20}: .*\(.*\d.*\)\s*?)+")
+_POLL = re.compile(r"[^\n:a-z]{2,20}:\s*\n.+(?:\n[^\n:a-z]{2,20}: .{0,200}\([^()\n]{1,30}\) *)+\s*")
 _MENTION = re.compile("\u200e?@\u2068[^\u2069\n]{1,80}\u2069")
 
 
@@ -48,7 +48,8 @@ class Bodies:
     def classify(self, record: Record, media: bool = False) -> None:
         """`media` says that iOS has marked the record's line as one with an attachment."""
         text = record.text
-        if reason := self._fixed.get(text.strip(_TRIM).casefold()):
+        reason = self._fixed.get(text.strip(_TRIM).casefold())
+        if reason and (self._android or self._unmarked_ios or text[0] in DIRECTION_MARKS):
             record.reason = reason
         elif self._unmarked_ios and _is_unmarked_notice(record):
             record.reason = Reason.NOTICE
@@ -92,11 +93,12 @@ class Bodies:
     def _opening_placeholder(self, record: Record) -> int:
         """The length of the line with which Android stands in for media, above any caption."""
         text = record.text
-        if match := _BRACKETED_LINE.match(text):
+        if match := _BRACKETED_START.match(text):
             words = match["words"]
+            if pattern("whatsapp", "omitted").search(words):
+                return match.end()
             worded = not words[0].islower() and (" " in words or not words.isascii())
-            sure = worded or bool(pattern("whatsapp", "omitted").search(words))
-            return match.end() if self._is_apps(words, sure, record) else 0
+            return match.end() if match["alone"] is not None and self._is_apps(words, worded, record) else 0
         if match := _ATTACHMENT.match(text):
             words = match["words"]
             sure = bool(match["mark"] or _MEDIA_NAME.fullmatch(match["name"]))
@@ -111,15 +113,18 @@ class Bodies:
 
     def _closing_placeholder(self, text: str, media: bool) -> int | None:
         """Where the words start with which iOS stands in for media, after any caption."""
+        placeholders = phrases("whatsapp", "placeholder")
         if match := _BRACKETED_END.search(text, max(0, len(text) - 220)):
-            if media or match[0].startswith(LRM) or re.search(r": .+\.\w{1,5}$", match["words"]):
-                return match.start()
-        elif LRM in text:
+            named = re.search(r": .+\.\w{1,5}$", match["words"]) or pattern("whatsapp", "omitted").search(
+                match["words"]
+            )
+            return match.start() if media or named or match[0].startswith(LRM) else None
+        if LRM in text:
             marker = text.rindex(LRM)
-            if media or text[marker:].strip(_TRIM).casefold() in phrases("whatsapp", "placeholder"):
-                return marker
-        elif self._unmarked_ios and (named := re.match(r"(.{1,250}(?:\.\w{2,5}| • \d+ \w+)) (\w+ \w+)$", text)):
-            return named.end(1) if named[2].casefold() in phrases("whatsapp", "placeholder") else None
+            return marker if media or text[marker:].strip(_TRIM).casefold() in placeholders else None
+        before, *last_words = text.rsplit(" ", 2)
+        if self._unmarked_ios and " ".join(last_words).casefold() in placeholders and _DOCUMENT_NAME.fullmatch(before):
+            return len(before)
         return None
 
     def _is_edit_mark(self, suffix: re.Match[str], record: Record) -> bool:
@@ -139,4 +144,5 @@ def _is_unmarked_notice(record: Record) -> bool:
     text = record.text
     if record.sender and text.startswith(record.sender.label + " "):
         return bool(pattern("whatsapp", "own_doings").match(text, len(record.sender.label) + 1))
-    return bool(pattern("whatsapp", "unmarked_notice").fullmatch(text.rstrip(_TRIM)))
+    typed = text[:1].islower() or text.startswith("I ")
+    return not typed and bool(pattern("whatsapp", "unmarked_notice").fullmatch(text.strip(_TRIM)))

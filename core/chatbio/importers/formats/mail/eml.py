@@ -36,10 +36,12 @@ def read(source: Source) -> None:
 
 
 def mail_bytes(source: Source, limit: int | None = None) -> bytes:
-    """The file as mail programs write it, even if an editor has saved it with a byte-order mark."""
+    """The file as mail programs write it, even if an editor has given it a byte-order mark or other line ends."""
     data = source.data[:limit]
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", "replace").encode()
+        data = data.decode("utf-16", "replace").encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     return data.removeprefix(_BOM)
 
 
@@ -156,8 +158,9 @@ def _unflow(text: str, delete_space: bool) -> str:
     for line in unix_lines(text).split("\n"):
         depth = len(line) - len(line.lstrip(">"))
         words = line[depth:].removeprefix(" ")
-        soft = words.endswith(" ") and words != "-- "
-        if depth != open_depth or words == "-- ":
+        signature = words.rstrip() == "--"
+        soft = words.endswith(" ") and not signature
+        if depth != open_depth or signature:
             lines.append([">" * depth + " " if depth else ""])
         lines[-1].append(words[:-1] if soft and delete_space else words)
         open_depth = depth if soft else None

@@ -14,6 +14,8 @@ _FIELD = re.compile(r"\*?([^\W\d_][^:：*\d]{0,24}?)\s?\*?[:：]\*?\s*(.*)")
 _CLOCK = re.compile(r"\d(?::|\s?h\s?|\.)\d\d\b|\d:\d\d")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
 _NAME = re.compile(r"(?:[^\sa-z]\S*\s+(?:(?:van|von|de[rn]?|da|di)\s+)*){1,6}")
+_NAMED_ADDRESS = re.compile(rf"{_NAME.pattern}<\S+@\S+>,?")
+_INTRODUCING = (":", "：", "--")
 _LONGEST_LINE = 400  # of any that a mail program writes
 
 
@@ -101,7 +103,7 @@ def _mark_attributions(lines: list[str], marks: Marks) -> None:
             continue
         below = next((index for index in range(at + 1, len(lines)) if lines[index]), None)
         above_quote = below is not None and marks[below] in (Reason.QUOTE, Reason.FORWARD)
-        if not above_quote and not line.endswith((":", "：", "--")):
+        if not above_quote and not line.endswith(_INTRODUCING):
             continue
         start = _attribution_start(lines, marks, at, above_quote)
         if start is not None:
@@ -111,7 +113,7 @@ def _mark_attributions(lines: list[str], marks: Marks) -> None:
 
 def _attribution_start(lines: list[str], marks: Marks, last: int, above_quote: bool) -> int | None:
     wrote, opener = pattern("mail", "wrote"), pattern("mail", "attribution_opener")
-    colon = lines[last].rstrip("- ").endswith((":", "："))
+    introduces = lines[last].endswith(_INTRODUCING)
     best = None
     for start in range(last, max(last - 3, -1), -1):  # it may wrap over three lines
         if marks[start] or not lines[start] or (start < last and re.search(r"[^\W\d]{4}[.!?]$", lines[start])):
@@ -119,16 +121,14 @@ def _attribution_start(lines: list[str], marks: Marks, last: int, above_quote: b
         whole = " ".join(lines[start : last + 1])
         dated, timed, addressed = bool(_DATE.search(whole)), bool(_CLOCK.search(whole)), bool(ADDRESS.search(whole))
         verb = wrote.search(whole)
-        if (
-            dated
-            and (timed or addressed)
-            and (verb and colon if not above_quote else verb or colon or (addressed and timed))
-        ):
-            opens = _DATE.search(lines[start]) or opener.match(lines[start])
-            return start if opens or start == last else best
-        if above_quote and verb and dated and colon and opener.match(whole):
+        worded = bool(verb or introduces or (addressed and timed)) if above_quote else bool(verb and introduces)
+        if dated and (timed or addressed) and worded:
+            if not addressed and start and not marks[start - 1] and _NAMED_ADDRESS.fullmatch(lines[start - 1]):
+                return start - 1  # some languages put the name first
+            return start if start == last or _DATE.search(lines[start]) or opener.match(lines[start]) else best
+        if above_quote and verb and dated and introduces and opener.match(whole):
             return start
-        if above_quote and best is None and (verb or colon) and _is_bare_attribution(whole, verb, addressed):
+        if above_quote and best is None and (verb or introduces) and _is_bare_attribution(whole, verb, addressed):
             best = start
     return best
 

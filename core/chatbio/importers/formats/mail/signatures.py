@@ -59,7 +59,7 @@ def _is_disclaimer(words: str) -> bool:
     if len(words) < 40:
         return False
     cues = sum(cue in words for cue in phrases("mail", "disclaimer"))
-    return cues >= 2 or (len(words) < 300 and any(phrase in words for phrase in phrases("mail", "footer")))
+    return cues >= 3 or (len(words) < 300 and any(phrase in words for phrase in phrases("mail", "footer")))
 
 
 def _is_tagline(line: str) -> bool:

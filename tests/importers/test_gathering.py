@@ -1,0 +1,127 @@
+import gzip
+import json
+
+import pytest
+
+from chatbio.errors import Cancelled, InputError
+from chatbio.importers import Exhibit, gather, limits, read
+from chatbio.progress import Progress
+from importers.exports import chat, reading, whatsapp, zipped
+
+CHAT = "14/03/2024, 09:00 - Ann: notes.txt (file attached)\n14/03/2024, 09:01 - Ann: hi\n"
+
+
+@pytest.fixture(params=["folder", "zip"])
+def gathered(request, tmp_path):
+    def gathered(files):
+        files = files if isinstance(files, dict) else dict.fromkeys(files, "words")
+        root = tmp_path / ("corpus" if request.param == "folder" else "corpus.zip")
+        if request.param == "zip":
+            root.write_bytes(zipped(files))
+        else:
+            for name, content in files.items():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return gather([root])
+
+    return gathered
+
+
+def senders(batch):
+    assert not batch.failures
+    return [(s.label, s.stated, s.role) for exhibit in batch.exhibits for s in read(exhibit).senders]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["Ann/a_1.txt", "Ann/2020/b.txt", "Bö/c.txt"], [("Ann", True, "")] * 2 + [("Bö", True, "")]),
+        (["all/Ann/a.txt", "all/Bo/a.txt", "all/README.txt"], [("Ann", True, ""), ("Bo", True, "")]),
+        (["Ann_One.TXT", "note.txt", ".hidden", "a.chatbio-wal", "a.jpg"], [("Ann", True, ""), ("note", False, "")]),
+        (
+            ["primary_set/Ann_A.txt", "secondary_set/Ann_B.txt"],
+            [("Ann", True, "known"), ("Ann_B", False, "questioned")],
+        ),
+        (
+            ["EN01/known01.txt", "EN01/unknown.txt", "truth.txt"],
+            [("EN01", True, "known"), ("EN01/unknown", False, "questioned")],
+        ),
+        (
+            {"load.csv": "Ann,C:\\texts\\docs\\a.txt,\n,/home/x/b.txt,By Ann\n", "docs/a.txt": "x", "b.txt": "y"},
+            [("Ann", True, "known"), ("b", False, "questioned")],
+        ),
+    ],
+)
+def test_the_filing_names_the_author(gathered, files, expected):
+    assert senders(gathered(files)) == expected
+
+
+def test_pan_problems_keep_their_candidates_apart(gathered):
+    files = {f"p{n}/{name}": "{}" for n in (1, 2) for name in ("problem-info.json", "candidate1/known1.txt")}
+    assert [label for label, _, _ in senders(gathered(files))] == ["p1/candidate1", "p2/candidate1"]
+
+
+def test_what_was_sent_in_a_chat_is_not_taken_for_a_document(gathered):
+    batch = gathered({"WhatsApp Chat.txt": CHAT, "notes.txt": "minutes", "IMG-20240314-WA0001.jpg": "x"})
+    assert senders(batch) == [("Ann", True, "")]
+
+
+def test_a_slack_export_resolves_its_users(gathered):
+    day = [{"type": "message", "user": "U1", "ts": "1.0", "text": "hi"}]
+    files = {"users.json": [{"id": "U1", "name": "ann"}], "channels.json": [], "plots/2024-03-14.json": day}
+    assert senders(gathered({name: json.dumps(rows) for name, rows in files.items()})) == [("ann", True, "")]
+
+
+def test_one_bad_file_is_reported_and_the_others_come_with_their_bytes(gathered):
+    batch = gathered({"bad.zip": zipped({"a.txt": "x"})[:30], "chats.zip": zipped({"a.txt": CHAT, "b.txt": CHAT})})
+    assert ["bad.zip is damaged" in failure.message for failure in batch.failures] == [True]
+    assert [exhibit.data for exhibit in batch.exhibits] == [CHAT.encode()] * 2
+    assert "SHA-256" in batch.exhibits[0].origin
+
+
+def test_a_missing_file_and_an_empty_folder_are_named(tmp_path):
+    missing, empty = gather([tmp_path / "gone.txt", tmp_path]).failures
+    assert "gone.txt does not exist" in missing.message
+    assert "holds no files" in empty.message
+
+
+def test_a_manifest_never_leads_out_of_its_folder(tmp_path):
+    (tmp_path / "private.txt").write_text("not evidence")
+    manifest = tmp_path / "case" / "load.csv"
+    manifest.parent.mkdir()
+    manifest.write_text(f"Ann,../private.txt,\nBo,{tmp_path / 'private.txt'},\n")
+    batch = gather([manifest])
+    assert (len(batch.exhibits), len(batch.failures)) == (0, 2)
+
+
+def test_a_table_of_messages_that_name_files_is_no_manifest(gathered):
+    assert senders(gathered({"rows.csv": "author,text\nAnn,see notes.txt\n"})) == [("Ann", True, "")]
+
+
+def test_archives_nested_past_the_limit_are_refused(gathered):
+    data = zipped({"a.txt": "x"})
+    for _ in range(limits.NESTED_ARCHIVES):
+        data = zipped({"inner.zip": data})
+    assert "which is the limit" in gathered({"outer.zip": data}).failures[0].message
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"_chat.txt": data})])
+def test_compression_past_the_limit_is_refused(pack):
+    with pytest.raises(InputError, match="250 times its size"):
+        reading(pack(bytes(limits.RATIO_APPLIES_FROM + 1)))
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.truncate(limits.FILE_BYTES + 1)
+    assert "limit for one file" in gather([tmp_path / "huge.txt"]).failures[0].message
+
+
+def test_reading_reports_progress_and_can_be_cancelled():
+    done = []
+    with pytest.raises(Cancelled):
+        read(
+            Exhibit("chat", whatsapp(chat(0, 10_000))),
+            Progress(lambda share, _: done.append(share), lambda: bool(done)),
+        )
+    assert 0 < done[0] < 1

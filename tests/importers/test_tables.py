@@ -1,0 +1,142 @@
+from datetime import datetime
+
+import pytest
+
+from chatbio.errors import InputError
+from chatbio.importers import ColumnsNeeded, Reason
+from importers.exports import reading, said, workbook
+
+ROWS = [("Ann", "yes, ok"), ("Bo", "NA")]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'author,text\nAnn,"yes, ok"\nBo,NA',
+        "sep=;\r\nAUTHOR;TEXT\r\nAnn;yes, ok\r\n;\r\nBo;NA\r\n;\r\n",
+        'Sender Name, Message Text\nAnn, "yes, ok"\nBo, NA\n',
+        "author,text\nAnn,yes, ok\nBo,NA\n",
+        "Case 12, messages\nExported by: JS\n\nnotes|from|body|\n|Ann|yes, ok|\nnotes|from|body|\n|Bo|NA|\n",
+        "Gönderen\tMesaj\nAnn\tyes, ok\nBo\tNA\n".encode("utf-16"),
+        workbook({"About": [["Report"]], "Data": [[], [None, "senderName", "text"], *([None, *row] for row in ROWS)]}),
+        '[{"Author": "Ann", "Text": "yes, ok"}, {"Author": "Bo", "Text": "NA"}]',
+        'Name,Type,Text\nAnn,text,"yes, ok"\nBo,text,NA',
+    ],
+    ids=range(9),
+)
+def test_a_table_reads_the_same_however_it_was_saved(table):
+    assert said(table, "rows.txt") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("stamp", "time"),
+    [
+        ("14/03/2024 22:01", "2024-03-14T22:01:00"),
+        ("3/14/24 10:01:05 PM", "2024-03-14T22:01:05"),
+        ("3/14/2024 12:01:00 AM(UTC-3)", "2024-03-14T00:01:00-03:00"),
+        ("14.03.2024 22:01:00 +0530", "2024-03-14T22:01:00+05:30"),
+        ("2024-03-14 22:01:00 UTC", "2024-03-14T22:01:00+00:00"),
+        ("2024/03/14", "2024-03-14T00:00:00"),
+        ("14-Mar-24 22:01", "2024-03-14T22:01:00"),
+        ("Thursday, March 14th, 2024 at 10:01pm", "2024-03-14T22:01:00"),
+        ("Thu, 14 Mar 2024 22:01:00 -0500", "2024-03-14T22:01:00-05:00"),
+        ("Thu Mar 14 22:01:00 +0000 2024", "2024-03-14T22:01:00+00:00"),
+        ("14. März 2024, 22:01", "2024-03-14T22:01:00"),
+        ("22:01 14/03/2024", "2024-03-14T22:01:00"),
+        ("45365,5", "2024-03-14T12:00:00"),
+        ("1710410460", "2024-03-14T10:01:00+00:00"),
+        ("1710410460000", "2024-03-14T10:01:00+00:00"),
+    ],
+)
+def test_times_are_read_as_they_are_spelt(stamp, time):
+    assert reading(f"author;time;text\nAnn;{stamp};hi\n").kept[0].time.isoformat() == time
+
+
+def test_a_date_that_could_be_either_is_left_empty_unless_its_heading_says():
+    assert reading("author,date,text\nAnn,03/04/2024,hi\n").date_order == "ambiguous"
+    assert reading("author,Date (MM/dd/yyyy),text\nAnn,03/04/2024,hi\n").kept[0].time == datetime(2024, 3, 4)
+
+
+def test_a_time_that_is_not_understood_is_named():
+    result = reading("author,time,text\nAnn,last week,hi\n")
+    assert result.kept[0].time is None
+    assert "row 2" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Parties,Direction,Body\nFrom: +447700900101,Incoming,in\nTo: +447700900101,Outgoing,out\n",
+        "Address,Type,Body\n+447700900101,Received,in\n+447700900101,Sent,out\n",
+        "Sender Name,Type,Text\n+447700900101,Incoming,in\n,Outgoing,out\n",
+        "address,type,body\n+447700900101,1,in\n+447700900101,2,out\n",
+        "phone_number,is_from_me,text\n+447700900101,0,in\n+447700900101,1,out\n",
+    ],
+)
+def test_the_owners_messages_are_never_given_to_the_other_party(table):
+    assert said(table) == [("+447700900101", "in"), ("Me", "out")]
+
+
+def test_a_party_without_a_direction_is_asked_about():
+    with pytest.raises(ColumnsNeeded, match="sent or received"):
+        reading("Contact,Body\nAnn,hi\n")
+
+
+def test_unknown_columns_are_asked_for_and_can_be_mapped():
+    table = "Wer,Was\nAnn,hi\n"
+    with pytest.raises(ColumnsNeeded, match=r"rows\.csv.*Wer, Was") as asked:
+        reading(table, "rows.csv")
+    assert asked.value.table.rows == (("Ann", "hi"),)
+    assert said(table, "rows.csv", columns={"sender": "Wer", "text": "Was"}) == [("Ann", "hi")]
+
+
+def test_a_table_without_a_header_keeps_its_first_row():
+    columns = {"sender": "column 2", "text": "column 3"}
+    assert said("14/03/2024,Ann,hi\n15/03/2024,Bo,yo\n", "a.csv", columns=columns) == [("Ann", "hi"), ("Bo", "yo")]
+
+
+def test_a_broken_row_costs_only_itself():
+    result = reading('author,text\nAnn,"never closed\nBo,fine\n,whose?\n')
+    assert [record.reason for record in result.records] == [Reason.NOT_UNDERSTOOD, None, Reason.NOT_UNDERSTOOD]
+
+
+def test_quotation_marks_typed_in_a_plain_tab_file_stay():
+    assert said('author\ttext\nAnn\t"soon" he said\n') == [("Ann", '"soon" he said')]
+
+
+def test_cellebrite_rows_are_filled_down_and_sifted():
+    rows = [
+        ["Chat #", "Name", "From", "Body", "Label", "Deleted - Instant Message", "Timestamp: Date", "Timestamp: Time"],
+        [1, "Plots", "Ann", "hi", "", "", "14/03/2024", "14/03/2024 10:01:00(UTC+1)"],
+        [None, None, None, "hi", "", "Deleted", "14/03/2024", "14/03/2024 10:01:00(UTC+1)"],
+        [None, None, "Bo", "chain letter", "Forwarded", "", "14/03/2024", "14/03/2024 10:02:00(UTC+1)"],
+    ]
+    records = reading(workbook({"Chats": rows}, merged=["A2:A4", "C2:C3"]), "Report.xlsx").records
+    assert [record.reason for record in records] == [None, Reason.DUPLICATE, Reason.FORWARD]
+    assert {record.thread for record in records} == {"Report, chat 1"}
+    assert records[0].time.isoformat() == "2024-03-14T10:01:00+01:00"
+
+
+def test_other_sheets_with_messages_are_named_and_can_be_chosen():
+    book = workbook({"Chats": [["From", "Body"], *ROWS], "SMS": [["From", "Body"], ["Cy", "hm"]]})
+    assert "SMS" in reading(book).warnings[0]
+    assert said(book, sheet="SMS") == [("Cy", "hm")]
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_quickly():
+    rows = [["From", "Body"], *[[]] * 20_000, [None] * 16_000 + ["x"]]
+    with pytest.raises(InputError, match="cells, which is the limit"):
+        reading(workbook({"Chats": rows}))
+
+
+@pytest.mark.parametrize("rows", ['{"id": "q", "text": "a"}\n{"id": "q", "text": "b"}', "id,text\nq,a\nq,b"])
+def test_each_row_with_only_an_id_is_a_questioned_text(rows):
+    first, second = (record.sender for record in reading(rows).kept)
+    assert (first.label, first.role, first.stated) == ("q", "questioned", False)
+    assert second.label.startswith("q (")
+
+
+def test_json_lines_account_for_rows_that_cannot_be_used():
+    result = reading('{"author": 7, "text": "a\\r\\nb", "thread": "t"}\n{"author": "A"}\n{"text": "whose?"}\n{"auth')
+    assert [(r.sender.label, r.text, r.thread) for r in result.kept] == [("7", "a\nb", "t")]
+    assert result.exclusions == {Reason.NOT_UNDERSTOOD: 3}
