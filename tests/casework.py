@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from chatbio.model import MethodChoice, Request, Role
 from chatbio.workflows.intake import preview, take_in
-from material import make_material
+from material import lines, make_material
 
 START = datetime(2024, 3, 14, 9)
 QUICK = Request(methods=(MethodChoice("scap"),), explained=False)
@@ -16,6 +16,13 @@ def whatsapp(path, rows, start=START):
     lines = (f"{start + timedelta(minutes=at):%d/%m/%Y, %H:%M} - {sender}: {text}\n" for at, sender, text in rows)
     path.write_text("".join(lines), "utf-8")
     return path
+
+
+def phone_chat(path):
+    """Ann, Bob and Cy write 70 messages each in March 2024. Then Bob writes 30 on Ann's phone, in April."""
+    rows = [(200 * n, name, text) for w, name in enumerate(("Ann", "Bob", "Cy")) for n, text in enumerate(lines(w, 70))]
+    rows += [(30_000 + n, "Ann", text) for n, text in enumerate(lines(1, 30, "later"))]
+    return whatsapp(path, sorted(rows))
 
 
 def json_lines(path, rows):

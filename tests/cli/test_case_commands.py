@@ -5,18 +5,15 @@ from datetime import datetime
 
 import pytest
 
-from casework import whatsapp
-from material import lines
+from casework import phone_chat, whatsapp
 
 CASE = "a.chatbio"
 
 
 @pytest.fixture
 def case(chatbio, tmp_path):
-    """Runs a case command, which must succeed, on a case with one chat. Ann's phone is used by Bob from 1 April."""
-    rows = [(200 * n, name, text) for w, name in enumerate(("Ann", "Bob", "Cy")) for n, text in enumerate(lines(w, 70))]
-    rows += [(30_000 + n, "Ann", text) for n, text in enumerate(lines(1, 30, "later"))]
-    whatsapp(tmp_path / "chat.txt", sorted(rows))
+    """Runs a case command, which must succeed, on a case with one chat."""
+    phone_chat(tmp_path / "chat.txt")
 
     def run(command, *arguments, stdin=""):
         done = chatbio("case", command, CASE, *arguments, stdin=stdin)
@@ -76,6 +73,13 @@ def test_exhibits_are_described_saved_and_retyped(case, tmp_path):
     assert (tmp_path / "copy.txt").read_bytes() == (tmp_path / "chat.txt").read_bytes()
     case("retype", "--sender", "Note", "--questioned", "--time", "2024-05-01T10:00", stdin="pay up\n")
     assert [(text["name"], text["words"]) for text in case("show", "--json").json["questioned"]] == [("Note", 2)]
+
+
+def test_documents_can_be_given_their_writer(case, tmp_path):
+    for name in ("one.txt", "two.txt"):
+        (tmp_path / name).write_text(f"Dear Sir, this is {name}")
+    case("import", "one.txt", "two.txt", "--writer", "Ann")
+    assert case("show", "--json").json["writers"][0]["exhibits"] == [1, 2, 3]
 
 
 def test_an_import_names_its_bad_files_and_takes_the_others(chatbio, case, tmp_path):

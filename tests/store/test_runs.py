@@ -95,6 +95,15 @@ def test_runs_say_whether_they_kept_to_the_lock_and_use_the_cases_scale(analysed
         analysed.settings.set_lock(QUICK)
 
 
+def test_a_blind_run_keeps_its_key_until_the_names_are_shown(analysed):
+    analysed.settings.set_blind(True)
+    number = runs.run(analysed, QUICK)
+    assert (analysed.runs.get(number).candidates[1], analysed.runs.labels(number)) == ("K2", {})
+    analysed.settings.set_blind(False)
+    analysed.writers.merge([1, 2])
+    assert (analysed.runs.info(number).blind, analysed.runs.labels(number)["K2"]) == (True, "Writer 1")
+
+
 def test_a_study_is_stored(chat):
     number = chat.studies.add(STUDY, {"folds": 5})
     chat.studies.set_in_report(number, True)

@@ -50,8 +50,15 @@ def details(
 ) -> None:
     """Change the details that head the report."""
     with opt.open_case(path) as case:
-        _set_details(case, title=title, reference=reference, examiner=examiner, language=language)
-        _set_details(case, instructing_party=instructing_party, instructions=instructions)
+        _set_details(
+            case,
+            title=title,
+            reference=reference,
+            examiner=examiner,
+            instructing_party=instructing_party,
+            instructions=instructions,
+            language=language and language.lower(),
+        )
         _show_details(case)
 
 

@@ -133,7 +133,7 @@ def mark(
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why they are excluded.")] = "",
     span: Annotated[str, typer.Option(metavar="TEXT", help="Exclude or restore only these words of one --id.")] = "",
 ) -> None:
-    """Mark messages as questioned or known, or exclude or restore them."""
+    """Mark messages as questioned, known, excluded or restored."""
     if not (ids or writer or exhibits or since or until or search):
         raise typer.BadParameter("Choose messages with --id, --writer, --exhibit, --since, --until or --search.")
     if span and (len(ids or ()) != 1 or marking not in (Marking.excluded, Marking.restored)):

@@ -35,6 +35,7 @@ def import_files(
     path: opt.CaseFile,
     files: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or zips.")],
     role: Annotated[Standing | None, typer.Option(case_sensitive=False, help="The role of every sender.")] = None,
+    writer: Annotated[str, typer.Option(metavar="NAME", help="The writer of documents, which name none.")] = "",
     apart: Annotated[bool, typer.Option("--apart", help="Keep senders apart from writers of the same name.")] = False,
     zone: Annotated[str, _ZONE] = "",
     date_order: opt.DateOrder = None,
@@ -47,9 +48,12 @@ def import_files(
 
     A file that cannot be read is named and left out, the others are imported, and the exit status is 1.
     """
+    from chatbio.importers import Sender
     from chatbio.workflows.intake import preview, take_in
 
     options = opt.reading_options(date_order, encoding, columns, sheet, format, zone)
+    if writer.strip():
+        options = replace(options, author=Sender(writer.strip()))
     questioned = role is Standing.questioned
     with opt.open_case(path) as case:
         with progress_bar() as progress:
@@ -73,7 +77,7 @@ def retype(
     time: Annotated[datetime | None, typer.Option(parser=datetime.fromisoformat, metavar="ISO-8601")] = None,
     questioned: Annotated[bool, typer.Option("--questioned", help="Make it a questioned text.")] = False,
 ) -> None:
-    """Add a text retyped from a screenshot or note, read from standard input."""
+    """Add a retyped text, read from standard input."""
     from chatbio.workflows.intake import take_in_retyped
 
     with opt.open_case(path) as case:

@@ -49,6 +49,9 @@ def read(
                 say("\n".join(map(_as_text, block)))
         if not json:
             warn(f"{name}: {_account(one.reading)}", "Read")
+    raise typer.Exit(
+        1 if any(one.error and one.exhibit.name in {path.name for path in paths} for one in previews) else 0
+    )
 
 
 def _as_json(record: "Record", name: str, everything: bool) -> dict[str, object]:

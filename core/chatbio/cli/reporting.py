@@ -147,7 +147,10 @@ def report(
     opinion: Annotated[bool | None, typer.Option("--opinion/--no-opinion", help="Include the opinion.")] = None,
     final: Annotated[bool, typer.Option("--final", help="Freeze the report, and keep the PDF in the case.")] = False,
 ) -> None:
-    """Write the report of a stored run, with the case's options unless others are given."""
+    """Write the report of a stored run.
+
+    It has the options that the case holds, unless others are given.
+    """
     from chatbio.report.options import ReportOptions
     from chatbio.workflows.export import export, issue
 

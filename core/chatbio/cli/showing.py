@@ -59,9 +59,11 @@ def _show_evidence(evidence: Evidence, text: str) -> None:
     for span in spans:
         start = max(span.start, span.ngram_start - _LONGEST_SPAN // 2)
         passage = text[start : min(span.end, start + _LONGEST_SPAN)]
-        rates = ", ".join(f"{usage.writer or 'others'} {usage.rate:.1f}" for usage in span.usage)
-        rows.append((span.weight, f"“{passage}”", f"“{span.ngram}”", rates))
-    show_table(("Weight", "Passage", "Weightiest n-gram", "Its rate per 1,000 known words"), rows)
+        own = next((usage.rate for usage in span.usage if usage.writer == evidence.writer), 0)
+        others = max((usage.rate for usage in span.usage if usage.writer != evidence.writer), default=0)
+        rows.append((span.weight, f"“{passage}”", f"“{span.ngram}”", f"{own:.1f} against {others:.1f}"))
+    show_table(("Weight", "Passage", "Weightiest n-gram", "Rate"), rows)
+    say("  The rate is the n-gram's per 1,000 known words: this candidate's, against the highest of the others'.")
     say()
 
 

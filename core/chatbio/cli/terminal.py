@@ -1,8 +1,10 @@
 """Writing to the terminal: results to standard output, all else to standard error. Users' text stays text."""
 
+import signal
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import typer
 
@@ -61,19 +63,26 @@ def _cell(value: object) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error where that is a terminal, gone when the work is done."""
-    if not sys.stderr.isatty():
-        yield SILENT
-        return
+    """A bar on standard error where that is a terminal, gone when the work is done. Ctrl+C stops every thread."""
+    stopped = threading.Event()
+
+    def stop(*_: object) -> None:
+        stopped.set()
+        raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop))
+        listener = stack.enter_context(_bar()) if sys.stderr.isatty() else SILENT.listener
+        yield Progress(listener, stopped.is_set, "Working")
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[float, str], None]]:
     from rich import progress
     from rich.console import Console
 
     stage = progress.TextColumn("{task.description}", markup=False)
     columns = stage, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn()
-    console, stopped = Console(stderr=True), False
-    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Working", total=1)
-        try:
-            yield Progress(lambda done, name: bar.update(task, completed=done, description=name), lambda: stopped)
-        finally:
-            stopped = True  # after Ctrl+C, this ends the work in other threads
+        yield lambda done, name: bar.update(task, completed=done, description=name)

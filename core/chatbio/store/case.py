@@ -19,7 +19,7 @@ from chatbio.store.log import Log
 from chatbio.store.markers import Markers
 from chatbio.store.material import Snapshot, read_material
 from chatbio.store.messages import Messages
-from chatbio.store.names import is_blind
+from chatbio.store.names import blind_labels
 from chatbio.store.report import Report
 from chatbio.store.runs import Runs, Studies
 from chatbio.store.schema import MIGRATIONS
@@ -105,10 +105,10 @@ class Case:
     def snapshot(self, progress: Progress = SILENT) -> Snapshot:
         """The material, with the state of the case that it was read from. The latest is kept."""
         with self._database.read(progress) as sql:
-            state, blind, latest = material_state(sql), is_blind(sql), self._snapshot
-            if latest is None or (latest.state, latest.blind) != (state, blind):
+            state, labels, latest = material_state(sql), blind_labels(sql), self._snapshot
+            if latest is None or (latest.state, latest.labels) != (state, labels):
                 latest = self._snapshot = None  # so that two never fill the memory together
-                latest = self._snapshot = Snapshot(read_material(sql, progress), state, blind)
+                latest = self._snapshot = Snapshot(read_material(sql, progress), state, labels)
         return latest
 
     def material(self, progress: Progress = SILENT) -> Material:

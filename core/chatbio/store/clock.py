@@ -1,6 +1,6 @@
 """Times are stored as the exhibit gave them, in ISO 8601, and are put on the exhibit's clock when they are read."""
 
-from datetime import UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from chatbio.errors import CaseError
@@ -16,7 +16,7 @@ def check_zone(zone: str) -> None:
 
 def on_clock(time: datetime, zone: str) -> datetime:
     """What a clock in the zone showed."""
-    if zone and time.tzinfo:
+    if zone and time.tzinfo and MINYEAR < time.year < MAXYEAR:
         time = time.astimezone(ZoneInfo(zone))
     return time.replace(tzinfo=None)
 

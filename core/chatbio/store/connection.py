@@ -56,6 +56,7 @@ def connect(path: Path | None, passphrase: str = "") -> Any:
         connection.execute("PRAGMA cipher_log_level = NONE")
         if passphrase:
             connection.execute("PRAGMA key = '{}'".format(_key(passphrase).replace("'", "''")))
+            connection.execute("PRAGMA cipher_compatibility = 4")
         # Sorting and statement journals would otherwise put evidence into temporary files.
         connection.execute("PRAGMA temp_store = MEMORY")
         connection.execute("PRAGMA trusted_schema = OFF")
@@ -108,6 +109,7 @@ def copy(connection: Any, target: Path, passphrase: str) -> None:
     try:
         connection.execute("ATTACH ? AS copy KEY ?", (str(target.absolute()), _key(passphrase)))
         try:
+            connection.execute("PRAGMA copy.cipher_compatibility = 4")
             connection.execute("SELECT sqlcipher_export('copy')").fetchall()
             connection.executescript(_stamp("copy", format_of(connection)))
         finally:

@@ -5,6 +5,7 @@ when it is closed, so that a case at rest is one file that opens on read-only me
 """
 
 import shutil
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -80,7 +81,8 @@ class Database:
                     copy(connection, fresh, passphrase)
                 _log_in_copy(fresh, passphrase, summary)
                 shutil.copymode(self.path, fresh)
-                self._close_idle()
+                if sys.platform == "win32":  # which replaces no file that is open
+                    self._close_idle()
                 fresh.replace(self.path)
                 self.passphrase, self._file = passphrase, self._identity()
             finally:
@@ -113,8 +115,7 @@ class Database:
                 self._lent += 1
             try:
                 connection = connection or connect(self.path, self.passphrase)
-                if progress is not SILENT:
-                    connection.set_progress_handler(progress.cancelled, _STEPS_BETWEEN_CHECKS)
+                connection.set_progress_handler(progress.cancelled, _STEPS_BETWEEN_CHECKS)
                 yield connection
             except sqlcipher3.OperationalError:
                 progress.check()

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import msgspec
 
 from chatbio.store.change import Change
-from chatbio.store.names import unused_name
+from chatbio.store.names import shown_names, unused_name
 from chatbio.store.selection import CURRENT
 from chatbio.store.sql import AMONG, Sql, as_json
 from chatbio.store.types import Cut, without_cuts
+from chatbio.text.words import count_words
 
 
 class Mark(NamedTuple):
@@ -21,10 +22,6 @@ class Mark(NamedTuple):
     cut_words: int
     questioned: int | None
     no_copy: int  # the analyst has found that it is no copy of another message
-
-
-def count_words(text: str) -> int:
-    return len(text.split())
 
 
 def pack_cuts(text: str, cuts: Sequence[Cut]) -> tuple[str, int]:
@@ -66,6 +63,8 @@ def question(change: Change, ids: Sequence[int], name: str = "", split: bool = F
     texts = change.many("id, name, made_from", "questioned")
     by_origin = {made_from: key for key, _, made_from in texts}
     taken = {other: key for key, other, _ in texts}
+    if name:  # a blind label stands for its text
+        taken |= {shown: key for key, shown in shown_names(change, "questioned").items()}
     number = change.next_number("questioned")
     new, text_of = [], {}
     for message, made_from, wanted, qualifier in _groups(change, ids, name, split):
@@ -91,6 +90,10 @@ def _groups(sql: Sql, ids: Sequence[int], name: str, split: bool) -> list[tuple[
         WHERE v.id {AMONG}""",
         as_json(ids),
     )
+    # A writer's number may be given out again after a merge; a sender's never is.
+    first_sender: dict[int, int] = dict(
+        sql.many("writer, first", "(SELECT writer, min(id) AS first FROM senders GROUP BY 1)")
+    )
     groups = []
     for message, sender, writer, locator, genre, label, stated, writer_name, exhibit, several in rows:
         if name:
@@ -102,6 +105,6 @@ def _groups(sql: Sql, ids: Sequence[int], name: str, split: bool) -> list[tuple[
         elif genre == "document":
             made_from, wanted = f"message {message}", f"{exhibit}, {locator}" if several else exhibit
         else:
-            made_from, wanted = f"writer {writer}", writer_name
+            made_from, wanted = f"writer of sender {first_sender[writer]}", writer_name
         groups.append((message, made_from, wanted, exhibit))
     return groups

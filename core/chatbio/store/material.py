@@ -30,7 +30,7 @@ _COLUMNS: dict[str, Any] = {
 class Snapshot(NamedTuple):
     material: Material
     state: str
-    blind: bool
+    labels: dict[str, str]  # the name behind each blind label in it; empty where labels are not blind
 
 
 def read_material(sql: Sql, progress: Progress) -> Material:

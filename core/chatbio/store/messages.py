@@ -39,13 +39,16 @@ class Messages:
 
     def around(self, message: int, reach: int = 20) -> list[MessageRow]:
         """A message between its neighbours in the same conversation."""
-        conversation = """exhibits e CROSS JOIN messages m CROSS JOIN messages n
-            WHERE m.id = ?1 AND m.id BETWEEN e.first AND e.last AND n.thread = m.thread"""
-        before = f"SELECT n.id FROM {conversation} AND n.id BETWEEN e.first AND ?1 - 1 ORDER BY n.id DESC LIMIT ?2"
-        after = f"SELECT n.id FROM {conversation} AND n.id BETWEEN ?1 + 1 AND e.last ORDER BY n.id LIMIT ?2"
+        near = [message]
         with self._database.read() as sql:
-            near = sql.many("id", f"(SELECT * FROM ({before}) UNION SELECT * FROM ({after}))", message, reach)
-            return _rows(sql, sorted([message, *(key for (key,) in near)]))
+            source = "messages JOIN exhibits ON id BETWEEN first AND last WHERE id = ?"
+            for thread, first, last in sql.rows(f"SELECT thread, first, last FROM {source}", message):
+                for low, high, order in ((first, message - 1, "DESC"), (message + 1, last, "ASC")):
+                    side = (
+                        f"(SELECT id FROM messages WHERE id BETWEEN ? AND ? AND thread = ? ORDER BY id {order} LIMIT ?)"
+                    )
+                    near += [key for (key,) in sql.many("id", side, low, high, thread, reach)]
+            return _rows(sql, sorted(near))
 
     def questioned(self) -> list[QuestionedInfo]:
         parts = defaultdict(list)

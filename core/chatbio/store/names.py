@@ -20,8 +20,10 @@ def shown_names(sql: Sql, table: str) -> dict[int, str]:
     return {key: f"{_BLIND_LETTERS[table]}{key}" if blind else name for key, name in sql.many("id, name", table)}
 
 
-def names_behind_labels(sql: Sql) -> dict[str, str]:
-    return {f"{mark}{key}": name for table, mark in _BLIND_LETTERS.items() for key, name in sql.many("id, name", table)}
+def blind_labels(sql: Sql) -> dict[str, str]:
+    """The name behind each label that is in use."""
+    letters = _BLIND_LETTERS.items() if is_blind(sql) else ()
+    return {f"{letter}{key}": name for table, letter in letters for key, name in sql.many("id, name", table)}
 
 
 def id_of(sql: Sql, table: str, name: str) -> int:

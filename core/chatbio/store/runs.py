@@ -9,6 +9,7 @@ from chatbio.store.change import material_state, now
 from chatbio.store.codec import get_material, pack, put_material, unpack
 from chatbio.store.database import Database
 from chatbio.store.material import Snapshot
+from chatbio.store.names import is_blind
 from chatbio.store.types import Lock, RunInfo, StudyInfo
 
 
@@ -17,6 +18,7 @@ class StoredRun:
     info: RunInfo
     material: str  # its SHA-256
     state: str
+    labels: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -49,15 +51,22 @@ class Runs:
             digest = sql.numbered("run", number, StoredRun).material
             return get_material(sql, digest, f"The material of run {number}", progress)
 
+    def labels(self, number: int) -> dict[str, str]:
+        """The name behind each label of a blind run. Empty for as long as the case's labels are blind."""
+        with self._database.read() as sql:
+            return {} if is_blind(sql) else sql.numbered("run", number, StoredRun).labels
+
     def add(self, run: Run, snapshot: Snapshot, software: dict[str, str], progress: Progress = SILENT) -> int:
         packed, request = pack(run), run.request
         with self._database.change("run", progress) as change:
             number, lock = change.count_items("run") + 1, change.item("lock", Lock)
             as_locked = _keeps_to(request, lock.request) if lock else None
             sizes = len(run.candidates), len(run.questioned)
-            info = RunInfo(number, now(), request, software, *sizes, as_locked, change.put_blob(packed), snapshot.blind)
+            info = RunInfo(
+                number, now(), request, software, *sizes, as_locked, change.put_blob(packed), bool(snapshot.labels)
+            )
             material = put_material(change, snapshot.material, progress)
-            change.put_item(f"run/{number}", StoredRun(info, material, snapshot.state))
+            change.put_item(f"run/{number}", StoredRun(info, material, snapshot.state, snapshot.labels))
             methods = ", ".join(method.name for method in request.methods)
             departure = ", not with the locked settings" if as_locked is False else ""
             change.summary = f"Run {number}: {request.question} by {methods}, seed {request.seed}{departure}"

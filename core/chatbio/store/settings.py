@@ -6,7 +6,7 @@ from chatbio.errors import CaseError
 from chatbio.model import ENFSI_SCALE, Request, VerbalScale
 from chatbio.store.change import DECISION, now
 from chatbio.store.database import Database
-from chatbio.store.names import is_blind, names_behind_labels
+from chatbio.store.names import is_blind
 from chatbio.store.sql import as_json
 from chatbio.store.types import Details, Lock
 
@@ -52,11 +52,6 @@ class Settings:
         with self._database.change(DECISION) as change:
             change.set_rows("items", {"blind": ("blind", as_json(True)) if blind else None})
             change.summary = "Replaced names with blind labels" if blind else "Showed the names behind the blind labels"
-
-    def labels(self) -> dict[str, str]:
-        """The name behind each blind label, for reading a blind run afterwards. Empty while labels are blind."""
-        with self._database.read() as sql:
-            return {} if is_blind(sql) else names_behind_labels(sql)
 
     def lock(self) -> Lock | None:
         with self._database.read() as sql:

@@ -1,11 +1,12 @@
 """Filling a case from files whose roles are given, as a command that runs once needs it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from chatbio.errors import InputError
 from chatbio.importers import Options, Reason
-from chatbio.importers.records import CHAT
+from chatbio.importers.records import CHAT, DOCUMENT
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
 from chatbio.store import Case
@@ -32,6 +33,11 @@ def take_in_files(
         _refuse_unusable(previews, paths, role)
         for one in previews:
             on_preview(one)
+        if role and (loose := _loose_documents(previews)):
+            notes.append(
+                f"Each file in {', '.join(loose)} is taken to be by a different writer. If that is wrong, give a "
+                "folder with a folder for each writer, or name the files Author_Title.txt."
+            )
         notes += take_in(case, previews, role, role is None, join_names=True, progress=part.part(0.5, 1)).notes
     return notes
 
@@ -47,6 +53,13 @@ def _filed_as(one: Preview, role: str) -> bool:
     return one.exhibit.options.author is not None and one.exhibit.options.author.role == role
 
 
+def _loose_documents(previews: list[Preview]) -> list[str]:
+    """The folders that hold several documents of which nothing tells the writer."""
+    documents = (one.exhibit for one in previews if one.reading and one.reading.genre == DOCUMENT)
+    folders = Counter(e.name.partition("/")[0] for e in documents if e.options.author and not e.options.author.stated)
+    return [folder for folder, count in folders.items() if count > 1]
+
+
 def _refuse_unusable(previews: list[Preview], paths: Sequence[Path], role: Role | None) -> None:
     named = {name for path in paths for name in (path.name, path.resolve().name)}
     readable = {one.exhibit.name.partition("/")[0] for one in previews if one.reading}
@@ -55,14 +68,14 @@ def _refuse_unusable(previews: list[Preview], paths: Sequence[Path], role: Role 
         if one.error and (one.exhibit.name in named or (root in named and root not in readable) or not readable):
             raise InputError(one.error)
     if role is not Role.REFERENCE:
-        _refuse_empty(previews, "The candidate" if role else "The questioned text")
+        _refuse_empty(previews, known=role is not None)
 
 
-def _refuse_empty(previews: list[Preview], subject: str) -> None:
+def _refuse_empty(previews: list[Preview], known: bool) -> None:
     empty = {}
     for one in previews:
         author = one.exhibit.options.author
-        if one.error and author and author.stated and subject == "The candidate":
+        if one.error and author and author.stated and known:
             empty[author.label] = one.error
         elif one.reading and one.reading.genre != CHAT:
             empty |= {
@@ -73,4 +86,5 @@ def _refuse_empty(previews: list[Preview], subject: str) -> None:
     written = {sender.label for one in previews if one.reading for sender in one.reading.senders} if empty else set()
     for label, cause in empty.items():
         if label not in written:
+            subject = "The candidate" if known else "The questioned text"
             raise InputError(f"{subject} “{label}” has no text: {cause} Add the text, or leave it out.")

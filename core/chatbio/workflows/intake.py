@@ -84,6 +84,8 @@ def take_in(
             continue
         held[identity] = name
         exhibits.append(_new_exhibit(one.exhibit, one.reading, role, questioned, join_names))
+        if role is not Role.IGNORED and any(sender.role is Role.IGNORED for sender in exhibits[-1].senders):
+            notes.append(f"{name} holds texts of unknown authorship, which are ignored rather than taken as known.")
     infos = case.exhibits.add(exhibits, progress.part(0, 1, "Storing")) if exhibits else []
     return Intake(tuple(info.number for info in infos), tuple(notes))
 

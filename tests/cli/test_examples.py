@@ -1,0 +1,39 @@
+"""The examples in the manual work as they are printed."""
+
+import re
+import shlex
+
+import pytest
+
+from casework import phone_chat
+from material import lines
+
+
+@pytest.fixture
+def examples(pytestconfig, tmp_path):
+    phone_chat(tmp_path / "chat.txt")
+
+    def examples(page, language):
+        text = (pytestconfig.rootpath / "docs" / page).read_text("utf-8")
+        return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+    return examples
+
+
+def test_the_commands_for_a_case(chatbio, examples):
+    [script] = examples("command-line.md", "sh")
+    done = [chatbio(*shlex.split(line)[1:]) for line in script.splitlines()]
+    assert [one.err for one in done if one.status] == []
+    assert "1  Bob" in done[4].out
+    assert "the result is the same" in done[-1].out
+
+
+def test_the_library_with_and_without_a_case(examples, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, writer in (("ann", 0), ("bob", 1), ("note", 0)):
+        (tmp_path / f"{name}.txt").write_text("\n".join(lines(writer, 100, name)), "utf-8")
+    for example in examples("library.md", "python"):
+        exec(example, {})
+    sentence, first, _ = capsys.readouterr().out.splitlines()
+    assert ("Bob" in sentence, first.split()[:2]) == (True, ["1", "Ann"])
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
