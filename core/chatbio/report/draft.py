@@ -1,6 +1,7 @@
 """A report while it is being written: it numbers paragraphs, tables and figures."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from matplotlib.figure import Figure
@@ -68,12 +69,18 @@ class Draft:
             self.full_tables.append(Grid(f"Table {self._tables} in full. {title}", tuple(columns), whole, note))
             note = f"The first {_FIRST_ROWS} of {len(whole):,} rows; all are in {self.where(FULL_TABLES)}. {note}"
             whole = whole[:_FIRST_ROWS]
-        self.blocks.append(Grid(caption, tuple(columns), whole, note.strip()))
+        self._show(Grid(caption, tuple(columns), whole, note.strip()))
 
     def figure(self, title: str, draw: Callable[[Look], Figure], note: str = "", height: float = 2.7) -> None:
         self._figures += 1
         look = Look(size=(_WIDTH, min(height, 8.5)))
-        self.blocks.append(Picture(f"Figure {self._figures}. {title}", lambda: draw(look), note))
+        self._show(Picture(f"Figure {self._figures}. {title}", lambda: draw(look), note))
+
+    def _show(self, block: Grid | Picture) -> None:
+        match self.blocks[-2:]:
+            case [Heading(), Paragraph() as opening]:  # or the two might be left alone at the foot of a page
+                self.blocks[-1] = replace(opening, leads=True)
+        self.blocks.append(block)
 
 
 def paragraphs(text: str) -> list[str]:

@@ -1,5 +1,8 @@
 """A document as PDF/A-3u, set by Typst."""
 
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -14,7 +17,7 @@ from matplotlib.ft2font import FT2Font
 from chatbio.errors import ExportError
 from chatbio.progress import SILENT, Progress
 from chatbio.report import figures
-from chatbio.report.blocks import Block, Content, Document, Grid, Line, Mark, Picture
+from chatbio.report.blocks import Block, Document, Grid, Line, Mark, Picture
 from chatbio.report.legible import graphemes, right_to_left
 from chatbio.report.options import RESOURCES
 from chatbio.report.typography import printable, prose
@@ -22,6 +25,9 @@ from chatbio.report.typography import printable, prose
 _LONG_WORD = regex.compile(r"\S{20,}")
 _BREAK = "\u200b"  # see `words` in the template
 _PREFERRED = ("^DejaVu Sans$", "Emoji", "Sans CJK SC", "Sans")  # among the fonts that have a letter
+_TYPESETTER = threading.Lock()
+_GRACE = 0.6  # seconds after Cancel in which a usual report ends, leaving no thread
+_MOST_TAGGED_ROWS = 2_000  # tags for screen readers treble the size of a report that is mostly tables
 _LONG_CELL = 400  # characters, from which a row may not fit on what is left of a page
 
 
@@ -37,19 +43,41 @@ def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> b
         "blocks": [_block(block, glyphs) for block, _ in drawing.each(document.blocks)],
         "fonts": sorted(glyphs.families),
     }
-    progress.part(0.5, 1, "Setting the pages")
+    setting = progress.part(0.5, 1, "Setting the pages")
+    inputs = {"report": msgspec.json.encode(report).decode(), "results": results.decode()}
     try:
-        pdf: bytes = typst.compile(
-            (RESOURCES / "report.typ").read_bytes(),
-            font_paths=_fonts(),
-            sys_inputs={"report": msgspec.json.encode(report).decode(), "results": results.decode()},
-            pdf_standards="a-3u",
-            timestamp=int(document.date.timestamp()),
-        )
+        pdf = _in_background(lambda: _compile(inputs, document), setting)
     except typst.TypstError as error:
         raise ExportError(f"The PDF could not be set: {error.message}. Export the report as DOCX instead.") from error
     progress.report(1)
     return pdf
+
+
+def _compile(inputs: dict[str, str], document: Document) -> bytes:
+    pdf: bytes = typst.compile(
+        (RESOURCES / "report.typ").read_bytes(),
+        font_paths=_fonts(),
+        sys_inputs=inputs,
+        pdf_standards="a-3u",
+        pdf_tags=sum(len(block.rows) for block in document.blocks if isinstance(block, Grid)) <= _MOST_TAGGED_ROWS,
+        timestamp=int(document.date.timestamp()),
+    )
+    return pdf
+
+
+def _in_background(work: Callable[[], bytes], progress: Progress) -> bytes:
+    """Typst cannot be interrupted. On Cancel a long report is left to finish unseen, and the next one waits for it."""
+    while not _TYPESETTER.acquire(timeout=0.05):
+        progress.check()
+    pool = ThreadPoolExecutor(1, "typesetter")
+    future = pool.submit(work)
+    future.add_done_callback(lambda _: _TYPESETTER.release())
+    try:
+        while not wait([future], timeout=0.05).done:
+            progress.check()
+        return future.result()
+    finally:
+        pool.shutdown(wait=bool(wait([future], timeout=_GRACE).done))
 
 
 def _block(block: Block, glyphs: "_Glyphs") -> dict[str, Any]:
@@ -57,17 +85,16 @@ def _block(block: Block, glyphs: "_Glyphs") -> dict[str, Any]:
     if isinstance(block, Picture):
         data["draw"] = figures.render(block.draw(), "svg").decode()
     if isinstance(block, Grid):
-        lengths = [max(map(_length, row)) for row in block.rows]
+        lengths = [max(map(_length, row)) for row in data["rows"]]
         data["splits_rows"] = max(lengths, default=0) > _LONG_CELL
         data["tall"] = sum(lengths) > 3 * _LONG_CELL
     return data
 
 
-def _length(content: Content) -> int:
-    if isinstance(content, tuple):
-        return sum(map(_length, content))
-    text = content if isinstance(content, str) else "".join(piece.text for piece in content.pieces)
-    return len(text) + 40 * text.count("\n")
+def _length(cell: Any) -> int:
+    if isinstance(cell, str):
+        return len(cell) + 40 * cell.count("\n")
+    return sum(map(_length, cell if isinstance(cell, list) else (piece["text"] for piece in cell["pieces"])))
 
 
 def _data(value: Any, glyphs: "_Glyphs") -> Any:

@@ -151,8 +151,15 @@ class _Rewriter:
         return replace(example, before=whole[:start], after=whole[end:], locator=_locator(example.locator))
 
     def _marker(self, marker: Study) -> Study:
-        title, summary = map(self.redactor.prose, (marker.title, marker.summary))
+        title, summary = self.redactor.prose(self._sought(marker.title)), self._quoting(marker.summary)
         return replace(marker, title=title, summary=summary, tables=tuple(map(self._marker_table, marker.tables)))
+
+    def _sought(self, pattern: str) -> str:
+        """What a marker searches for may be any piece of a name."""
+        return str(regex.sub(r"\S+", lambda word: BLACK * 5 if self.redactor.may_name(word[0]) else word[0], pattern))
+
+    def _quoting(self, text: str) -> str:
+        return self.redactor.prose(regex.sub(r"(?<=“)[^”]+", lambda quoted: self._sought(quoted[0]), text))
 
     def _marker_table(self, table: Table) -> Table:
         def cell(value: Any, column: str, questioned: bool) -> Any:
@@ -167,7 +174,7 @@ class _Rewriter:
             tuple(cell(value, column, "questioned" in row) for value, column in zip(row, table.columns, strict=True))
             for row in table.rows
         )
-        columns = (self.redactor.prose(column) if "“" in column else column for column in table.columns)
+        columns = (self._quoting(column) if "“" in column else column for column in table.columns)
         return Table(table.title, tuple(columns), tuple(rows))
 
 

@@ -1,5 +1,6 @@
 """A run's results as JSON: what `--json` prints and the PDF attaches."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
@@ -27,14 +28,20 @@ def attachment(run: Run) -> bytes:
 
 
 def to_json(run: Run, top: int | None = None) -> bytes:
-    return msgspec.json.encode(summarise(run, top))
+    # Each finding is encoded as it is made, so that millions of rows are never in memory at once.
+    return msgspec.json.encode(_summary(run, top, lambda finding: msgspec.Raw(msgspec.json.encode(finding))))
 
 
 def summarise(run: Run, top: int | None = None) -> Json:
     """`top` limits each ranking, and the pairs of accounts that are listed though not linked."""
+    return _summary(run, top, lambda finding: finding)
+
+
+def _summary(run: Run, top: int | None, pack: Callable[[Json], object]) -> Json:
     summary: Json = {
         "question": run.request.question.value,
         "seed": run.request.seed,
+        "normalised": run.request.normalise,
         "candidates": list(run.candidates),
         "reference_writers": len(run.reference),
         "scale": {"name": run.request.scale.name, "steps": [list(step) for step in run.request.scale.steps]},
@@ -43,8 +50,8 @@ def summarise(run: Run, top: int | None = None) -> Json:
     }
     if run.results:
         summary["ratio_against"] = wording.against(run)
-        summary |= _method(run, run.results[0], top)
-        summary["other_methods"] = [_method(run, result, top) for result in run.results[1:]]
+        summary |= _method(run, run.results[0], top, pack)
+        summary["other_methods"] = [_method(run, result, top, pack) for result in run.results[1:]]
     if run.split:
         summary["split"] = asdict(run.split)
     if run.linking:
@@ -61,7 +68,7 @@ def summarise(run: Run, top: int | None = None) -> Json:
     return summary
 
 
-def _method(run: Run, result: MethodResult, top: int | None) -> Json:
+def _method(run: Run, result: MethodResult, top: int | None, pack: Callable[[Json], object]) -> Json:
     @lru_cache(maxsize=4096)  # in a large gallery most ratios stand at the lower bound
     def words(log10_lr: float) -> str:
         return wording.ratio_words(log10_lr, run.request.scale)
@@ -71,9 +78,8 @@ def _method(run: Run, result: MethodResult, top: int | None) -> Json:
         ranking = _ranking(run, finding, top)
         for ranked in ranking:
             ranked["words"] = None if ranked["log10_lr"] is None else words(ranked["log10_lr"])
-        findings.append(_finding(run, finding) | {"ranking": ranking})
-        if finding.evidence:
-            findings[-1]["evidence"] = [_evidence(evidence, questioned.text) for evidence in finding.evidence]
+        evidence = [_evidence(evidence, questioned.text) for evidence in finding.evidence]
+        findings.append(pack(_finding(run, finding) | {"ranking": ranking, "evidence": evidence}))
     return {
         "method": result.method,
         "settings": result.settings,

@@ -17,7 +17,7 @@ _SLACK = 1e-6
 
 QUESTIONS = {
     Question.ATTRIBUTION: "Which of the candidates, if any, wrote the questioned text?",
-    Question.VERIFICATION: "Did the one candidate write the questioned text?",
+    Question.VERIFICATION: "Did the candidate write the questioned text?",
     Question.LINKING: "Which accounts, if any, are written by one person?",
     Question.ROLLING: "Where in the questioned text, if anywhere, does the writer change?",
 }
@@ -181,7 +181,9 @@ def cautions(run: Run, finding: Finding) -> list[str]:
         said.append("With fewer than five writers the case cannot test whether someone else wrote the text.")
     elif finding.outcome is not Outcome.INCONCLUSIVE and not run.reference:
         said.append("There are no reference writers, so the ratio is against the other candidates only.")
-    if finding.unlike:
+    if finding.reason is Reason.WEAK and len(run.candidates) > 1 and (first.log10_lr or 0) >= 1:
+        said.append(f"A ratio of this size is not enough to single out one of {len(run.candidates):,} candidates.")
+    if finding.unlike and finding.reason is not Reason.UNLIKE:
         treatment = "no ratio is given" if first.log10_lr is None else "the ratio has been weakened"
         said.append(f"The text is unlike the known material, so {treatment}.")
     if first.bounded and first.log10_lr:

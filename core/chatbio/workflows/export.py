@@ -68,6 +68,10 @@ def preview(case: Case, run: int, options: ReportOptions = _DEFAULTS, progress: 
 def issue(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS, progress: Progress = SILENT) -> None:
     """Freeze the report as final. The case keeps the PDF, with its hash."""
     check_destination(path, (".pdf",))
+    if (state := case.report.state()).stage is Stage.FINAL:
+        raise ExportError(
+            f"Version {state.version} of the report is final already. Begin a new version to issue another."
+        )
     pdf = _final(case, _gather(case, run, options, progress.part(0, 0.2)), options, progress.part(0.2, 1))
     case.report.issue(run, path.name, pdf)  # first, so that no final PDF exists which the case does not hold
     write_atomically(path, pdf)
@@ -126,7 +130,8 @@ def _people(case: Case, material: Material, stale: bool) -> tuple[Person, ...]:
     people = []
     for writer in material.writers:
         if info := infos.get(writer.name):
-            people.append(Person(writer.name, info.basis, info.words_before, tuple(info.excluded.items())))
+            excluded = tuple(info.excluded.items())
+            people.append(Person(writer.name, info.basis, info.words_before - info.words, excluded))
         else:
             people.append(Person(writer.name, writer.basis, None, ()))
     return tuple(people)

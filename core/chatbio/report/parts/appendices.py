@@ -39,22 +39,22 @@ def study(draft: Draft, study: Study) -> None:
 
 
 def _slice(draft: Draft, table: Table, positions: list[int], continued: bool) -> None:
-    columns = []
+    columns, contents = [], []
     for position in positions:
         title, cells = table.columns[position], [row[position] for row in table.rows]
-        longest = max(
-            len(word) for word in (*title.split(), *(cell for cell in cells if isinstance(cell, str)), "0.000")
-        )
-        columns.append(Column(title, 3 + min(longest, 45), not any(isinstance(cell, str) for cell in cells)))
-    rows = ([_cell(row[position], table.columns[position]) for position in positions] for row in table.rows)
-    draft.table(table.title + ", continued" * continued, columns, rows)
+        texts = [cell for cell in cells if isinstance(cell, str)]
+        longest = max(map(len, (*title.split(), *texts, "0.000")))
+        columns.append(Column(title, 3 + min(longest, 45 if title == "Text" else 24), numeric=not texts))
+        decimals = 1 if title == "Per 1,000 words" else 3
+        contents.append([_cell(cell, title, decimals) for cell in cells])
+    draft.table(table.title + ", continued" * continued, columns, zip(*contents, strict=True))
 
 
-def _cell(cell: Cell, column: str) -> Content:
+def _cell(cell: Cell, column: str, decimals: int) -> Content:
     if isinstance(cell, str):
         return verbatim(cell) if column == "Text" else cell
     if isinstance(cell, float):
-        return "<0.001" if 0 < cell < 0.0005 else f"{cell:,.3f}"
+        return "<0.001" if 0 < cell < 0.0005 else f"{cell:,.{decimals}f}"
     return ABSENT if cell is None else f"{cell:,}"
 
 
@@ -131,6 +131,7 @@ def runs(draft: Draft) -> None:
 def _remarks(record: RunRecord, reported: RunRecord) -> str:
     remarks = {
         "reported here": record.number == reported.number,
+        "spelling normalised": record.request.normalise,
         "material changed since": record.stale,
         "settings as locked": record.as_locked is True,
         "departs from the locked settings": record.as_locked is False,

@@ -26,7 +26,7 @@ def limitations(draft: Draft) -> None:
     draft.heading("In this case")
     draft.say(*(_titled("Integrity check failed", problem) for problem in dossier.integrity_problems))
     if dossier.record.stale:
-        changed = "The texts or their roles have changed since this run. The findings are for the material as it was."
+        changed = "The texts, their roles or their description changed after this run. It reports them as they were."
         draft.say(_titled("Changed material", changed))
     for level in (Level.WARNING, Level.NOTE):
         for check in (check for check in run.checks if check.level is level):
@@ -92,8 +92,8 @@ def opinion(draft: Draft) -> None:
 
 
 def declaration(draft: Draft) -> None:
-    draft.say("The software signs and declares nothing. What follows is the examiner's only once they have signed it.")
-    draft.say(*draft.own_text("declaration"), leads=True)
+    unsigned = "The software signs and declares nothing. What follows is the examiner's only once they have signed it."
+    draft.say(unsigned, *draft.own_text("declaration"), leads=True)
     if truth := draft.own_text("truth"):
         draft.heading("Statement of truth")
         draft.say(*truth, leads=True)

@@ -15,8 +15,8 @@ _MOST_ON_TITLE_PAGE = 5
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions
 _MOST_IN_TABLE = 8
 _TALLIES = {
-    Outcome.CANDIDATE: "Supports a candidate",
-    Outcome.CONDITIONAL: "Conditional: supports a candidate only if one of them wrote it",
+    Outcome.CANDIDATE: "The findings support a candidate",
+    Outcome.CONDITIONAL: "Conditional: the findings support a candidate only if one of the candidates wrote it",
     Outcome.NONE: "None of the candidates",
     Outcome.INCONCLUSIVE: "Inconclusive",
 }
@@ -60,7 +60,7 @@ def _outcomes(run: Run) -> tuple[Text, ...]:
     else:
         tally = Counter(finding.outcome for finding in findings)
         lines = [(counted(tally[outcome], "text"), words) for outcome, words in _TALLIES.items() if tally[outcome]]
-    return tuple(Line((Piece(f"{subject}: ", Mark.STRONG), Piece(words))) for subject, words in lines)
+    return tuple(Line((Piece(f"{subject} – ", Mark.STRONG), Piece(words))) for subject, words in lines)
 
 
 def summary(draft: Draft) -> None:
@@ -111,6 +111,8 @@ def _reliability(draft: Draft) -> str:
         accuracy, subject = validation.accuracy, "It" if len(applied) == 1 else "At the length where it did worst, it"
         said.append(f"{subject} ranked the true writer first in {_share(accuracy)}.")
         said.append(f"Guessing would give {percent(validation.chance)}.")
+    elif validation.ratios:
+        said.append(f"When the candidate was the writer, it said so in {_share(validation.ratios.named_right)}.")
     if rates := [v.ratios.outsider_named for v in applied if v.ratios and v.ratios.outsider_named]:
         worst = max(rates, key=lambda rate: rate.high)
         said.append(f"When the true writer was not a candidate, it wrongly supported a candidate in {_share(worst)};")
@@ -129,7 +131,7 @@ def _main_limitation(draft: Draft) -> str:
     if draft.dossier.integrity_problems:
         main = "The case file failed its integrity check, so the material may have been altered."
     elif warnings:
-        main = f"{warnings[0].subject}. {shortened(warnings[0].finding, 400)}"
+        main = shortened(warnings[0].finding, 400)
     return f"Main limitation: {main} All the limitations are in {draft.where(titles.LIMITATIONS)}."
 
 

@@ -1,5 +1,6 @@
 """The exhibits, and the text that was taken from them."""
 
+import math
 from collections import defaultdict
 
 from chatbio.report.blocks import Column, Mark, Text, marked
@@ -63,7 +64,7 @@ def _bases(draft: Draft) -> None:
         if person.name in candidates:
             names[person.basis.strip()].append(person.name)
     for basis, writers in names.items():
-        whose = "all the candidates" if len(writers) == len(candidates) > 1 else listed(writers)
+        whose = "the candidates" if len(writers) == len(candidates) > 1 else listed(writers)
         if basis:
             draft.say(f"Basis of known authorship for {whose}: {basis}")
         else:
@@ -76,17 +77,18 @@ def material(draft: Draft) -> None:
     draft.say(
         "Only what a writer typed was analysed. Quoted and forwarded text, signatures and system notices were set "
         "aside where they were recognised. Spelling, capitals, spacing, punctuation and emoji were not "
-        f"corrected.{language}",
+        f"corrected on import.{language}",
         "A comparison is fair only as far as the texts are alike in kind, period and script. The table sets them "
         "side by side.",
     )
-    order = {"questioned": 0, "candidate": 1, "reference": 2}
+    # The smaller group first, so that it is seen even where the table is cut short.
+    order = {"questioned": len(run.questioned), "candidate": len(run.candidates) + 0.5, "reference": math.inf}
     profiles = sorted(run.profiles, key=lambda profile: order[_role(profile)])
     draft.table(
         "Comparability of the material",
         (
             *(Column("Writer or text", 2.1), Column("Role", 1.2), number("Messages", 1.1), number("Words", 0.9)),
-            *(Column("Dates", 2.9), Column("Genre", 1.15), Column("Script", 1)),
+            *(Column("Dates", 2.5), Column("Genre", 1.15), Column("Script", 1.3)),
         ),
         (
             (
@@ -132,5 +134,7 @@ def _role(profile: Profile) -> str:
 
 
 def _dates(profile: Profile) -> str:
-    days = dict.fromkeys(day(time, short=True) for time in (profile.first, profile.last) if time)
+    days = list(dict.fromkeys(day(time, short=True) for time in (profile.first, profile.last) if time))
+    if len(days) == 2 and days[0][-4:] == days[1][-4:]:
+        days[0] = days[0][:-5]
     return " to ".join(days) or "undated"

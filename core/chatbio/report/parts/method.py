@@ -1,5 +1,7 @@
 """How the analysis works, in plain words."""
 
+from pathlib import Path
+
 from chatbio.model import Question
 from chatbio.report.blocks import Column, Line, Mark, Piece
 from chatbio.report.draft import Draft, moment
@@ -51,6 +53,12 @@ def method(draft: Draft) -> None:
     for position, result in enumerate(run.results):
         opening = f"{'For comparison' if position else 'Main method'}: {result.title} ({result.method}). "
         draft.say(Line((Piece(opening, Mark.STRONG), Piece(result.summary))))
+    if run.request.normalise:
+        source = f"the word list {Path(run.request.words).name}" if run.request.words else "the known texts"
+        draft.say(
+            f"In this run, spelling was normalised by {source} before anything was counted, which removes some of "
+            "what tells writers apart. The examples show the texts as they were typed."
+        )
     if run.linking:
         draft.say(_LINKING)
     elif run.request.question is Question.ROLLING:

@@ -44,7 +44,7 @@ def strength(run: Run, finding: Finding) -> str:
 
 def callout(run: Run, finding: Finding) -> Callout:
     cautions = " ".join(wording.cautions(run, finding))
-    title = f"{finding.text}: {wording.headline(run, finding)}"
+    title = f"{finding.text} – {wording.headline(run, finding)}"
     return Callout(title, (wording.sentence(run, finding),), (cautions,) if cautions else ())
 
 
@@ -77,7 +77,7 @@ def each_text(draft: Draft) -> None:
 def overview(draft: Draft) -> None:
     run = draft.run
     rows = []
-    for finding in findings(run):
+    for finding in sorted(findings(run), key=lambda finding: list(Outcome).index(finding.outcome)):
         first = first_ranked(run, finding)
         rows.append((finding.text, strength(run, finding), first.writer, _ratio(first), interval_text(first.interval)))
     draft.table(
@@ -125,7 +125,7 @@ def _ranking(draft: Draft, index: int) -> None:
     has_ratios = finding.ratios is not None
     columns = [number("Rank", 0.65), Column("Candidate", 2.2), number("Score", 0.9)]
     columns += [number("Ratio", 1), number("Interval", 1.7), Column("In words", 3.3)] * has_ratios
-    beside = len(others) <= 3
+    beside = len(others) <= 3 and len(run.candidates) > 1
     columns += [number(other.method, 0.25 + 0.12 * len(other.method)) for other in others if beside]
     rows: list[list[Content]] = []
     for ranked in ranking:
@@ -147,17 +147,22 @@ def _ranking(draft: Draft, index: int) -> None:
     }
     note = " ".join(note for note, applies in notes.items() if applies)
     draft.table(f"Ranking of the candidates for {finding.text}", columns, rows, note)
-    if not beside:
-        firsts = [first_ranked(run, other.findings[index]) for other in others]
-        draft.table(
-            f"Other methods on {finding.text}",
-            (Column("Method"), Column("Ranks first", 2), number("Ratio"), number(f"Rank of {ranking[0].writer}", 2)),
-            (
-                (other.method, first.writer, _ratio(first), str(place[ranking[0].writer]))
-                for other, first, place in zip(others, firsts, places, strict=True)
-            ),
-            "The methods read the same text, so their ratios must not be multiplied.",
-        )
+    if others and not beside:
+        _other_methods(draft, index, ranking[0].writer, places)
+
+
+def _other_methods(draft: Draft, index: int, first: str, places: list[dict[str, int]]) -> None:
+    run, rows = draft.run, []
+    for other, place in zip(run.results[1:], places, strict=True):
+        finding = other.findings[index]
+        ranked = finding.ranking(run.candidates, place[first])
+        rows.append((other.method, wording.headline(run, finding), str(place[first]), _ratio(ranked[-1])))
+    draft.table(
+        f"Other methods on {findings(run)[index].text}",
+        (Column("Method"), Column("Outcome", 3), number(f"Rank of {first}", 1.5), number(f"Ratio for {first}", 1.5)),
+        rows,
+        "The methods read the same text, so their ratios must not be multiplied.",
+    )
 
 
 def _rows_per_text(run: Run) -> int:

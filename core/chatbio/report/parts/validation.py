@@ -12,6 +12,7 @@ from chatbio.report.wording import ABSENT, SPLITS, counted, percent, rate_text, 
 from chatbio.results import Linking, Rate, Validation
 
 _MOST_TIPPETT_PLOTS = 3
+_MOST_CONFUSABLE = 50  # candidates; with more, each has too few trials to show a pattern
 _INTERVALS = "Under each share are its 95% interval and the number of trials."
 
 
@@ -70,12 +71,13 @@ def _ranking(draft: Draft, applied: list[Validation]) -> None:
     if len(run.results[0].validations) > 1:
         note = "Upright lines are 95% intervals."
         draft.figure("Accuracy by length of text", partial(figures.accuracy_by_length, run.results), note, 2.5)
-    draft.figure(
-        f"Confusion between writers, {at}",
-        partial(figures.confusion, usual),
-        "Each cell counts trials. Those off the diagonal are errors.",
-        1.2 + 0.22 * min(len(run.candidates), 12),
-    )
+    if len(run.candidates) <= _MOST_CONFUSABLE:
+        draft.figure(
+            f"Confusion between writers, {at}",
+            partial(figures.confusion, usual),
+            "Each cell counts trials. Those off the diagonal are errors.",
+            1.2 + 0.22 * min(len(run.candidates), 12),
+        )
 
 
 def _ratios(draft: Draft, applied: list[Validation]) -> None:
@@ -114,8 +116,8 @@ def _ratios(draft: Draft, applied: list[Validation]) -> None:
             partial(figures.tippett, ratios, marks),
             f"{ratios.same_writer_trials:,} comparisons with the true writer and {ratios.different_writer_trials:,} "
             f"with a wrong one; Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:z.3f}. The height of each curve at "
-            "a ratio of 1 is the share of its trials that pointed the wrong way. A questioned text is marked at the "
-            "ratio of its first candidate.",
+            "a ratio of 1 is the share of its trials that pointed the wrong way. "
+            + ("A questioned text is marked at the ratio of its first candidate." if marks else ""),
         )
 
 

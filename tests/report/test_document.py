@@ -1,0 +1,162 @@
+"""What the PDF and the DOCX say."""
+
+import re
+from dataclasses import replace
+
+import pypdfium2
+import pytest
+
+from chatbio.model import Question, VerbalScale
+from chatbio.report import wording
+from chatbio.report.options import ReportOptions
+from chatbio.results import Chart, Outcome, Series, Study, Table
+from chatbio.store import Case, Marker
+from chatbio.workflows import runs
+from chatbio.workflows.export import export, preview
+from material import lines, make_material, make_questioned
+from report.cases import QUICK, attached, docx_text, make_case, pages, text_of
+
+PARTS = (
+    *("1. Summary", "2. The examiner", "3. Instructions and propositions", "4. Exhibits", "5. Material", "6. Method"),
+    *("7. Validation on this case", "8. Results", "9. Linguistic examples", "10. Limitations", "11. Opinion"),
+    *("12. Declaration", "Appendix A. Questioned texts", "Appendix B. Glossary", "Appendix C. Settings and software"),
+    *("Appendix D. All runs", "Appendix E. Audit log"),
+)
+
+
+@pytest.fixture(scope="module")
+def pdf(analysed):
+    with Case.open(analysed) as case:
+        return preview(case, 1)
+
+
+def test_the_pdf_is_archival_with_an_outline_and_numbered_pages(pdf):
+    assert re.search(rb"<pdfaid:part>3</pdfaid:part>.*<pdfaid:conformance>U<", pdf, re.S)
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert tuple(mark.get_title() for mark in document.get_toc() if mark.level == 0) == PARTS
+    texts = pages(pdf)
+    for number, page in enumerate(texts, 1):
+        assert "REF-7" in page
+        assert f"Page {number} of {len(texts)}" in page
+
+
+def test_the_summary_is_one_page_with_each_finding(pdf, case):
+    run, (_, summary, following, *_) = case.runs.get(1), pages(pdf)
+    assert run.results[0].findings[0].outcome is Outcome.CANDIDATE
+    for finding in run.results[0].findings:
+        assert wording.sentence(run, finding) in summary
+    assert "Main limitation" in summary
+    assert "2. The examiner" in following
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".docx"])
+def test_both_formats_give_the_evidence_and_its_validation(pdf, case, tmp_path, suffix):
+    if suffix == ".docx":
+        export(case, 1, tmp_path / "out.docx")
+    text = text_of(pdf) if suffix == ".pdf" else docx_text((tmp_path / "out.docx").read_bytes())
+    run = case.runs.get(1)
+    finding = run.results[0].findings[0]
+    ratios = next(v.ratios for v in run.results[0].validations if v.length == finding.length)
+    example = next(span.examples[0] for span in finding.evidence[0].spans if span.examples)
+    expected = [
+        *(*PARTS, "Firm & Co", "CMC curve", "Tippett plot", f"{ratios.cllr:.3f}", "False attributions"),
+        *(exhibit.sha256 for exhibit in case.exhibits.all()),
+        *(f"{ranked.rank} {ranked.writer} " for ranked in finding.ranking(run.candidates)),
+        wording.agreement_sentence(run, 0),
+        f"exhibit {example.exhibit}, {example.locator}",
+    ]
+    assert [each for each in expected if each not in text] == []
+
+
+def test_no_sentence_claims_more_than_the_findings(pdf):
+    assert not re.search(r"(?i)\bis the author|\bmatch\b|fingerprint|zero error|probability that", text_of(pdf))
+
+
+def test_the_results_are_attached(pdf, case):
+    run, first = case.runs.get(1), attached(pdf)["results"][0]
+    ranking = run.results[0].findings[0].ranking(run.candidates)
+    assert (first["id"], first["outcome"]) == ("Q1", "candidate")
+    assert [row["author"] for row in first["ranking"]] == [ranked.writer for ranked in ranking]
+    assert [row["log10_lr"] for row in first["ranking"]] == pytest.approx([r.log10_lr for r in ranking], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("material", "words"),
+    [
+        (make_material(3, questioned=(0,)), "Conditional: Writer 0, if a candidate wrote it"),
+        (make_material(1, questioned=(99,), reference=12), "Speaks against Writer 0"),
+        (make_material(1, questioned=(0,), reference=2), "Inconclusive: there are too few other writers"),
+    ],
+    ids=["conditional", "none", "inconclusive"],
+)
+def test_an_outcome_reads_as_such_on_the_first_page(tmp_path, material, words):
+    with make_case(tmp_path, material) as case:
+        first = pages(preview(case, 1))[0]
+    assert words in first
+    assert "Supports" not in first
+
+
+def test_the_opinion_can_go_but_limitations_and_runs_stay(case):
+    case.report.set_sections({"opinion": "My own view.", "limitations": "My own doubt."})
+    case.settings.set_scale(VerbalScale("of our laboratory", ((1, "nil"), (3, "some weight"))))
+    runs.run(case, replace(QUICK, seed=77))
+    assert "My own view." in text_of(preview(case, 1))
+    text = text_of(preview(case, 2, ReportOptions(opinion=False, examples=False, audit_log=False)))
+    assert not re.search("My own view|Linguistic examples|Audit log", text)
+    for kept in ("My own doubt.", "The case has 2 runs", "seed 0", "seed 77", "3 or more some weight"):
+        assert kept in text
+
+
+def test_a_template_has_its_own_wording_until_that_is_edited(case):
+    options = ReportOptions("england-and-wales", "letter")
+    pdf = preview(case, 1, options)
+    assert "my duty is to help the court" in text_of(pdf)
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert document.get_page_size(0) == (612, 792)
+    case.report.set_sections({"declaration": "As the rules now have it."})
+    text = text_of(preview(case, 1, options))
+    assert "As the rules now have it." in text
+    assert "my duty is to help the court" not in text
+
+
+def test_studies_markers_and_the_map_go_in_when_chosen(case):
+    table = Table("Wide", tuple("abcdefghijk"), (("row", *(n / 16 for n in range(10))),))
+    chart = Chart("Accuracy by size", "Size", "Accuracy", (1, 2), (Series("s", (0.5, 0.6)),))
+    for title, chosen in (("Chosen study", True), ("Other study", False)):
+        case.studies.set_in_report(case.studies.add(Study("x", title, "Summary.", (table,), (chart,))), chosen)
+    case.markers.save(Marker("Smiley", ":)"))
+    text = text_of(preview(case, 1, ReportOptions(exploration=True, audit_log=False)))
+    for wanted in ("Chosen study", "0.562", "Accuracy by size", "examiner: Smiley", "Use of the marker", "Map of"):
+        assert wanted in text
+    assert "Other study" not in text
+
+
+def test_long_tables_move_to_the_appendices(tmp_path):
+    with make_case(tmp_path, make_material(30, 60, questioned=range(7), length=8)) as case:
+        text = text_of(preview(case, 1))
+    body, appendices = text.rsplit("Appendix A. Questioned texts", 1)
+    assert "Ranking of the candidates" not in body
+    assert "The first 10 of 37 rows" in body
+    assert appendices.count("Ranking of the candidates") == 7
+    assert len(re.findall(r"Writer \d+ candidate", appendices)) == 30
+
+
+def test_linking_lists_the_pairs(tmp_path):
+    material = make_material(12, questioned=())
+    twin = replace(make_material(1, seed=1).writers[0], name="Twin")
+    material = replace(material, writers=(*material.writers, twin))
+    with make_case(tmp_path, material, replace(QUICK, question=Question.LINKING)) as case:
+        pdf = preview(case, 1)
+    assert "1 pair of accounts is" in pages(pdf)[0]
+    assert re.search(r"(Twin Writer 0|Writer 0 Twin) [\d.]+ linked", text_of(pdf))
+    assert "Error rates of linking" in text_of(pdf)
+
+
+def test_rolling_places_the_change(tmp_path):
+    thread = make_questioned("Q1", lines(0, 100, "thread") + lines(1, 100, "thread"))
+    material = replace(make_material(), questioned=(thread,))
+    with make_case(tmp_path, material, replace(QUICK, question=Question.ROLLING)) as case:
+        pdf, [change] = preview(case, 1), case.runs.get(1).timelines[0].changes
+    assert f"changes at about line {change.line + 1}" in pages(pdf)[0]
+    assert "Timeline of Q1" in text_of(pdf)
+    assert "Writer 0 Writer 1" in text_of(pdf)

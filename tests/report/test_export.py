@@ -1,0 +1,98 @@
+"""Formats, the way from draft to final, and failures."""
+
+import csv
+import hashlib
+import json
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from chatbio.errors import Cancelled, ExportError, SettingError
+from chatbio.model import Role
+from chatbio.progress import Progress
+from chatbio.report.options import ReportOptions
+from chatbio.report.summary import summarise, to_json
+from chatbio.workflows.export import export, issue, preview
+from report.cases import pages, text_of
+
+
+@pytest.mark.parametrize("name", ["out.pdf", "out.DOCX", "out.csv", "out.json"])
+def test_the_same_run_gives_the_same_bytes_and_each_export_is_logged(case, tmp_path, name):
+    export(case, 1, tmp_path / name)
+    first = (tmp_path / name).read_bytes()
+    assert hashlib.sha256(first).hexdigest() in case.log.entries()[-1].summary
+    export(case, 1, tmp_path / name)
+    assert (tmp_path / name).read_bytes() == first
+
+
+def test_the_csv_ranks_every_candidate_for_every_text_and_method(case, tmp_path):
+    export(case, 1, tmp_path / "out.csv")
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert len(rows) == 5 * 2 * 3
+    assert [rows[0][key] for key in ("text", "method", "rank", "candidate")] == ["Q1", "fusion", "1", "Writer 0"]
+
+
+def test_the_summary_is_plain_json_and_top_cuts_only_the_rankings(case):
+    run = case.runs.get(1)
+    summary = json.loads(json.dumps(summarise(run, top=2), allow_nan=False))
+    assert summary == json.loads(to_json(run, top=2))
+    assert [result["ranking"] for result in summary["results"]] == [r["ranking"][:2] for r in summarise(run)["results"]]
+    assert [other["method"] for other in summary["other_methods"]] == ["pba", "iba"]
+
+
+def test_a_report_goes_from_draft_through_review_to_final(case, tmp_path):
+    assert "Draft, version 1" in pages(preview(case, 1))[0]
+    case.report.review(1, "Dr Second")
+    issue(case, 1, tmp_path / "final.pdf")
+    final = (tmp_path / "final.pdf").read_bytes()
+    assert "Final, version 1" in pages(final)[0]
+    assert "reviewed by Dr Second" in text_of(final)
+    assert case.report.pdf(1) == final == preview(case, 1)
+    assert "Not as issued, version 1" in pages(preview(case, 1, ReportOptions(opinion=False)))[0]
+
+
+def test_a_final_version_is_issued_only_once(case, tmp_path):
+    issue(case, 1, tmp_path / "final.pdf")
+    with pytest.raises(ExportError, match="new version"):
+        issue(case, 1, tmp_path / "other.pdf", ReportOptions(opinion=False))
+    assert len(case.report.issued()) == 1
+
+
+def test_changed_material_is_stated_on_the_first_page(case):
+    case.writers.set_role([case.writers.named("Writer 4")], Role.IGNORED)
+    assert "has changed since this analysis" in pages(preview(case, 1))[0]
+
+
+def test_an_altered_case_is_stated_on_the_first_page(case):
+    with closing(sqlite3.connect(case.path)) as file, file:
+        file.execute("UPDATE writers SET basis = 'forged' WHERE id = 1")
+    pdf = preview(case, 1)
+    assert "failed its integrity check" in pages(pdf)[0]
+    assert "Something outside the log has changed" in text_of(pdf)
+
+
+@pytest.mark.parametrize("name", ["missing/out.pdf", "out.txt", "copy.chatbio"])
+def test_a_bad_destination_is_refused_before_any_work(case, tmp_path, name):
+    stages, entries = [], case.log.entries()
+    with pytest.raises(ExportError, match=name):
+        export(case, 1, tmp_path / name, progress=Progress(lambda done, stage: stages.append(stage)))
+    assert (stages, case.log.entries()) == ([], entries)
+
+
+@pytest.mark.parametrize("stage", ["Drawing the figures", "Setting the pages"])
+def test_cancelling_leaves_no_file_and_no_entry(case, tmp_path, stage):
+    stages, entries = set(), case.log.entries()
+    with pytest.raises(Cancelled):
+        issue(case, 1, tmp_path / "out.pdf", progress=Progress(lambda _, now: stages.add(now), lambda: stage in stages))
+    for thread in threading.enumerate():
+        if thread.name.startswith("typesetter"):
+            thread.join()
+    assert not (tmp_path / "out.pdf").exists()
+    assert case.log.entries() == entries
+
+
+def test_an_unknown_template_is_refused():
+    with pytest.raises(SettingError, match="england-and-wales"):
+        ReportOptions(template="../scotland")
