@@ -176,7 +176,8 @@ def _show(found: "Study", json: bool) -> None:
         write_json(found)
         return
     say(found.title)
-    paragraph(found.summary, 2)
+    for line in found.summary.splitlines():
+        paragraph(line, 2)
     for table in found.tables:
         say(f"\n{table.title}")
         show_table(table.columns, table.rows)

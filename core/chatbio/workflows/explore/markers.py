@@ -10,7 +10,8 @@ from chatbio.features.annotation import LOWER_CASE
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Chart, Floats, Integers, Series, Study, Table
-from chatbio.text.corpus import Texts
+from chatbio.text.corpus import Corpus, Symbols, Texts, View
+from chatbio.text.views import relabelled
 
 SEGMENT = 1500  # characters, or about 250 words; less where a writer has under ten of them
 SHORTEST_SEGMENT = 100
@@ -52,7 +53,7 @@ def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) ->
     held_out = _held_out(segments, authors)
     progress.report(1)
     first, second = gallery.names
-    labels = gallery.corpus.symbols(LOWER_CASE).labels
+    labels = gallery.corpus.symbols(WHOLE_WORDS).labels
 
     def listing(writer: int) -> Table:
         rows = [(labels[word], *markers.shares[:, word].tolist()) for word in markers.preferred[writer][:LISTED]]
@@ -82,10 +83,27 @@ def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) ->
     )
 
 
+def _whole_words(corpus: Corpus) -> Symbols:
+    """Lower-case words with their apostrophes, as in don't, and without punctuation and numbers."""
+    tokens = corpus.symbols(LOWER_CASE)
+    labels, codes, lengths = list(tokens.labels), tokens.codes.astype(np.int32), tokens.lengths.copy()
+    kept = np.array([label[0].isalpha() for label in labels])[codes]
+    apostrophe = np.array([label in "'’" for label in labels])[codes]
+    touching = tokens.starts[1:] == (tokens.starts + lengths)[:-1]
+    joined = kept[:-2] & apostrophe[1:-1] & kept[2:] & touching[:-1] & touching[1:]
+    for first in np.flatnonzero(joined)[::-1].tolist():
+        labels.append(f"{labels[codes[first]]}'{labels[codes[first + 2]]}")
+        codes[first], kept[first + 2] = len(labels) - 1, False
+        lengths[first] += 1 + lengths[first + 2]
+    return relabelled(Symbols(codes[kept], tokens.starts[kept], lengths[kept], labels), labels)
+
+
+WHOLE_WORDS = View("whole words", _whole_words)
+
+
 def _words(texts: Texts) -> sparse.csr_array:
-    """Whether each text has each word. Punctuation and numbers are left out."""
-    lettered = np.array([label[0].isalpha() for label in texts.corpus.symbols(LOWER_CASE).labels], np.float64)
-    return sparse.csr_array(texts.counts(LOWER_CASE, 1).sign().multiply(lettered))
+    """Whether each text has each word."""
+    return texts.counts(WHOLE_WORDS, 1).sign().astype(np.float64)
 
 
 def _held_out(segments: sparse.csr_array, authors: Integers) -> Floats:

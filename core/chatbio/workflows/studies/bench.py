@@ -88,7 +88,7 @@ class Design:
 
     def study(self, bench: Bench) -> Study:
         found = self.carry_out(bench)
-        summary = " ".join([self.summary, f"Source: {self.source}.", _protocol(bench.trials), *found.sentences])
+        summary = "\n".join([f"{self.summary} ({self.source})", _protocol(bench.trials), *found.sentences])
         return Study(self.name, self.title, summary, found.tables, found.charts, found.best, bench.seed)
 
 
