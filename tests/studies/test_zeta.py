@@ -12,9 +12,9 @@ def test_zeta_is_the_difference_in_the_share_of_segments():
         filler = (" ".join(lines(0, 9, f"{number} {i}"))[:140] for i in range(10))
         return Writer(f"W{number}", tuple(Message(f"{word}, {text}") for word, text in zip(words, filler, strict=True)))
 
-    found = zeta(Material((writer(1, ["Whilst"] * 9 + ["during"]), writer(2, ["whilst"] + ["during"] * 9))), "W1", "W2")
+    found = zeta(Material((writer(1, ["Whilst"] * 9 + ["Don’t"]), writer(2, ["whilst"] + ["don't"] * 9))), "W1", "W2")
     assert found.tables[0].rows[0] == ("whilst", pytest.approx(0.8), 0.9, 0.1)
-    assert found.tables[1].rows[0] == ("during", pytest.approx(-0.8), 0.1, 0.9)
+    assert found.tables[1].rows[0] == ("don't", pytest.approx(-0.8), 0.1, 0.9)
 
 
 def test_held_out_segments_and_questioned_texts_lean_to_their_writer():
