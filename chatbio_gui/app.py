@@ -3,6 +3,7 @@
 import argparse
 import gc
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -16,6 +17,7 @@ from chatbio_gui.window import MainWindow
 
 # Loaded by a worker once the window is up, so that the first page of a case does not wait for them.
 _LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.workflows.fitness", "chatbio.methods.base")
+_LONG_PAUSE = 20  # seconds
 
 
 def prepare(app: QApplication) -> None:
@@ -41,19 +43,23 @@ def start(app: QApplication) -> MainWindow:
 def _collect_on_main_thread(window: MainWindow) -> None:
     """Left to itself, the collector runs on any thread, where destroying a widget crashes Qt.
 
-    A full collection walks every message of the case and would stall the window, so it waits for a pause in the work.
+    A full collection walks every message of the case and stalls the window, so it waits for a long pause in the work.
     """
     gc.disable()
     gc.freeze()
+    last_busy = time.monotonic()
 
     def collect() -> None:
+        nonlocal last_busy
         young, _, old = gc.get_count()
-        if old >= 20 and not window.session.busy:
+        if window.session.busy:
+            last_busy = time.monotonic()
+        if old >= 20 and time.monotonic() - last_busy > _LONG_PAUSE:
             gc.collect()
         elif young > 2000:
             gc.collect(1)
 
-    timer = QTimer(window, interval=100)
+    timer = QTimer(window, interval=50)
     timer.timeout.connect(collect)
     timer.start()
 

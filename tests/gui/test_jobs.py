@@ -7,15 +7,19 @@ from email.utils import format_datetime
 from PySide6.QtCore import QDate
 
 from casework import START, whatsapp
-from chatbio.report.wording import first_ranked
+from chatbio.report.wording import first_ranked, sentence
+from chatbio.results import Outcome
 from gui.driving import analyse, click_row, export, press, settle, shown, tick_candidates
 from gui.exhibits import DAY, NAMES, group_chat, take_in, unsigned
 from material import lines
 
 
-def first_candidate(window):
+def reported_first(window, report):
+    """The first candidate, once it is checked that the report states the run's finding."""
     run = window.session.case.runs.get(1)
-    return first_ranked(run, run.results[0].findings[0]).writer
+    [finding] = run.results[0].findings
+    assert sentence(run, finding).replace(" ", "") in report.replace(" ", "")
+    return first_ranked(run, finding).writer
 
 
 def test_five_actions_take_dropped_files_to_a_ranked_report(window, tmp_path):
@@ -31,7 +35,7 @@ def test_five_actions_take_dropped_files_to_a_ranked_report(window, tmp_path):
     run = window.session.case.runs.get(1)
     assert (set(run.candidates), set(run.reference)) == (set(NAMES[:3]), set(NAMES[3:]))
     assert [result.method for result in run.results] == ["fusion", "pba", "iba"]
-    assert "more probable if Rūta wrote Unknown number" in report
+    assert reported_first(window, report) == "Rūta"
     assert hashlib.sha256(chat.read_bytes()).hexdigest() in report.replace(" ", "")
     assert all(words in report for words in (*NAMES[:3], "CMC", "Limitations"))
 
@@ -53,9 +57,8 @@ def test_a_phone_is_known_before_a_date_and_questioned_after_it(window, tmp_path
     analyse(window)
     report = export(window, tmp_path / "report.pdf")
 
-    assert first_candidate(window) == "Tom"
-    assert "If one of the 2 candidates wrote" in report
-    assert "more probable if it was Tom" in report
+    assert reported_first(window, report) == "Tom"
+    assert window.session.case.runs.get(1).results[0].findings[0].outcome is not Outcome.CANDIDATE  # two writers only
 
 
 def mail(name, number, body):
@@ -76,15 +79,13 @@ def test_an_anonymous_email_is_compared_with_five_mailboxes(window, tmp_path):
     (tmp_path / "letter.eml").write_text(mail("Wellwisher", 20, lines(3, 30, "letter")), "utf-8")
 
     texts = take_in(window, folder, tmp_path / "letter.eml")
-    names = {name.split()[0]: name for name in shown(texts.writers.table)}
-    tick_candidates(window, *(names[name] for name in colleagues))
-    click_row(window, texts.writers.table, names["Wellwisher"])
+    tick_candidates(window, *(f"{name.lower()}@example.org" for name in colleagues))
+    click_row(window, texts.writers.table, "wellwisher@example.org")
     press(window, "Mark as questioned")
     analyse(window)
     report = export(window, tmp_path / "report.pdf")
 
-    assert first_candidate(window) == names["Dita"]
-    assert f"more probable if {names['Dita']} wrote" in report
+    assert reported_first(window, report) == "dita@example.org"
     assert all(f"{name}.mbox" in report for name in colleagues)
 
 

@@ -21,6 +21,7 @@ class Preview(QWidget):
         self._session = session
         self._wanted: tuple[int, ReportOptions] | None = None
         self._making = False
+        self._shown: object = None  # everything that decided the preview on show
         self.view = QPdfView(self)
         self.view.setAccessibleName("Preview of the report")
         self.view.setPageMode(QPdfView.PageMode.MultiPage)
@@ -54,16 +55,24 @@ class Preview(QWidget):
         if self._making or self._wanted is None or not self.isVisible():
             return
         case, (run, options) = self._session.case, self._wanted
-        self._making, self._wanted = True, None
+        self._making, self._wanted, shown = True, None, self._shown
 
-        def work(progress: Progress) -> bytes:
+        def work(progress: Progress) -> tuple[object, bytes | None]:
             from chatbio.workflows.export import preview
 
-            return preview(case, run, options, progress)
+            last_change = max((entry.number for entry in case.log.entries() if entry.action != "export"), default=0)
+            basis = run, options, case.report.state(), last_change
+            return basis, None if basis == shown else preview(case, run, options, progress)
 
         self._session.read(self, work, self._show, lambda error: self._made(shortened(explain(error), 300)))
 
-    def _show(self, pdf: bytes) -> None:
+    def _show(self, made: tuple[object, bytes | None]) -> None:
+        self._shown, pdf = made
+        if pdf is not None:
+            self._load(pdf)
+        self._made("Preview")
+
+    def _load(self, pdf: bytes) -> None:
         position = self.view.verticalScrollBar().value()
         self.document.close()
         self._source.close()
@@ -73,7 +82,6 @@ class Preview(QWidget):
         self._page.setMaximum(self.document.pageCount())
         self._page.setSuffix(f" of {self.document.pageCount()}")
         self.view.verticalScrollBar().setValue(position)
-        self._made("Preview")
 
     def _made(self, state: str) -> None:
         self._making = False
