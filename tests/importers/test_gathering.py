@@ -56,6 +56,21 @@ def test_the_filing_names_the_author(gathered, files, expected):
     assert senders(gathered(files)) == expected
 
 
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["Ann/letter_1.txt", "Ann/letter_2.txt", "Bo/letter1.txt"], ["Ann", "Ann", "Bo"]),
+        (["known/Ann.txt", "known/Bo.txt", "questioned/note.txt"], ["Ann", "Bo", "note"]),
+        (["early/Ann_1.txt", "early/Bo_1.txt", "late/Ann_2.txt", "late/Bo_2.txt"], ["Ann", "Bo", "Ann", "Bo"]),
+    ],
+)
+def test_folders_given_side_by_side_are_authors_unless_their_files_name_others(tmp_path, files, expected):
+    for name in files:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("words")
+    assert [label for label, _, _ in senders(gather(sorted(tmp_path.iterdir())))] == expected
+
+
 def test_pan_problems_keep_their_candidates_apart(gathered):
     files = {f"p{n}/{name}": "{}" for n in (1, 2) for name in ("problem-info.json", "candidate1/known1.txt")}
     assert [label for label, _, _ in senders(gathered(files))] == ["p1/candidate1", "p2/candidate1"]

@@ -1,9 +1,13 @@
 import base64
+import io
 
+import compressed_rtf
+import olefile
 import pytest
 
 from chatbio.errors import InputError
 from chatbio.importers import Reason
+from chatbio.importers.samples import shipped_samples
 from importers.exports import reading, said
 
 HEADERS = "From: Nadia Quell <nadia@example.org>\nDate: Thu, 14 Mar 2024 10:01:00 +0100\nSubject: Re: keys\n"
@@ -159,6 +163,22 @@ def test_a_body_is_decoded(declared, real):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_mail_saved_by_an_editor_reads_the_same(ending, encoding):
     assert said(eml("Café?").replace("\n", ending).encode(encoding)) == [("nadia@example.org", "Café?")]
+
+
+@pytest.mark.parametrize(
+    ("stream", "body"),
+    [
+        ("10130102", b"<p>Caf&eacute;?</p><blockquote>keys</blockquote>"),
+        ("10090102", compressed_rtf.compress(rb"{\rtf1\ansi Caf\'e9?\par\par Sent from my iPhone}", True)),
+    ],
+    ids=["html", "rtf"],
+)
+def test_an_outlook_message_without_plain_text_is_read(stream, body):
+    (sample,) = (found for folder in shipped_samples() for found in folder.glob("*.msg"))
+    file = io.BytesIO(sample.read_bytes().replace("1000001F".encode("utf-16-le"), stream.encode("utf-16-le")))
+    message, name = olefile.OleFileIO(file, write_mode=True), f"__substg1.0_{stream}"
+    message.write_stream(name, body.ljust(message.get_size(name)))
+    assert authored(file.getvalue()) == "Café?"
 
 
 def test_a_mailbox_counts_a_message_once_and_accounts_for_what_it_cannot_read():

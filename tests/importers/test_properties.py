@@ -101,7 +101,7 @@ def check_damaged(path, seed):
         assert edges == sorted(edges)
 
 
-@pytest.mark.parametrize("path", filter(Path.is_file, FILES), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("path", [path for path in FILES if path.is_file()], ids=lambda path: path.parent.name)
 def test_a_damaged_file_gives_a_reading_or_an_error_that_names_it(path):
     for seed in range(30):
         check_damaged(path, seed)

@@ -164,6 +164,11 @@ def test_time_jumping_back_is_pointed_out():
     assert "line 3" in result.warnings[0]
 
 
+def test_messages_copied_on_a_phone_are_read_without_their_times():
+    result = reading("[14/03, 10:01] Ann: hi\n[14/03, 10:02] Bo: yo")
+    assert [(r.sender.label, r.text, r.time) for r in result.kept] == [("Ann", "hi", None), ("Bo", "yo", None)]
+
+
 def test_mixed_line_ends_do_not_turn_later_messages_into_pasted_ones():
     assert len(said(ios("Bo: one", "Cy: two").replace("one\r\n", "one\n"))) == 3
 

@@ -41,8 +41,8 @@ class _PanProblem(msgspec.Struct, rename="kebab"):
     unknown_folder: str = "unknown"
 
 
-def file_away(root: str, files: Files, zipped: bool) -> Filing:
-    """The options for each file of a folder or archive."""
+def file_away(root: str, files: Files, zipped: bool, among_others: bool) -> Filing:
+    """The options for each file of a folder or archive, which may be one of several that were given together."""
     filing: Filing = {
         path: None
         for path in files
@@ -56,10 +56,14 @@ def file_away(root: str, files: Files, zipped: bool) -> Filing:
             filing |= {path: o for path, o in _special_layout(root, folder, inside, files) if path not in filing}
     rest = [path for path in files if path not in filing]
     shared = _shared_folders(rest)
-    # A zip's only folder is a wrapper; on disk it is the only author's.
-    one_author = shared > 0 and not zipped and len({path.parent for path in rest}) == 1
+    owner = None
+    if len({path.parent for path in rest}) == 1 and len({title_author(root, path) for path in rest} - {None}) < 2:
+        # A zip's only folder is a wrapper; on disk it is the only author's.
+        name = root if among_others and not shared else rest[0].parent.name
+        titled = not among_others and all(title_author(root, path) for path in rest)
+        owner = _filed(root, name, "") if name and not zipped and not titled else None
     for path in rest:
-        filing[path] = Options(author=_author(root, path, shared, one_author))
+        filing[path] = Options(author=_author(root, path, shared, owner, among_others))
     return filing
 
 
@@ -138,19 +142,17 @@ def _shared_folders(paths: Collection[PurePosixPath]) -> int:
     )
 
 
-def _author(root: str, path: PurePosixPath, shared: int, one_author: bool) -> Sender | None:
+def _author(root: str, path: PurePosixPath, shared: int, owner: Sender | None, among_others: bool) -> Sender:
     folders = path.parent.parts
-    role: RoleHint = next((_ROLE_FOLDERS[name.lower()] for name in folders if name.lower() in _ROLE_FOLDERS), "")
+    names = (name.lower() for name in ((root, *folders) if among_others else folders))
+    role: RoleHint = next((_ROLE_FOLDERS[name] for name in names if name in _ROLE_FOLDERS), "")
     if role == "questioned":
         return _questioned(path.stem)
-    own = [name for name in folders[shared:] if name.lower() not in _ROLE_FOLDERS]
-    if own:
+    if own := [name for name in folders[shared:] if name.lower() not in _ROLE_FOLDERS]:
         return _filed(root, own[0], role)
-    return (
-        title_author(root, path, role)
-        or (_filed(root, folders[-1], role) if one_author and not role else None)
-        or Sender(path.stem, stated=False, role=role)
-    )
+    if owner and not role:
+        return owner
+    return title_author(root, path, role) or Sender(path.stem, stated=False, role=role)
 
 
 def _filed(root: str, author: str, role: RoleHint) -> Sender:

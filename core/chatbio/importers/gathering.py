@@ -20,12 +20,13 @@ from chatbio.progress import SILENT, Progress
 def gather(paths: Iterable[Path], progress: Progress = SILENT) -> Batch:
     """The exhibits in files, folders and zips. A file that cannot be had is a failure, and the others still come."""
     paths = list(paths)
-    gatherer = _Gatherer()
+    folders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+    gatherer = _Gatherer(several_folders=len(folders) > 1)
     loose = _loose_authors(paths)
     for path, part in progress.each(paths):
         name = _printable(Path(os.path.abspath(path)).name or str(path))  # noqa: PTH100 (a link keeps its own name)
         with gatherer.reporting(name):
-            if os.path.isdir(path):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+            if path in folders:
                 gatherer.add_files(name, gatherer.walk(name, path), part)
                 continue
             data = _load(str(path), path)
@@ -37,8 +38,9 @@ def gather(paths: Iterable[Path], progress: Progress = SILENT) -> Batch:
 
 
 class _Gatherer:
-    def __init__(self) -> None:
+    def __init__(self, several_folders: bool) -> None:
         self.batch = Batch()
+        self._several_folders = several_folders
         self._bytes = 0
 
     @contextmanager
@@ -68,7 +70,8 @@ class _Gatherer:
         for path in files:
             if path.suffix.lower() == ".csv":
                 listed |= self._add_if_manifest(root, path, files, progress, origin)
-        filing = corpora.file_away(root, {p: load for p, load in files.items() if p not in listed}, zipped=bool(origin))
+        unlisted = {path: load for path, load in files.items() if path not in listed}
+        filing = corpora.file_away(root, unlisted, bool(origin), self._several_folders and not origin)
         if not listed and not any(filing.values()):
             raise InputError(f"{root} holds no files with text to import.")
         for path, part in progress.each([path for path in files if path in filing]):

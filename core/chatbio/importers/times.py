@@ -33,8 +33,12 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _BUDDHIST_ERA = 543
 
 
-def from_epoch(count: float) -> datetime | None:
+def from_epoch(stamp: float | str) -> datetime | None:
     """Unix time in seconds, or in the thousandths, millionths or billionths that its size shows."""
+    try:
+        count = float(stamp)
+    except (ValueError, OverflowError):
+        return None
     if not 0 < count < 1e20:
         return None
     while count > 1e11:
@@ -47,6 +51,11 @@ def from_iso(text: str) -> datetime | None:
         return datetime.fromisoformat(text)
     except ValueError:
         return None
+
+
+def instant(record: Record) -> float:
+    """For putting records in order of time."""
+    return record.time.timestamp() if record.time else 0
 
 
 def parse_day(text: str) -> Day:

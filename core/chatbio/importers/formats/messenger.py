@@ -13,7 +13,7 @@ from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source, unix_lines
 from chatbio.importers.spans import exclude
-from chatbio.importers.times import from_epoch
+from chatbio.importers.times import from_epoch, instant
 
 _EDIT_MARK = " (edited)"
 _EDIT_WINDOW = timedelta(minutes=15)  # the longest that Meta lets a message be changed
@@ -56,20 +56,13 @@ def read(source: Source) -> None:
         # A name is the only identity, and holds only within its conversation, which may span several files.
         sender = senders.get(name, export.thread_path and f"messenger:{export.thread_path}:{name}") if name else None
         text = unix_lines(_repair(message.content) if message.content else message.text or "")
-        stamp = message.timestamp_ms or message.timestamp
-        time = (
-            from_epoch(stamp)
-            if isinstance(stamp, float)
-            else from_epoch(int(stamp[:20]))
-            if stamp.isdecimal()
-            else None
-        )
+        time = from_epoch(message.timestamp_ms or message.timestamp)
         records.append(Record(text, sender, time, locator, thread, _reason(message, name, text)))
     if any(record.sender and pattern("chats", "meta_nobody").fullmatch(record.sender.label) for record in records):
         source.warn("Meta gives every deleted account the same name, so that sender may be several people.")
     if records and (first := records[0].time) and (last := records[-1].time) and first >= last:
         records.reverse()
-    records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+    records.sort(key=instant)
     _mark_edits(records)
     source.reading.records += records
 

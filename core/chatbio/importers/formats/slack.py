@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from pathlib import PurePosixPath
 
 import msgspec
@@ -13,7 +12,7 @@ from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source, unix_lines
 from chatbio.importers.spans import exclude, markdown_spans
-from chatbio.importers.times import from_epoch
+from chatbio.importers.times import from_epoch, instant
 
 USER_LISTS = ("users.json", "org_users.json")
 _CONVERSATION_LISTS = ("channels.json", "groups.json", "dms.json", "mpims.json")
@@ -83,7 +82,7 @@ def read(source: Source) -> None:
             source.leave_out("", place)
         else:
             _read_day(source, entries, f"{place}, ", day.parent.name, names, senders)
-    source.reading.records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+    source.reading.records.sort(key=instant)
 
 
 def _top(archive: Archive) -> PurePosixPath | None:
@@ -103,8 +102,7 @@ def _read_day(
         label = names.get(account) or (message.user_profile and message.user_profile.label) or account
         text, mentions = _undo_markup(unix_lines(message.text), names)
         record = Record(text, senders.get(label, f"slack:{account}") if account else None, None, locator, thread)
-        with suppress(ValueError):
-            record.time = from_epoch(float(message.ts))
+        record.time = from_epoch(message.ts)
         record.message_id = f"slack:{account}:{message.ts}"
         if message.bot_id or message.subtype == "bot_message" or account == "USLACKBOT":
             record.reason = Reason.AUTOMATED

@@ -8,7 +8,7 @@ from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.senders import OWNER, Senders, clean_label, identify
 from chatbio.importers.source import Source, join_surrogates, unix_lines
-from chatbio.importers.times import from_epoch
+from chatbio.importers.times import from_epoch, instant
 
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#[xX]([\da-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
@@ -48,10 +48,9 @@ def read(source: Source) -> None:
     for message in source.paced(found):
         address = message.origin or message.get("address")
         box = message.get("type") or message.get("msg_box")
-        stamp = message.get("date")
         parties = message.get("address").split("~")
         thread = ", ".join(sorted(contacts.setdefault(_number(party), (party, party))[0] for party in parties))
-        time = from_epoch(int(stamp[:20])) if stamp.isdecimal() else None
+        time = from_epoch(message.get("date"))
         record = Record(unix_lines("\n".join(message.texts)), None, time, f"line {message.line}", thread)
         if box in ("2", *_UNSENT):
             record.sender, record.flag = Sender(OWNER), _UNSENT.get(box, "")
@@ -61,7 +60,7 @@ def read(source: Source) -> None:
         record.reason = _reason(record, address if box == _RECEIVED else "")
         records.append(record)
     # The app writes all SMS before any MMS.
-    records.sort(key=lambda record: record.time.timestamp() if record.time else 0)
+    records.sort(key=instant)
     source.reading.records[:0] = records
 
 

@@ -71,8 +71,7 @@ def _record(message: _Message, senders: Senders, locator: str, thread: str) -> R
     sender = (
         senders.get(message.name or account, account and f"telegram:{account}") if message.name or account else None
     )
-    stamp = str(message.date_unixtime)
-    time = from_epoch(int(stamp[:20])) if stamp.isdecimal() else from_iso(message.date)
+    time = from_epoch(message.date_unixtime) or from_iso(message.date)
     record = Record("", sender, time, locator, thread)
     spans = []
     for piece in message.text if isinstance(message.text, list) else [message.text or ""]:

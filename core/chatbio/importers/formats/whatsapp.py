@@ -84,6 +84,8 @@ def read(source: Source) -> None:
     bodies.learn()
     _set_times(source, records[len(records) - len(days) :], days, clocks)
     _warn_of_repeats(source)
+    if pasted := [record.locator for record in records if record.spans and record.spans[-1].reason is Reason.QUOTE]:
+        source.warn(f"Lines from another chat, and all below them in the same message, are excluded at {some(pasted)}.")
     if any(0.99 * ceiling <= len(records) <= 1.01 * ceiling for ceiling in _EXPORT_CEILINGS):
         source.warn("WhatsApp ends an export at about this many messages, so older ones may be missing.")
 
@@ -91,19 +93,21 @@ def read(source: Source) -> None:
 def _entries(source: Source, layout: Layout) -> Iterator[Entry]:
     day_of = cache(lambda day: parse_day(day) if day_shape(day) == layout.day_shape else None)
     clock_of = cache(lambda time: (time_shape(time) == layout.time_shape, parse_clock(time)))
+    header = layout.header.match
     # iOS ends a record with CRLF and writes a typed line break as LF, unless an editor has since made them alike.
     crlf_ends_records = not layout.android and "\r\n" in source.head
     entry: Entry | None = None
     more: list[str] = []
     previous = ""
     for number, line in enumerate(source.lines(), 1):
-        if match := layout.header.match(line):
-            day, (shaped, clock) = day_of(match["day"]), clock_of(match["time"])
+        if match := header(line):
+            date, time, rest = match.group("day", "time", "rest")
+            day, (shaped, clock) = day_of(date), clock_of(time)
             typed_break = crlf_ends_records and not previous.endswith("\r\n")
             if day is not None and shaped and not (typed_break and entry and _is_earlier(day, clock, entry)):
                 if entry:
                     yield _continued(entry, more) if more else entry
-                entry, previous = (number, day, clock, match["rest"], line[0] == LRM), line
+                entry, previous = (number, day, clock, rest, line[0] == LRM), line
                 continue
         if entry:
             more.append(line.rstrip("\r\n"))

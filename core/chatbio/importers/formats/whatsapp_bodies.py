@@ -8,10 +8,11 @@ from chatbio.importers.formats.whatsapp_headers import is_message
 from chatbio.importers.phrases import DIRECTION_MARKS, pattern, phrases
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.spans import exclude
+from chatbio.importers.times import CLOCK
 
 LRM = "\u200e"
 _TRIM = DIRECTION_MARKS + " .。।"
-_SIGNS = re.compile(r"[\n<\u200e\u200f\u2068]|\) *$|://")
+_CLOCKED_LINE = re.compile(rf"\n(?=(.{{0,40}}{CLOCK}.*))")
 _BRACKETED = rf"[{DIRECTION_MARKS}]*<[{DIRECTION_MARKS}]*(?P<words>[^\W\d_][^<>\n]{{1,200}})>[{DIRECTION_MARKS}]*"
 _BRACKETED_START = re.compile(rf"{_BRACKETED} *(?P<alone>\n|\Z)?")
 _BRACKETED_END = re.compile(rf"{_BRACKETED} *\Z")
@@ -53,8 +54,8 @@ class Bodies:
             record.reason = reason
         elif self._unmarked_ios and _is_unmarked_notice(record):
             record.reason = Reason.NOTICE
-        elif self._unmarked_ios or _SIGNS.search(text):
-            exclude(record, self._spans(record, media))
+        elif (self._unmarked_ios or _has_signs(text)) and (spans := list(self._spans(record, media))):
+            exclude(record, spans)
 
     def learn(self) -> None:
         """Once all is read, treat the bracketed wordings that keep coming back as the app's."""
@@ -71,7 +72,7 @@ class Bodies:
         if not self._android and text.startswith(LRM) and not text.startswith("@", 1):
             yield Span(0, end, Reason.PLACEHOLDER if media else Reason.NOTICE)
             return
-        if _LOCATION.fullmatch(text) or _POLL.fullmatch(text):
+        if ("://" in text and _LOCATION.fullmatch(text)) or _POLL.fullmatch(text):
             yield Span(0, end, Reason.PLACEHOLDER)
             return
         if opening := self._opening_placeholder(record):
@@ -82,13 +83,12 @@ class Bodies:
             text = text[: suffix.start()].rstrip()
         if not self._android and (marker := self._closing_placeholder(text, media)) is not None:
             yield Span(0 if _DOCUMENT_NAME.fullmatch(text, 0, marker) else marker, len(text), Reason.PLACEHOLDER)
-        yield from (Span(*mention.span(), Reason.MARKUP) for mention in _MENTION.finditer(text))
-        position = 0
-        for line in text.split("\n"):
-            if is_message(line):  # where the pasted messages end cannot be told
-                yield Span(position, end, Reason.QUOTE)
-                break
-            position += len(line) + 1
+        if "@" in text:
+            yield from (Span(*mention.span(), Reason.MARKUP) for mention in _MENTION.finditer(text))
+        if is_message(text):  # where pasted messages end cannot be told
+            yield Span(0, end, Reason.QUOTE)
+        elif pasted := next((line for line in _CLOCKED_LINE.finditer(text) if is_message(line[1])), None):
+            yield Span(pasted.end(), end, Reason.QUOTE)
 
     def _opening_placeholder(self, record: Record) -> int:
         """The length of the line with which Android stands in for media, above any caption."""
@@ -99,7 +99,7 @@ class Bodies:
                 return match.end()
             worded = not words[0].islower() and (" " in words or not words.isascii())
             return match.end() if match["alone"] is not None and self._is_apps(words, worded, record) else 0
-        if match := _ATTACHMENT.match(text):
+        if " (" in text and (match := _ATTACHMENT.match(text)):
             words = match["words"]
             sure = bool(match["mark"] or _MEDIA_NAME.fullmatch(match["name"]))
             if sure or words in self._learnt or words.casefold() in phrases("whatsapp", "attached"):
@@ -138,6 +138,17 @@ class Bodies:
         if not sure and words not in self._learnt:
             self._doubtful[words].append(record)
         return sure or words in self._learnt
+
+
+def _has_signs(text: str) -> bool:
+    """Whether anything in a body could be the app's. Most have nothing, and this is far quicker than a pattern."""
+    return (
+        LRM in text
+        or "\u2068" in text
+        or ("<" in text and ">" in text)
+        or (":" in text and ("\n" in text or "://" in text or "] " in text or " - " in text))
+        or ("." in text and " (" in text)
+    )
 
 
 def _is_unmarked_notice(record: Record) -> bool:

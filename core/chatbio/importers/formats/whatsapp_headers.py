@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chatbio.importers.phrases import DIRECTION_MARKS
@@ -19,9 +18,9 @@ _LAYOUTS = (
     re.compile(rf"{_MARKS}\[{_MARKS}{_DAY}{_TIME}\]{_MARKS}:?\s{_REST}"),  # iOS
     re.compile(rf"{_MARKS}{_DAY}{_TIME}:\s{_REST}"),  # old iOS
     re.compile(rf"{_MARKS}\[(?P<time>[^\d\n\]]{{0,6}}{CLOCK}[^\d\n\]]{{1,12}}){_DAY}\]\s{_REST}"),  # WhatsApp Web
+    re.compile(rf"{_MARKS}\[(?P<day>\d\d?[./-]\d\d?){_TIME}\]\s{_REST}"),  # copied on a phone, without the year
 )
-# Messages copied on a phone carry no year.
-_COPIED = re.compile(rf"{_MARKS}\[\d\d?[./-]\d\d?\.?,? {CLOCK}[^\d\]]{{0,12}}\] [^:]{{1,60}}: ")
+_EARLY_CLOCK = re.compile(CLOCK)
 _TITLE_LINES = 10
 
 
@@ -66,5 +65,7 @@ def time_shape(time: str) -> tuple[int, bool]:
 
 def is_message(line: str) -> bool:
     """Whether a line opens a message in any layout, as one pasted from another chat does."""
-    matches: Sequence[re.Match[str] | None] = [header.match(line) for header in _LAYOUTS]
-    return any(match and ": " in match["rest"][:60] for match in matches) or bool(_COPIED.match(line))
+    if not _EARLY_CLOCK.search(line, 0, 50):
+        return False
+    headers = (header.match(line) for header in _LAYOUTS)
+    return any(match and ": " in match["rest"][:60] for match in headers)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
@@ -15,7 +16,7 @@ from chatbio.importers.records import Reason, Record
 from chatbio.importers.source import Source, unix_lines
 
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
-_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 _WANTED = re.compile(
     rb"^(?:from|date|subject|message-id|content-[\w-]+|auto-submitted|precedence|x-autore\w+):.*\n?(?:[ \t].*\n?)*",
     re.IGNORECASE | re.MULTILINE,
@@ -63,6 +64,8 @@ def mail_records(source: Source, data: bytes, place: str, depth: int = 0) -> Ite
 
 def _split(data: bytes) -> tuple[Message, bytes]:
     """The headers that matter, and the body. The library's own parser would go through attachments line by line."""
+    if data.startswith((b"\n", b"\r\n")):
+        return Message(), data.partition(b"\n")[2]
     blank = _BLANK_LINE.search(data)
     head, body = (data[: blank.start() + 1], data[blank.end() :]) if blank else (data, b"")
     return HeaderParser().parsestr(decode_body(b"".join(_WANTED.findall(head)), "utf-8")), body
@@ -84,7 +87,8 @@ def _envelope(headers: Message) -> Mail:
         headers.get("message-id", "").strip(),
     )
     with suppress(ValueError, OverflowError):
-        mail.time = parsedate_to_datetime(headers.get("date", ""))
+        time = parsedate_to_datetime(headers.get("date", ""))
+        mail.time = time.replace(tzinfo=time.tzinfo or UTC)  # "-0000" is UTC too
     mail.automatic = (
         not headers.get("auto-submitted", "no").strip().lower().startswith("no")
         or any(header in headers for header in ("x-autoreply", "x-autorespond"))

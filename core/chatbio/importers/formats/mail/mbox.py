@@ -5,6 +5,7 @@ import re
 from chatbio.importers.formats.mail.eml import mail_bytes, mail_records
 from chatbio.importers.records import Reason
 from chatbio.importers.source import Source
+from chatbio.importers.times import instant
 
 # A typed line may start with "From " too, so a separator needs its date, and a header below it.
 _SEPARATOR = rb"From [^\n]{0,200}\d:\d\d[^\n]{0,40}\d{4}[^\n]{0,40}\n(?=[!-9;-~]+:)"
@@ -33,6 +34,5 @@ def read(source: Source) -> None:
                 seen.add(record.message_id)
             records.append(record)
         start = following
-    times = {id(record): record.time.timestamp() for record in records if record.time and record.time.tzinfo}
-    if len(times) == len(records):
-        records.sort(key=lambda record: times[id(record)])
+    if all(record.time for record in records):
+        records.sort(key=instant)

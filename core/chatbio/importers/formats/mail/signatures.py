@@ -17,10 +17,11 @@ _SIGNATURE_LINES = 12
 def mark_signatures(raw: list[str], lines: list[str], marks: Marks) -> None:
     for at, line in enumerate(lines):
         if line == "--" and not marks[at]:
-            end = next((index for index in range(at, len(lines)) if marks[index]), len(lines))
             # Without its trailing space the mark may be a typed divider, above more than a signature holds.
-            short = end - at <= _SIGNATURE_LINES and all(len(below) < 100 for below in lines[at:end])
-            if short or raw[at] != "--":
+            sure = raw[at] != "--"
+            below = range(at, len(lines) if sure else min(len(lines), at + _SIGNATURE_LINES + 1))
+            end = next((index for index in below if marks[index]), len(lines))
+            if sure or (end - at <= _SIGNATURE_LINES and all(len(words) < 100 for words in lines[at:end])):
                 marks[at:end] = [Reason.SIGNATURE] * (end - at)
 
 
