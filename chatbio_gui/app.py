@@ -2,6 +2,8 @@
 
 import argparse
 import gc
+import os
+import signal
 import sys
 import time
 from importlib import import_module
@@ -16,7 +18,7 @@ from chatbio_gui import theme
 from chatbio_gui.window import MainWindow
 
 # Loaded by a worker once the window is up, so that the first page of a case does not wait for them.
-_LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.workflows.fitness", "chatbio.methods.base")
+_LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.workflows.fitness", "chatbio.workflows.studies")
 _LONG_PAUSE = 20  # seconds
 
 
@@ -69,7 +71,11 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, help="a case file to open, or files and folders to take in")
     parser.add_argument("--version", action="version", version=f"ChatBio {__version__}")
     paths = parser.parse_args().paths
+    if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}:
+        parser.exit(1, "There is no display to open the window on. Without one, use the command line: chatbio --help\n")
     app = QApplication(sys.argv[:1])
     window = start(app)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.stop_and_close))
     window.take(paths)
     return app.exec()

@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
         if task and not task.cancelled and time.monotonic() - task.started > _WORTH_ASKING:
             event.ignore()
             text = f"“{task.title}” has not finished and would have to be started again. Everything else is saved."
-            ask.confirm(self, "Stop the work and quit?", text, "Stop and quit", self._stop_and_close)
+            ask.confirm(self, "Stop the work and quit?", text, "Stop and quit", self.stop_and_close)
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()
@@ -144,7 +144,7 @@ class MainWindow(QMainWindow):
         self.session.shut_down()
         event.accept()
 
-    def _stop_and_close(self) -> None:
+    def stop_and_close(self) -> None:
         self.session.cancel()
         QTimer.singleShot(0, self, self.close)
 

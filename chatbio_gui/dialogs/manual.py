@@ -76,6 +76,7 @@ class Manual(QDialog):
         markup = re.sub(r"<(h[1-4])>(.*?)</\1>", _anchored, markup).replace(
             "<p><img", '<p style="line-height:100%"><img'
         )
+        markup = markup.replace("\n</code></pre>", "</code></pre>")
         scale = self.devicePixelRatio()
         for source in re.findall(r'<img src="([^"]+)"', markup):
             image = QImage(str(page.parent / source))

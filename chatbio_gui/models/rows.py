@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont, QIcon
 
 from chatbio.progress import SILENT, Progress
+from chatbio.report.legible import right_to_left
 from chatbio.results import Cell
 from chatbio_gui.widgets.basics import one_line, tip
 
@@ -142,8 +143,10 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
 
 
 def _roles(column: Column[Row], row: Row) -> dict[int, Any]:
+    text = one_line(column.shown(row))
     roles: dict[int, Any] = {
-        Role.DisplayRole: one_line(column.shown(row)),
+        # A cell is laid out left to right unless told otherwise, which would put Arabic punctuation at the wrong end.
+        Role.DisplayRole: f"\u202b{text}\u202c" if right_to_left(text) else text,
         Role.TextAlignmentRole: _RIGHT if column.numeric else _LEFT,
     }
     if column.style:

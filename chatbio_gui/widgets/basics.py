@@ -93,7 +93,7 @@ def button(
     widget = QPushButton(f" {text}" if icon_name and text else text)
     widget.setAccessibleName(text or tip)
     widget.setProperty("style", "primary" if primary else "")
-    widget.setAutoDefault(False)
+    widget.setAutoDefault(True)  # so that Enter presses it
     if icon_name:
         widget.setIcon(icon(icon_name, WHITE if primary else NEUTRAL))
     set_tip(widget, tip)

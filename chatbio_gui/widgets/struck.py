@@ -70,12 +70,12 @@ class StruckCells(QStyledItemDelegate):
         )
         layout.setFormats(formats)
         layout.beginLayout()
-        height = layout.createLine().height()
+        line = layout.createLine()
         layout.endLayout()
         painter.save()
         painter.setClipRect(room)
         painter.setPen(QColor(colours().text))
-        layout.draw(painter, QPointF(room.left(), room.top() + (room.height() - height) / 2))
+        layout.draw(painter, QPointF(room.left(), room.top() + (room.height() - line.height()) / 2))
         painter.restore()
 
 

@@ -48,7 +48,8 @@ class TableView(QTableView, Generic[Row]):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # A header that shares the table's selection asks about every selected row at each repaint.
+        header.setSelectionModel(QItemSelectionModel(self._model, header))
         header.setMinimumSectionSize(48)
         header.setResizeContentsPrecision(30)
         header.setSectionsClickable(True)

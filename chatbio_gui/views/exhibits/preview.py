@@ -66,6 +66,7 @@ class PreviewPanel(QWidget):
         self.setLayout(layout)
         session.started.connect(self._enable)
         session.changed.connect(self._enable)
+        session.work.ended.connect(self._show_as_read)
 
     def add(self, files: list[Offered], role: Role | None) -> None:
         if not files:
@@ -94,6 +95,11 @@ class PreviewPanel(QWidget):
         self.summary.setText(f"Choose the date order of {counted(len(waiting), 'file')} first." if waiting else said)
         self._enable()
         self.changed.emit()
+
+    def _show_as_read(self) -> None:
+        """A correction that was cancelled or failed must not stay on show."""
+        if file := self.table.current_row():
+            self.reading.show_file(file)
 
     def _enable(self) -> None:
         states = {each.state for each in self.files}

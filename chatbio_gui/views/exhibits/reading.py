@@ -30,6 +30,7 @@ from chatbio_gui.widgets.basics import (
 from chatbio_gui.widgets.struck import Cuts, StruckCells
 from chatbio_gui.widgets.table import Column, TableView
 
+_ACROSS = 4
 _DATE_ORDERS = {"Day, month, year": "dmy", "Month, day, year": "mdy", "Year, month, day": "ymd"}
 _SHOWN: dict[str, Callable[[Record], bool]] = {
     "All records": lambda record: True,
@@ -66,10 +67,12 @@ class ReadingView(QWidget):
         super().__init__()
         self._session, self._on_correction = session, correct
         self._file: Offered | None = None
-        self._name, self.counts, self.problem = label(style="heading"), label(style="muted"), label(style="danger")
+        self._name, self.counts, self.problem = label(style="heading"), label(style="muted"), label(style="warning")
         self.choices: dict[str, QComboBox] = {}
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(6)
+        for place in range(_ACROSS):
+            self._grid.setColumnStretch(place, 1)
         self.question = Notice(
             "The dates in this file could be read either way. Is 03/04 the 3rd of April or the 4th of March?",
             button("3 April", partial(self._correct, date_order="dmy")),
@@ -96,6 +99,8 @@ class ReadingView(QWidget):
         self.setLayout(layout)
 
     def show_file(self, file: Offered) -> None:
+        if self._file is None or self._file.preview.exhibit.data is not file.preview.exhibit.data:
+            self.tabs.setCurrentIndex(0)
         self._file, preview = file, file.preview
         reading, table = preview.reading, preview.reading.table if preview.reading else preview.table
         self._name.setText(one_line(preview.exhibit.name, 120))
@@ -130,18 +135,18 @@ class ReadingView(QWidget):
         clear(self._grid)
         self.choices = {}
 
-        def offer(line: int, name: str, among: dict[str, Any], chosen: object, change: Callable[[Any], None]) -> None:
+        def offer(name: str, among: dict[str, Any], chosen: object, change: Callable[[Any], None]) -> None:
             box: QComboBox = choice(name, among, lambda: change(box.currentData()))
             box.setMinimumContentsLength(6)
+            box.view().setMinimumWidth(220)
             set_choice(box, chosen)
             field = column(label(name, "muted", wrap=False), box)
             field.setSpacing(2)
-            place = next(at for at in range(9) if self._grid.itemAtPosition(line, at) is None)
-            self._grid.addLayout(field, line, place)
+            self._grid.addLayout(field, *divmod(len(self.choices), _ACROSS))
             self.choices[name] = box
 
         def option(name: str, field: str, among: dict[str, Any], chosen: object) -> None:
-            offer(0, name, among, chosen, lambda value: self._correct(**{field: value}))
+            offer(name, among, chosen, lambda value: self._correct(**{field: value}))
 
         formats = {"Recognise it": "", **{title: name for name, title in FORMATS.items()}}
         option("Format", "format", formats, reading.format if reading else options.format)
@@ -155,12 +160,10 @@ class ReadingView(QWidget):
             return
         if len(table.sheets) > 1:
             sheets = {name: name for name in table.sheets}
-            offer(0, "Sheet", sheets, table.sheet, lambda sheet: self._correct(sheet=sheet, columns={}))
+            offer("Sheet", sheets, table.sheet, lambda sheet: self._correct(sheet=sheet, columns={}))
         headings = {"None": "", **{heading: heading for heading in table.headings if heading}}
         for name in FIELDS:
-            offer(
-                1, f"{name.capitalize()} column", headings, table.columns.get(name, ""), partial(self._map, table, name)
-            )
+            offer(f"{name.capitalize()} column", headings, table.columns.get(name, ""), partial(self._map, table, name))
 
     def _map(self, table: Table, field: str, heading: str) -> None:
         others = {name: "" if used == heading else used for name, used in table.columns.items()}

@@ -21,6 +21,7 @@ from chatbio_gui.widgets.struck import StruckCells
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 EVERYTHING = Selection()
+_LONG_MESSAGE = 300  # characters, from which the reader takes half the room
 
 
 def _status_style(message: MessageRow) -> CellStyle:
@@ -57,7 +58,7 @@ class MessagesPanel(QWidget):
         self.table = TableView("Messages", _COLUMNS)
         self.table.setItemDelegateForColumn(2, StruckCells(self.table, struck))
         self.reader = Reader(session)
-        self.table.row_chosen.connect(self.reader.show_message)
+        self.table.row_chosen.connect(self._read)
         self.table.row_activated.connect(self.show_conversation)
         self.table.selection_changed.connect(self._enable)
 
@@ -82,7 +83,7 @@ class MessagesPanel(QWidget):
         self._deciding = [self.mark, button("Exclude", exclude.trigger, "exclude"), menu_button("More", more)]
         self.target = label(style="muted")
 
-        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._halves = halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self.table)
         halves.addWidget(self.reader)
         halves.setStretchFactor(0, 1)
@@ -120,6 +121,13 @@ class MessagesPanel(QWidget):
     def reload(self) -> None:
         self._wanted = None
         self._find()
+
+    def _read(self, message: MessageRow) -> None:
+        self.reader.show_message(message)
+        listing, reading = self._halves.sizes()
+        if len(message.text) > _LONG_MESSAGE and reading < listing / 2:
+            self._halves.setSizes([listing + reading] * 2)
+            self.table.scrollTo(self.table.currentIndex())
 
     def _with_current(self, act: Callable[[MessageRow], object]) -> None:
         if message := self.table.current_row():

@@ -93,7 +93,7 @@ class TextsPage(Page):
         self.questioned.show_texts(overview.questioned)
         self.messages.filters.offer(overview.exhibits, [*overview.writers, *overview.questioned])
         self._narrow()
-        roles = Counter(writer.role for writer in overview.writers)
+        roles = Counter(writer.role for writer in overview.writers if writer.messages)
         said = [
             counted(roles[Role.CANDIDATE], "candidate"),
             counted(roles[Role.REFERENCE], "reference writer"),

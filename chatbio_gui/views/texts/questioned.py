@@ -20,7 +20,7 @@ _COLUMNS: list[Column[QuestionedInfo]] = [
         "Dates",
         lambda text: period(text.first, text.last),
         text=lambda text: brief_period(text.first, text.last),
-        width=104,
+        width=98,
     ),
 ]
 

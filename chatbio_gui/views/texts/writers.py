@@ -14,6 +14,13 @@ from chatbio_gui.session import Session
 from chatbio_gui.widgets.basics import Notice, button, column, label, menu_button, one_line, row, search_box
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
+
+def _role(writer: WriterInfo) -> str:
+    return (
+        "questioned" if writer.role is Role.IGNORED and writer.questioned and not writer.messages else writer.role.value
+    )
+
+
 _MANY = 15
 _ROLES = {Role.CANDIDATE: "Candidate", Role.REFERENCE: "Reference writer", Role.IGNORED: "Ignored"}
 _COLUMNS: list[Column[WriterInfo]] = [
@@ -24,14 +31,14 @@ _COLUMNS: list[Column[WriterInfo]] = [
         stretch=True,
         style=lambda writer: CellStyle(ticked=writer.role is Role.CANDIDATE),
     ),
-    Column("Role", lambda w: w.role.value, "Reference writers stand for whoever else might have written.", width=80),
+    Column("Role", _role, "Reference writers stand for whoever else might have written.", width=86),
     Column("Words", lambda writer: writer.words, "In known messages, after exclusions.", numeric=True, width=66),
     Column(
         "Dates",
         lambda writer: period(writer.first, writer.last),
         "Of the first and last known message.",
         lambda writer: brief_period(writer.first, writer.last),
-        width=104,
+        width=98,
     ),
 ]
 _SUGGESTIONS: list[Column[Suggestion]] = [
@@ -77,7 +84,7 @@ class WritersPanel(QWidget):
         self.enable()
 
     def show_writers(self, writers: list[WriterInfo], suggestions: list[Suggestion]) -> None:
-        self._writers, self._suggestions = writers, suggestions
+        self._writers, self._suggestions = sorted(writers, key=lambda writer: not writer.messages), suggestions
         self._search.setVisible(len(writers) > _MANY or bool(self._search.text()))
         self.hint.text.setText(f"Some names may be one person ({counted(len(suggestions), 'suggestion')}).")
         self.hint.setVisible(bool(suggestions))
