@@ -27,7 +27,8 @@ REDACTOR = Redactor({name: f"K{number}" for number, name in enumerate(NAMES, 1)}
         ("我问小明了", "我问了"),
         ("قال وأحمد نعم", "قال  نعم"),
         ("ping U017 or @someone", "ping  or "),
-        ("ring 07700 900 123 at 5", "ring  at 5"),
+        ("ring 07700 900 123 at 5 about £250", "ring  at 5 about £250"),
+        ("im at 14 old mill lane, LS6 2QT", "im at , "),
         ("to a.b@else.example or https://x.example/p", "to  or "),
     ],
 )

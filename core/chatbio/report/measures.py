@@ -55,7 +55,9 @@ MEASURES = {
     "reference": Measure("Reference writer", "Someone who is not a candidate, and stands for other possible writers."),
     "link": Measure("Link", "Two accounts that are as alike as two parts of a single account tend to be."),
     "found": Measure("Links found", "Of accounts split in two on purpose, the share whose parts were linked again."),
-    "false_links": Measure("False links", "How often the same trials linked parts of different accounts."),
+    "false_links": Measure(
+        "False links", "Of the links made in those trials, the share that joined different accounts."
+    ),
     "timeline": Measure("Timeline", "Each candidate's score in a window that moves along the text."),
     "map": Measure("Map", "Writers and texts placed so that similar ones lie close. For exploring; it is no evidence."),
     "support": Measure("Consensus support", "The share of trees, built with varied settings, that have this group."),

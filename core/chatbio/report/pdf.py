@@ -87,7 +87,7 @@ def _block(block: Block, glyphs: "_Glyphs") -> dict[str, Any]:
     if isinstance(block, Grid):
         lengths = [max(map(_length, row)) for row in data["rows"]]
         data["splits_rows"] = max(lengths, default=0) > _LONG_CELL
-        data["tall"] = sum(lengths) > 3 * _LONG_CELL
+        data["tall"] = sum(lengths) > _LONG_CELL
     return data
 
 

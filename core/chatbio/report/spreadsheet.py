@@ -41,7 +41,7 @@ def results_table(run: Run) -> Table:
     if run.linking:
         links = ((link.first, link.second, link.score, "yes" if link.linked else "no") for link in run.linking.links)
         return Table("Pairs of accounts", ("first", "second", "score", "linked"), tuple(links))
-    if run.timelines and not run.results:
+    if run.timelines:
         return Table("Timelines", ("text", "start", "end", "candidate", "score"), tuple(_windows(run)))
     return Table("Rankings", _RANKING_COLUMNS, tuple(_rankings(run)))
 

@@ -79,7 +79,7 @@ class _Writer:
         for name, (size, colour, bold, before, after) in _STYLES.items():
             style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.element.get_or_add_rPr().clear()
-            style.font.name, style.font.size, style.font.bold = "Cambria", Pt(size), bold
+            style.font.name, style.font.size, style.font.bold = "Times New Roman", Pt(size), bold
             style.font.color.rgb = colour
             style.paragraph_format.space_before, style.paragraph_format.space_after = Pt(before), Pt(after)
             style.paragraph_format.line_spacing = 1.05
@@ -87,6 +87,11 @@ class _Writer:
         numbered = styles["Numbered"].paragraph_format
         numbered.left_indent, numbered.first_line_indent = _GUTTER, -_GUTTER
         styles["Caption"].paragraph_format.keep_with_next = True
+        borders, margins, table = _element("tblBorders"), _element("tblCellMar"), _element("tblPr")
+        borders.extend(_element(side, val="single", sz="4", color="BEBEBE") for side in ("top", "bottom", "insideH"))
+        margins.extend(_element(side, w="50", type="dxa") for side in ("left", "right"))
+        table.extend((borders, margins))
+        styles.add_style("Ruled", WD_STYLE_TYPE.TABLE).element.append(table)
 
     def add(self, block: blocks.Block, progress: Progress) -> None:
         match block:
@@ -107,6 +112,7 @@ class _Writer:
                 paragraph.paragraph_format.keep_with_next = leads
             case blocks.Fields(rows):
                 self._table((blocks.Column("", 1), blocks.Column("", 3)), rows, "Finding", progress)
+                self._paragraph("", "Cell")  # Word joins tables that touch
             case blocks.Callout(title, lines, notes):
                 content = (blocks.marked(title, Mark.STRONG), *lines, *notes)
                 table = self._table((blocks.Column(""),), [(content,)], "Finding", progress)
@@ -116,7 +122,7 @@ class _Writer:
                 self._paragraph(caption, "Caption")
                 header = tuple(blocks.marked(column.title, Mark.STRONG) for column in columns)
                 table = self._table(columns, (header, *rows), "Cell", progress)
-                table.style = "Table Grid"
+                table.style = "Ruled"
                 table.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
                 self._paragraph(note, "Note")
             case blocks.Picture(caption, draw, note):
@@ -142,7 +148,9 @@ class _Writer:
         for target, column in zip(table.columns, columns, strict=True):
             target.width = Cm(self.width * column.width / sum(column.width for column in columns))
         for row, _ in progress.each(rows):
-            for cell, column, content in zip(table.add_row().cells, columns, row, strict=True):
+            added = table.add_row()
+            added._tr.get_or_add_trPr().append(_element("cantSplit"))
+            for cell, column, content in zip(added.cells, columns, row, strict=True):
                 cell._tc.clear_content()
                 for text in content if isinstance(content, tuple) else (content,):
                     paragraph = self._paragraph(text, style, cell)

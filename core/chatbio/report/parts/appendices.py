@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from chatbio.model import MethodChoice, SettingValue
+from chatbio.model import Question, Request, SettingValue
 from chatbio.report import figures
 from chatbio.report.blocks import Column, Content, Mark, marked, verbatim
 from chatbio.report.dossier import RunRecord
@@ -82,8 +82,6 @@ def settings(draft: Draft) -> None:
     draft.say("With the case file and these versions of the software, another expert can repeat the run.")
     rows: list[tuple[Content, Content]] = [("Question", run.request.question.value), ("Seed", str(run.request.seed))]
     rows += [(f"Method {result.method}", _settings(result.settings) or "no settings") for result in run.results]
-    if not run.results and not run.linking:
-        rows.append(("Method", _method(run.request.methods[0])))
     rows.append(("Software", "; ".join(f"{name} {version}" for name, version in record.software.items())))
     rows.append(("SHA-256 of the run", marked(record.sha256, Mark.CODE)))
     draft.table(f"Run {record.number}", (Column("Item"), Column("Value", 3.5)), rows)
@@ -93,8 +91,10 @@ def _settings(settings: dict[str, SettingValue]) -> str:
     return "; ".join(f"{name} = {'automatic' if value is None else value}" for name, value in settings.items())
 
 
-def _method(choice: MethodChoice) -> str:
-    return f"{choice.name} ({_settings(choice.settings)})" if choice.settings else choice.name
+def _methods(request: Request) -> str:
+    if request.question is Question.LINKING:
+        return "account linking"
+    return ", ".join(f"{m.name} ({_settings(m.settings)})" if m.settings else m.name for m in request.methods)
 
 
 def runs(draft: Draft) -> None:
@@ -119,7 +119,7 @@ def runs(draft: Draft) -> None:
                         f"{counted(record.candidates, 'candidate')}, {counted(record.questioned, 'text')}", Mark.MUTED
                     ),
                 ),
-                (", ".join(map(_method, record.request.methods)), marked(f"seed {record.request.seed}", Mark.MUTED)),
+                (_methods(record.request), marked(f"seed {record.request.seed}", Mark.MUTED)),
                 _remarks(record, dossier.record),
             )
             for record in dossier.runs

@@ -17,7 +17,6 @@ _STANDING = (
     "text only as far as it is like them.",
     "The analysis cannot detect disguise, imitation, dictation, a shared account, or the use of translation or "
     "writing tools. Any of these could make the findings misleading.",
-    "Ratios for different texts, or from different methods, are not independent and must not be multiplied.",
 )
 
 
@@ -41,6 +40,8 @@ def limitations(draft: Draft) -> None:
     draft.say(_titled("Choice of settings", _settings(draft)))
     draft.heading("In every case")
     draft.say(*_STANDING)
+    if results.findings(run):
+        draft.say("Ratios for different texts, or from different methods, are dependent and must not be multiplied.")
     draft.own_sections("limitations", "range")
 
 

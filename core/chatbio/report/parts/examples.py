@@ -77,6 +77,8 @@ def _for_and_against(draft: Draft) -> None:
         "writer's known text, and the rate in brackets is per 1,000 words. A line break shows as ¶, and a space that "
         "could not be seen as ␣.",
     )
+    if draft.options.pseudonymised:
+        draft.say("Features and examples that lie in hidden text are left out of this version.")
     kinds = {span.kind for finding in findings for evidence in finding.evidence[:1] for span in evidence.spans}
     if explained := [(kind, meaning) for kind, meaning in KINDS.items() if kind in kinds]:
         draft.table("Kinds of feature", (Column("Kind"), Column("How to read it", 5)), explained)
@@ -105,7 +107,7 @@ def of_text(draft: Draft, index: int, brief: bool = False) -> None:
             if spans:
                 rows = (_example(text, evidence, span) for span in spans)
                 draft.table(f"Features of {text.name} that speak {side} {evidence.writer}", _COLUMNS, rows)
-            else:
+            elif not draft.options.pseudonymised:  # where it may only have been hidden
                 draft.say(f"None of the weightiest features of {text.name} speaks {side} {evidence.writer}.")
 
 
@@ -149,8 +151,8 @@ def _excerpt(before: str, match: str, after: str, mark: Mark) -> Line:
 
 def _shared_habits(draft: Draft, linking: Linking) -> None:
     links = [link for link in linking.links if link.linked and link.shared]
-    extent = f" for the first {_MOST_LINKS} of them" if len(links) > _MOST_LINKS else ""
-    draft.say(f"The tables show n-grams that linked accounts share and few others use{extent}.")
+    extent = f", for the first {_MOST_LINKS} pairs" if len(links) > _MOST_LINKS else ""
+    draft.say(f"The tables show words that linked accounts both use more than others do{extent}. ¶ is a line break.")
     for link in links[:_MOST_LINKS]:
         draft.table(
             f"Habits shared by {link.first} and {link.second}",
@@ -158,7 +160,7 @@ def _shared_habits(draft: Draft, linking: Linking) -> None:
                 Column("N-gram"),
                 number(f"Uses by {link.first}"),
                 number(f"Uses by {link.second}"),
-                number("Other accounts"),
+                number("Other accounts using it"),
             ),
             ((verbatim(ngram_text(ngram)), *(f"{n:,}" for n in counts)) for ngram, *counts in link.shared[:8]),
         )

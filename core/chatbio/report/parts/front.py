@@ -48,7 +48,9 @@ def title_page(draft: Draft) -> None:
 
 def _outcomes(run: Run) -> tuple[Text, ...]:
     if run.linking:
-        return (wording.linking_sentence(run.linking),)
+        pairs = [f"{link.first} with {link.second}" for link in run.linking.links if link.linked]
+        named = (f"Linked: {listed(pairs, _MOST_ON_TITLE_PAGE)}.",) if pairs else ()
+        return (wording.linking_sentence(run.linking), *named)
     if run.request.question is Question.ROLLING:
         if 0 < len(run.timelines) <= _MOST_IN_FULL:
             return tuple(map(wording.timeline_sentence, run.timelines))
@@ -86,7 +88,8 @@ def summary(draft: Draft) -> None:
 
 def _compared(run: Run) -> str:
     if run.linking:
-        return f"The writing of {counted(len(run.candidates), 'account')} was compared, each with every other."
+        accounts = counted(len(run.candidates) + len(run.reference), "account")
+        return f"Of the {accounts} in the case, each that has enough text was compared with every other."
     texts = listed([shortened(text.name, 40) for text in run.questioned], 4)
     names = listed([shortened(name, 40) for name in run.candidates])
     candidates = counted(len(run.candidates), "candidate") + (f" ({names})" if len(run.candidates) <= 8 else "")
@@ -99,12 +102,15 @@ def _compared(run: Run) -> str:
 
 def _reliability(draft: Draft) -> str:
     run, where = draft.run, draft.where(titles.VALIDATION)
-    if run.linking and run.linking.found:
-        found = percent(run.linking.found.value)
-        return f"The method was tested by splitting accounts in two. It linked {found} of them again ({where})."
+    if run.linking and run.linking.found and run.linking.false_links:
+        return (
+            f"The method was tested by splitting accounts in two. It linked {percent(run.linking.found.value)} of them "
+            f"again, and {percent(run.linking.false_links.value)} of the links that it made were false; the true rate "
+            f"of false links may be as high as {percent(run.linking.false_links.high)}. See {where}."
+        )
     applied = results.applied_validations(run)
     if not applied:
-        return f"No error rate could be measured for this question on this material ({where})."
+        return f"No error rate was measured for this question on this material ({where})."
     validation = min(applied, key=lambda validation: validation.accuracy.value)
     said = ["The method was tested on texts from this case whose writers are known, cut to a comparable length."]
     if len(run.candidates) > 1:

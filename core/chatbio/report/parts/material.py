@@ -87,8 +87,8 @@ def material(draft: Draft) -> None:
     draft.table(
         "Comparability of the material",
         (
-            *(Column("Writer or text", 2.1), Column("Role", 1.2), number("Messages", 1.1), number("Words", 0.9)),
-            *(Column("Dates", 2.5), Column("Genre", 1.15), Column("Script", 1.3)),
+            *(Column("Writer or text", 2.05), Column("Role", 1.2), number("Messages", 1.1), number("Words", 0.9)),
+            *(Column("Dates", 2.8), Column("Genre", 1.1), Column("Script", 1.2)),
         ),
         (
             (

@@ -50,7 +50,8 @@ def method(draft: Draft) -> None:
         f"ChatBio on {moment(record.time)}, as run {record.number} of this case; {draft.where(titles.SETTINGS)} "
         "gives the settings with which it can be repeated."
     )
-    for position, result in enumerate(run.results):
+    used = run.results if results.findings(run) else run.results[:1]  # a timeline is by the main method alone
+    for position, result in enumerate(used):
         opening = f"{'For comparison' if position else 'Main method'}: {result.title} ({result.method}). "
         draft.say(Line((Piece(opening, Mark.STRONG), Piece(result.summary))))
     if run.request.normalise:
@@ -69,7 +70,7 @@ def method(draft: Draft) -> None:
             verbal_scale(draft)
         _population(draft)
     draft.own_sections("population")
-    literature = [*dict.fromkeys(result.citation for result in run.results if result.citation)]
+    literature = [*dict.fromkeys(result.citation for result in used if result.citation)]
     literature += [*(_RATIO_LITERATURE if results.findings(run) else ()), *draft.own_text("literature")]
     if literature:
         draft.heading("Literature")

@@ -22,7 +22,11 @@ def validation(draft: Draft) -> None:
         _linking(draft, run.linking)
         return
     if run.request.question is Question.ROLLING:
-        draft.say("How often a change of writer is missed, or reported where there is none, was not measured here.")
+        draft.say(
+            "How often a change of writer is missed, or reported where there is none, was not measured on this "
+            "case's texts. The result is a guide to where to read, and carries no likelihood ratio."
+        )
+        return
     applied = results.applied_validations(run)
     if not applied:
         draft.say("No trials could be made on this case's known texts, so no error rate is given.")
