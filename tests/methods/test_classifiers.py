@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
-from sklearn.svm import SVC
+from sklearn.svm import LinearSVC
 
 from chatbio.methods.classifiers import CLASSIFIERS, create_classifier
 from chatbio.methods.classifiers.base import contrast
@@ -39,10 +39,12 @@ def test_naive_bayes_agrees_with_scikit_learn(name, peer):
     np.testing.assert_allclose(create_classifier(name).fit(COUNTS, WRITERS).score(COUNTS), expected, rtol=1e-4)
 
 
-def test_svm_is_a_balanced_linear_machine_for_each_writer():
-    peer = SVC(kernel="linear", C=1 / (COUNTS**2).sum(axis=1).mean(), class_weight="balanced")
-    expected = peer.fit(COUNTS, WRITERS == 2).decision_function(COUNTS)
-    np.testing.assert_allclose(create_classifier("svm").fit(COUNTS, WRITERS).score(COUNTS)[:, 2], expected, atol=0.05)
+def test_svm_minimises_the_squared_hinge_loss_with_writers_weighted_alike():
+    peer = LinearSVC(C=1 / (COUNTS**2).sum(axis=1).mean(), dual=False, intercept_scaling=100, tol=1e-8)
+    expected = peer.fit(COUNTS, WRITERS, sample_weight=(70 / 3 / np.bincount(WRITERS))[WRITERS]).decision_function(
+        COUNTS
+    )
+    np.testing.assert_allclose(create_classifier("svm").fit(COUNTS, WRITERS).score(COUNTS), expected, atol=0.02)
 
 
 def test_the_multiquadric_unit():

@@ -11,12 +11,13 @@ from chatbio.methods import METHOD_NAMES, create_method, method_class
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Message, MethodChoice, Writer
 from chatbio.progress import Progress
+from chatbio.text.corpus import HOLE
 from material import lines, make_material, make_questioned, make_writer
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 VARIANTS = [
-    "pba projection=ica whiten=yes",
+    "pba projection=ica whiten=no",
     "pba projection=pca components=3 unit=words n=2 ranking=ldr local_weight=augnorm global_weight=entropy",
     "iba components=20 ranking=gfr",
     "iba projection=none classifier=svm",
@@ -110,6 +111,7 @@ def test_the_evidence_is_in_the_text_and_favours_its_writer(choice):
         ["ok see you", "No way!"],
         ["the same words", "the same words"],
         ["k", "a rather longer message, this one", "👍"],
+        [f"masked {HOLE * 3000} in the middle", f"at the end{HOLE * 3000}"],
         ["aaaaaaaaaaaa", "\n".join(lines(0, 100))],
     ],
 )

@@ -10,6 +10,7 @@ from chatbio.methods import create_method
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.presets import IBA_PRESETS, PBA_PRESETS
 from chatbio.model import Material, Message, MethodChoice, Writer
+from chatbio.text.corpus import HOLE
 from material import lines, make_material, make_questioned
 
 WORDS = {"unit": "words", "n": 1}
@@ -89,7 +90,7 @@ def test_tracing():
 
 def test_tracing_samples_the_longer_writer_down():
     # Half of the second text misses a word used once half the time, and the two line breaks a quarter of the time.
-    known = ["a b", "a c d e"]
+    known = ["a b", "a c d e f g"]
     assert scores("tracing", known, "a c", **WORDS) == pytest.approx([2 / 3, (0.75 + 0.5 + 0.5) / 3])
     assert scores("tracing", known, "a c", equalise=False, **WORDS) == pytest.approx([2 / 3, 1])
 
@@ -122,11 +123,11 @@ def test_lambdag():
     assert scores("lambdag", ["a", "b"], "a", order=2) == pytest.approx(np.array([1, -1]) * log10(own / other))
 
 
-def test_stylometry_measures_a_long_text_in_pieces():
+def test_stylometry_is_not_moved_by_length_or_by_masked_stretches():
     known = ["\n".join(lines(writer, 100)) for writer in range(2)]
     piece = "ab ab cde! " * 44
-    once, thrice = (scores("stylometry", known, f"{piece}\n" * times) for times in (1, 3))
-    assert once == pytest.approx(thrice, abs=0.05)
+    for longer in (f"{piece}\n" * 3, piece + HOLE * 2000):
+        assert scores("stylometry", known, longer) == pytest.approx(scores("stylometry", known, piece), abs=0.05)
 
 
 GALLERY = Gallery.of(make_material(messages=40))

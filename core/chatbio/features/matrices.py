@@ -74,7 +74,8 @@ def pooled(matrix: Matrix, groups: Integers, count: int | None = None) -> sparse
     """The sum of the rows of each group, as sparse as the matrix is."""
     cells = (groups.astype(np.int32), np.arange(len(groups), dtype=np.int32))
     return (
-        sparse.csr_array((np.ones(len(groups), np.float32), cells), (count or groups.max() + 1, len(groups))) @ matrix
+        sparse.csr_array((np.ones(len(groups), np.float32), cells), (count or groups.max(initial=-1) + 1, len(groups)))
+        @ matrix
     )
 
 

@@ -44,7 +44,7 @@ class Iba(InstanceMethod, VectorMethod):
     def adapted(self, gallery: Gallery) -> Self:
         # Naive Bayes counts occurrences, and a projection has none.
         method = filled(self, projection="none") if self.classifier in ("multinomial", "bernoulli") else self
-        method = filled(method, **IBA_PRESETS[self.preset]).with_length(gallery, chat=4, prose=5)
+        method = filled(method, **IBA_PRESETS[self.preset]).with_length(gallery, chat=4, prose=4)
         if (method.classifier, method.projection) == ("multinomial", "lsa"):
             raise SettingError(
                 "The classifier multinomial cannot take the negative values of lsa. "

@@ -18,7 +18,6 @@ from chatbio.results import Floats
 from chatbio.text.corpus import Texts
 
 FEWEST_TO_PROJECT = 5  # PCA leaves two writers one dimension, in which every cosine is ±1
-FEWEST_TO_WHITEN = 50
 COMPONENTS = 1000
 
 
@@ -36,7 +35,7 @@ class Pba(VectorMethod):
     preset: str = setting("none", PRESET_HELP, choices=PBA_PRESETS)
     projection: str = setting(None, "The subspace in which profiles are compared", choices=("none", "pca", "ica"))
     components: int = setting(None, "Dimensions of the subspace, at most", within=(1, 5000))
-    whiten: bool = setting(None, "Give every dimension of the subspace the same spread")
+    whiten: bool = setting(True, "Give every dimension of the subspace the same spread")
 
     profiles_: Matrix = field(init=False, repr=False)  # of unit length, a column for each writer
 
@@ -51,7 +50,6 @@ class Pba(VectorMethod):
             global_weight="idf",
             projection="pca",
             components=min(writers, COMPONENTS),
-            whiten=writers >= FEWEST_TO_WHITEN,
         )
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from chatbio.features.matrices import TINY, dense
+from chatbio.features.matrices import TINY, dense, pooled
 from chatbio.features.stylometry import RATIOS, VOWELS, discoveries, style_features, tallies
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import Classifier, create_classifier
@@ -15,6 +15,7 @@ from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks, spread
 from chatbio.text.corpus import Texts, View
+from chatbio.text.views import CHARACTERS
 
 PIECE = 500  # characters
 FURTHEST = 5  # standard deviations; one rare feature in a very short text would otherwise decide alone
@@ -48,6 +49,10 @@ class Stylometry(InstanceMethod):
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         instances, writers = self.instances(gallery)
+        # Ratios in the scraps that masking leaves of a document are wild, and would set the scale for all.
+        sizes = _sizes(instances)
+        ample = np.flatnonzero(2 * sizes >= (np.bincount(writers, sizes) / np.bincount(writers))[writers])
+        instances, writers = instances.take(ample), writers[ample]
         parts = progress.part(0, 0.3).each(blocks(instances.lengths, BLOCK))
         features = np.vstack([self._features(instances.take(part)) for part, _ in parts])
         self.means_, self.deviations_ = features.mean(axis=0), features.std(axis=0)
@@ -75,9 +80,9 @@ class Stylometry(InstanceMethod):
 
     def _features(self, texts: Texts) -> Floats:
         """The mean over pieces of one length, because the richness of a vocabulary depends on length."""
-        counts = np.maximum(np.rint(texts.lengths / PIECE), 1).astype(np.int64)
-        features = style_features(_pieces(texts, counts), self.vowels.lower())
-        return np.asarray(np.add.reduceat(features, np.cumsum(counts) - counts) / counts[:, None], np.float32)
+        pieces, owners = _pieces(texts)
+        sums = pooled(style_features(pieces, self.vowels.lower()), owners, len(texts))
+        return np.asarray(sums / np.bincount(owners)[:, None], np.float32)
 
     def _standardised(self, features: Floats) -> Floats:
         """Rows of about unit length, which is what the classifiers' defaults suit."""
@@ -85,16 +90,23 @@ class Stylometry(InstanceMethod):
         return np.asarray(np.clip(scores, -FURTHEST, FURTHEST) / np.sqrt(len(self.kept_)), np.float32)
 
 
-def _pieces(texts: Texts, counts: Integers) -> Texts:
-    """Each text cut into this many equal texts."""
-    lengths = texts.ends - texts.starts
+def _sizes(texts: Texts) -> Integers:
+    """Unmasked characters in each text."""
+    return np.bincount(texts.rows, texts.extents(CHARACTERS, 1)[1], len(texts)).astype(np.int64)
+
+
+def _pieces(texts: Texts) -> tuple[Texts, Integers]:
+    """Each text cut into equal pieces of about PIECE unmasked characters, and the text that each piece is of."""
+    firsts, lengths = texts.extents(CHARACTERS, 1)
+    sizes = _sizes(texts)
+    counts = np.maximum(np.rint(sizes / PIECE), 1).astype(np.int64)
     owners = np.repeat(np.arange(len(texts)), counts)
-    # With the stretches laid end to end, these are the places where a piece or a stretch begins.
-    pieces = (np.cumsum(texts.lengths) - texts.lengths)[owners]
-    pieces += spread(np.zeros_like(counts), counts) * texts.lengths[owners] // counts[owners]
+    # With all the characters laid end to end, these are the places where a piece or a stretch begins.
+    pieces = (np.cumsum(sizes) - sizes)[owners] + spread(counts * 0, counts) * sizes[owners] // counts[owners]
     stretches = np.cumsum(lengths) - lengths
-    cuts = np.union1d(pieces, stretches)
+    cuts = np.setdiff1d(np.union1d(pieces, stretches), sizes.sum())
     within = stretches.searchsorted(cuts, "right") - 1
-    starts = texts.starts[within] + cuts - stretches[within]
-    ends = starts + np.diff(cuts, append=lengths.sum())
-    return Texts(texts.corpus, starts, ends, pieces.searchsorted(cuts, "right") - 1, len(pieces))
+    starts = firsts[within] + cuts - stretches[within]
+    ends, offsets = starts + np.diff(cuts, append=sizes.sum()), texts.corpus.symbols(CHARACTERS).starts
+    rows = pieces.searchsorted(cuts, "right") - 1
+    return Texts(texts.corpus, offsets[starts], offsets[ends - 1] + 1, rows, len(pieces)), owners

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from chatbio.features.matrices import by_row, dense, presence, shares, with_values
+from chatbio.features.matrices import by_row, dense, presence, row_sums, shares, with_values
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers.base import contrast
 from chatbio.methods.common import NgramMethod
@@ -46,8 +46,9 @@ class Tracing(NgramMethod):
         return self.with_length(gallery, chat=5, prose=9)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        counts, sizes = gallery.profiles().counts(self.view, self.n), gallery.sizes
+        counts = gallery.profiles().counts(self.view, self.n)
         self.require(counts.nnz)
+        sizes = np.maximum(row_sums(counts), 1)
         sample = max(sizes.min(), SMALLEST_SAMPLE * np.median(sizes)) if self.equalise else sizes.max()
         left_out = np.maximum(1 - sample / sizes, 0).astype(np.float32)
         self.index_ = with_values(counts, 1 - by_row(counts, left_out) ** counts.data).T.tocsr()

@@ -27,7 +27,7 @@ class Forest(Classifier):
 
         allow_few_instances()
         columns = sparse.csc_array(features) if sparse.issparse(features) else features
-        weights, leaves = balance(writers), max(VOTES // int(writers.max() + 1), 2)
+        weights, leaves = balance(writers), int(np.clip(VOTES // (writers.max() + 1), 2, len(writers)))
 
         def grow(number: int) -> Any:
             progress.report(number / TREES)

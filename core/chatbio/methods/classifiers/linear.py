@@ -5,11 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from chatbio.features.matrices import TINY, Matrix, dense, gram, pooled
+from chatbio.features.matrices import Matrix, dense, gram, pooled
 from chatbio.methods.classifiers.base import Classifier, balance, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 from chatbio.threads import in_threads
+
+HARD = 1e9
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,21 +37,22 @@ class SupportVectors(Linear):
         from sklearn.svm import SVC
 
         products = gram(features, progress.part(0, 0.3)).astype(np.float64)
-        cost = self.cost / max(products.diagonal().mean(), TINY)
+        scale = float(products.diagonal().mean()) or 1.0
+        products /= scale
+        # With this on the diagonal, a hard margin is the squared hinge loss, which suits overlapping writers better.
+        products[np.diag_indices_from(products)] += 1 / (2 * self.cost * balance(writers))
         duals = np.zeros((len(writers), writers.max() + 1), np.float32)
         self.offsets_ = np.zeros(duals.shape[1], np.float32)
         fitting = progress.part(0.3, 1)
 
         def separate(writer: int) -> None:
             fitting.report(writer / duals.shape[1])
-            own = (writers == writer).astype(np.int64)
             with config_context(assume_finite=True):
-                machine = SVC(C=cost, kernel="precomputed", tol=0.01, random_state=self.seed)
-                machine.fit(products, own, sample_weight=balance(own))
+                machine = SVC(C=HARD, kernel="precomputed", tol=0.01, random_state=0).fit(products, writers == writer)
             duals[machine.support_, writer], self.offsets_[writer] = machine.dual_coef_[0], machine.intercept_[0]
 
         in_threads(separate, range(duals.shape[1]))
-        self.weights_ = np.asarray(features.T @ duals)
+        self.weights_ = np.asarray(features.T @ duals / scale)
         return self
 
 
