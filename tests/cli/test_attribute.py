@@ -33,7 +33,7 @@ def test_json_ranks_the_candidates_and_gives_what_a_ratio_needs(chatbio, corpus)
     assert {one["author"] for one in first["ranking"]} == {f"Writer {n}" for n in range(5)}
     assert first["ranking"][0].keys() >= {"score", "log10_lr", "interval", "words"}
     assert first.keys() >= {"outcome", "reason"}
-    assert "evidence" not in first
+    assert not first["evidence"]
     assert (answer["method"], answer["other_methods"], answer["reference_writers"]) == ("fusion", [], 2)
     assert all(answer[key] for key in ("ratio_against", "validation", "checks"))
 
@@ -83,10 +83,9 @@ def test_chats_join_equal_names_and_question_each_sender(chatbio, tmp_path):
         rows = [(200 * n, name, text) for w, name in enumerate("AB") for n, text in enumerate(lines(w, 60, number))]
         whatsapp(tmp_path / f"{number}.txt", [*sorted(rows), (20_000, "Lurker", "<Media omitted>")])
     whatsapp(tmp_path / "q.txt", [(n, "+44 7700 900123", text) for n, text in enumerate(lines(1, 30, "q"))])
-    answer = chatbio(
-        "attribute", "--known", "0.txt", "--known", "1.txt", "--questioned", "q.txt", *QUICK, "--json"
-    ).json
-    [result] = answer["results"]
+    done = chatbio("attribute", "--known", "0.txt", "--known", "1.txt", "--questioned", "q.txt", *QUICK, "--json")
+    [result] = done.json["results"]
+    assert "No words by Lurker" in done.err
     assert (result["id"], [one["author"] for one in result["ranking"]]) == ("+44 7700 900123", ["B", "A"])
 
 
@@ -119,9 +118,9 @@ def test_a_missing_file_beside_a_good_one_stops_the_analysis(chatbio, corpus):
     assert (done.status, "typo.jsonl" in done.err) == (1, True)
 
 
-@pytest.mark.parametrize("path", ["nowhere/out.pdf", ".", "known.jsonl"])
+@pytest.mark.parametrize("path", ["nowhere/out.pdf", ".", "out.txt", "known.csv"])
 def test_a_report_that_cannot_be_written_is_refused_first(chatbio, path):
-    done = chatbio("attribute", *FILES, "--report", path)
+    done = chatbio("attribute", *FILES, "--known", "known.csv", "--report", path)
     assert (done.status, f"{path} cannot be written" in done.err) == (1, True)
 
 

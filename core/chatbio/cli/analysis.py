@@ -9,6 +9,7 @@ import typer
 
 from chatbio.cli import options as opt
 from chatbio.cli.terminal import group, progress_bar, warn
+from chatbio.errors import ExportError
 from chatbio.model import Question, Request
 from chatbio.progress import Progress
 
@@ -48,7 +49,7 @@ def attribute(
 
     request = opt.request(method, settings, seed, normalise, words, compared=report is not None)
     request = replace(request, explained=explain or report is not None)
-    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
+    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns), report)
     show_run(_answer(fill, request, report), top, json, explain)
 
 
@@ -68,7 +69,7 @@ def link(
     from chatbio.cli.showing import show_run
 
     request = replace(opt.request(seed=seed), question=Question.LINKING)
-    fill = from_files(accounts, (), reference, opt.reading_options(date_order, encoding, columns))
+    fill = from_files(accounts, (), reference, opt.reading_options(date_order, encoding, columns), report)
     show_run(_answer(fill, request, report), top, json)
 
 
@@ -90,7 +91,7 @@ def rolling(
     from chatbio.cli.showing import show_run
 
     request = replace(opt.request(method, settings, seed), question=Question.ROLLING, explained=report is not None)
-    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns))
+    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns), report)
     show_run(_answer(fill, request, report), None, json)
 
 
@@ -110,9 +111,16 @@ def demo(
 
 
 def from_files(
-    known: Sequence[Path], questioned: Sequence[Path], reference: Sequence[Path] | None, options: "Options"
+    known: Sequence[Path],
+    questioned: Sequence[Path],
+    reference: Sequence[Path] | None,
+    options: "Options",
+    report: Path | None = None,
 ) -> Fill:
     from chatbio.workflows.attribute import take_in_files
+
+    if report and report.resolve() in {path.resolve() for path in (*known, *questioned, *(reference or ()))}:
+        raise ExportError(f"{report} cannot be written: it is one of the files to be analysed. Choose another name.")
 
     def fill(case: "Case", progress: Progress) -> None:
         for note in take_in_files(case, known, questioned, reference or (), options, opt.warn_about, progress):

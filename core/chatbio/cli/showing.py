@@ -1,8 +1,8 @@
 """A run, as text in the terminal or as JSON."""
 
-from chatbio.cli.terminal import say, show_table, warn, write_json
+from chatbio.cli.terminal import say, show_table, warn, write_line
 from chatbio.report import wording
-from chatbio.report.summary import summarise
+from chatbio.report.summary import to_json
 from chatbio.results import Evidence, Level, Linking, MethodResult, Run, Timeline
 
 _LISTED = 10
@@ -15,7 +15,7 @@ def show_run(run: Run, top: int | None, json: bool, explain: bool = False) -> No
         if check.level is Level.WARNING:
             warn(f"{check.finding} {check.advice}".strip())
     if json:
-        write_json(summarise(run, top))
+        write_line(to_json(run, top))
     elif run.linking:
         _show_links(run.linking, top or _LISTED)
     elif run.timelines:

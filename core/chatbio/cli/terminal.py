@@ -37,8 +37,11 @@ def write_json(*values: object) -> None:
     """One value on each line."""
     import msgspec
 
-    sys.stdout.flush()
-    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(values))
+    write_line(b"\n".join(map(msgspec.json.encode, values)))
+
+
+def write_line(data: bytes) -> None:
+    sys.stdout.buffer.write(data + b"\n")
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from datetime import datetime
 
+import msgspec
+
 from chatbio.errors import CaseError
 from chatbio.store.change import DECISION, Key, decode_changes
 from chatbio.store.database import Database
@@ -18,7 +20,7 @@ class Log:
     def entries(self) -> list[Entry]:
         with self._database.read() as sql:
             rows = sql.many("number, time, action, summary, examiner, hash", "log")
-        return [Entry(number, datetime.fromisoformat(time), *rest) for number, time, *rest in rows]
+            return [Entry(number, msgspec.convert(time, datetime), *rest) for number, time, *rest in rows]
 
     def record(self, action: str, summary: str) -> None:
         with self._database.change(action) as change:

@@ -9,6 +9,7 @@ from chatbio.importers import Options, Reason
 from chatbio.importers.records import CHAT, DOCUMENT
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
+from chatbio.report.wording import listed
 from chatbio.store import Case
 from chatbio.workflows.intake import Preview, preview, take_in
 
@@ -33,6 +34,8 @@ def take_in_files(
         _refuse_unusable(previews, paths, role)
         for one in previews:
             on_preview(one)
+        if role is Role.CANDIDATE and (silent := _silent_senders(previews)):
+            notes.append(f"No words by {listed(silent)} were kept, so they are not among the candidates.")
         if role and (loose := _loose_documents(previews)):
             notes.append(
                 f"Each file in {', '.join(loose)} is taken to be by a different writer. If that is wrong, give a "
@@ -51,6 +54,16 @@ def _for_role(previews: list[Preview], role: Role | None) -> list[Preview]:
 
 def _filed_as(one: Preview, role: str) -> bool:
     return one.exhibit.options.author is not None and one.exhibit.options.author.role == role
+
+
+def _silent_senders(previews: list[Preview]) -> list[str]:
+    """Those who sent a chat only pictures, or messages since deleted."""
+    chats = [one.reading for one in previews if one.reading and one.reading.genre == CHAT]
+    left_out = (record for chat in chats for record in chat.records if record.reason not in (None, Reason.NOTICE))
+    silent = {record.sender.label for record in left_out if record.sender}
+    return sorted(
+        silent - {sender.label for one in previews if silent and one.reading for sender in one.reading.senders}
+    )
 
 
 def _loose_documents(previews: list[Preview]) -> list[str]:
