@@ -61,11 +61,11 @@ class Drawer(QStackedWidget):
             self.title.setText(f"Concordance of “{one_line(ngram_text(result[0].sought), 30)}”")
             self.concordance.show_found(*result, writers)
 
-        self._reading.lookup.find(work, done, self._failed)
+        self._reading.lookup.find(self, work, done, self._failed)
 
     def shut(self) -> None:
         if self.currentIndex():
-            self._reading.lookup.cancel()
+            self._reading.lookup.cancel(self)
             self.setCurrentIndex(0)
             self._escape.setEnabled(False)
             self.closed.emit()

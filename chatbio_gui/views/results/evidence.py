@@ -77,9 +77,9 @@ class EvidencePane(QWidget):
             def shown(span: Span) -> str:
                 return wording.ABSENT if (found := value(span)) is None else wording.per_thousand(found)
 
-            title = self.fontMetrics().elidedText(one_line(writer, 30), Qt.TextElideMode.ElideRight, 54)
+            title = self.fontMetrics().elidedText(one_line(writer, 30), Qt.TextElideMode.ElideRight, 56)
             tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"
-            return Column(title, value, tip, shown, width=72, numeric=True)
+            return Column(title, value, tip, shown, width=74, numeric=True)
 
         return [
             Column(
@@ -145,9 +145,7 @@ def _note(evidence: Evidence | None, kept: int) -> str:
         )
         return f"The run holds {held}. Click any word for its concordance."
     caveat = "" if evidence.additive else " The weights only approximate this method's score."
-    supporting = sum(span.weight > 0 for span in evidence.spans)
-    counts = f"{wording.counted(supporting, 'passage')} for and {len(evidence.spans) - supporting} against"
-    return f"{counts}, with rates per 1,000 words. Click one, or any word.{caveat}"
+    return f"The weightiest passages, with rates per 1,000 words. Click one, or any word.{caveat}"
 
 
 class _Key(QWidget):

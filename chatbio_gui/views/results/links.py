@@ -37,7 +37,7 @@ class LinksTab(Tab):
                 Column(
                     "Score",
                     lambda link: link.score,
-                    f"How much more alike the two are than either is to the other accounts.{threshold}",
+                    f"Higher where the two are more alike than either is to other accounts. It is no ratio.{threshold}",
                     lambda link: f"{link.score:.2f}",
                     numeric=True,
                 ),

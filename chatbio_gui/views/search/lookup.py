@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from PySide6.QtCore import QObject
+
 from chatbio.progress import Progress
 from chatbio_gui.session import Session
 
@@ -13,39 +15,41 @@ T = TypeVar("T")
 
 
 class Lookup:
-    """Only the latest search is answered, and one that comes early waits for the index."""
+    """Each asker's latest search is answered, and one that comes early waits for the index."""
 
     def __init__(self, session: Session, build: Callable[[Progress], "Index"]) -> None:
         self._session = session
         self._index: Index | None = None
         self._error: Exception | None = None
-        self._waiting: Callable[[], None] | None = None
-        session.read((self, "index"), build, lambda index: self._built(index, None), lambda e: self._built(None, e))
+        self._waiting: dict[QObject, Callable[[], None]] = {}
+        session.read(self, build, lambda index: self._built(index, None), lambda error: self._built(None, error))
 
     @property
     def ready(self) -> bool:
         return self._index is not None
 
     def find(
-        self, work: Callable[["Index", Progress], T], done: Callable[[T], object], failed: Callable[[Exception], object]
+        self,
+        asker: QObject,
+        work: Callable[["Index", Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[Exception], object],
     ) -> None:
         if (index := self._index) is not None:
-            self._session.read(self, lambda progress: work(index, progress), done, failed)
+            self._session.read(asker, lambda progress: work(index, progress), done, failed)
         elif self._error is not None:
             failed(self._error)
         else:
-            self._waiting = lambda: self.find(work, done, failed)
+            self._waiting[asker] = lambda: self.find(asker, work, done, failed)
 
-    def cancel(self) -> None:
-        self._waiting = None
-        self._session.forget(self)
+    def cancel(self, asker: QObject) -> None:
+        self._waiting.pop(asker, None)
+        self._session.forget(asker)
 
     def close(self) -> None:
-        self.cancel()
-        self._session.forget((self, "index"))
+        self._session.forget(self)
 
     def _built(self, index: "Index | None", error: Exception | None) -> None:
         self._index, self._error = index, error
-        waiting, self._waiting = self._waiting, None
-        if waiting:
-            waiting()
+        while self._waiting:
+            self._waiting.popitem()[1]()

@@ -86,7 +86,10 @@ class SearchPage(Page):
     def refresh(self) -> None:
         self.markers.refresh()
         if self._lookup:
+            self._lookup.cancel(self)
             self._lookup.close()
+        if self.session.case.settings.blind():
+            self._show(self._busy)  # what is on show may bear names
         self._lookup = Lookup(self.session, self._index)
         self._search()
 
@@ -128,9 +131,9 @@ class SearchPage(Page):
 
         if marker.pattern:
             self._slow.start()
-            self._lookup.find(work, self._show_measured, self._failed)
+            self._lookup.find(self, work, self._show_measured, self._failed)
         else:
-            self._lookup.cancel()
+            self._lookup.cancel(self)
             self._show(self._hint)
 
     def _show(self, shown: QWidget) -> None:

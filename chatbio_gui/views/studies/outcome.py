@@ -1,13 +1,25 @@
 """A finished study: its summary, figures and tables."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from chatbio.report.wording import ABSENT
 from chatbio.results import Cell, Study, Table
 from chatbio.store import StudyInfo
 from chatbio_gui.session import Session
 from chatbio_gui.views.results.figures import figure
-from chatbio_gui.widgets.basics import Card, Notice, button, choice, column, label, row, scrolled, set_options, tick_box
+from chatbio_gui.widgets.basics import (
+    Card,
+    Notice,
+    button,
+    choice,
+    column,
+    holder,
+    label,
+    row,
+    scrolled,
+    set_options,
+    tick_box,
+)
 from chatbio_gui.widgets.figure import FigureView
 from chatbio_gui.widgets.table import Column, TableView
 
@@ -29,8 +41,13 @@ class Outcome(QWidget):
         chooser = row(self.tables, self.export)
         chooser.setStretch(0, 1)
         card = Card("", self.title, self.summary, row(self.adopt, self.in_report, None))
-        self._scrolled = scrolled(column(self.stale, card, self.charts, self.figure, chooser, self.table, None))
-        self.setLayout(column(self._scrolled))
+        self.views = QTabWidget()
+        self.views.addTab(holder(column(self.charts, scrolled(self.figure))), "Figures")
+        self.views.addTab(holder(column(chooser, self.table)), "Tables")
+        self.views.setMinimumHeight(390)
+        layout = column(self.stale, card, self.views)
+        layout.setStretch(2, 1)
+        self.setLayout(column(scrolled(layout)))
 
     def show_study(self, study: Study) -> None:
         self.study = study
@@ -38,13 +55,12 @@ class Outcome(QWidget):
         self.summary.setText(study.summary)
         self.adopt.setVisible(study.best is not None)
         titles = [chart.title for chart in study.charts], [table.title for table in study.tables]
-        for box, parts in zip((self.charts, self.tables), titles, strict=True):
+        for tab, (box, parts) in enumerate(zip((self.charts, self.tables), titles, strict=True)):
             set_options(box, {})
             set_options(box, {f"{box.accessibleName()} {at + 1}: {part}": at for at, part in enumerate(parts)})
-            box.setVisible(bool(parts))
+            self.views.setTabVisible(tab, bool(parts))
         self._show_chart()
         self._show_table()
-        self._scrolled.verticalScrollBar().setValue(0)
 
     def show_state(self, info: StudyInfo | None) -> None:
         """None for a study that the case does not keep."""
@@ -55,23 +71,18 @@ class Outcome(QWidget):
 
     def _show_chart(self) -> None:
         chart = self.study.charts[self.charts.currentIndex()] if self.study and self.study.charts else None
-        self.figure.setVisible(chart is not None)
         if chart:
             bars = len(chart.x) * (len(chart.series) + 1) if any(isinstance(x, str) for x in chart.x) else 0
-            self.figure.setMinimumHeight(min(max(300, 9 * bars + 90), 900))
+            self.figure.setMinimumHeight(min(max(260, 9 * bars + 90), 900))
             self.figure.setAccessibleName(chart.title)
             self.figure.show_figure(figure("chart", chart))
 
     def _show_table(self) -> None:
         table = self.study.tables[self.tables.currentIndex()] if self.study and self.study.tables else None
-        self.table.setVisible(table is not None)
-        self.export.setVisible(table is not None)
         if table:
             self.table.setAccessibleName(table.title)
             self.table.set_columns(_column(table, at) for at in range(len(table.columns)))
             self.table.set_rows(table.rows)
-            rows = min(len(table.rows), 14) + 2
-            self.table.setFixedHeight(rows * self.table.verticalHeader().defaultSectionSize())
 
     def _tick(self) -> None:
         studies, info, ticked = self._session.case.studies, self._info, self.in_report.isChecked()

@@ -29,7 +29,7 @@ from chatbio_gui.widgets.settings import SettingsForm
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _ZETA = "zeta"
-_ZETA_SUMMARY = "The words that one of two writers keeps using and the other avoids. Shown and exported, but not kept."
+_ZETA_SUMMARY = "The words that one of two writers keeps using and the other avoids. The case does not keep them."
 
 
 class StudiesPage(Page):
@@ -105,7 +105,7 @@ class StudiesPage(Page):
     def _show_design(self) -> None:
         design = DESIGNS.get(self.design.currentData())
         self._about.setText(design.summary if design else _ZETA_SUMMARY)
-        self._source.setText(design.source if design else "After Burrows 2007 and Craig and Kinney 2009")
+        self._source.setText(design.source if design else "Craig's Zeta")
         for box in self.pair:
             box.setVisible(design is None)
         clear(self._form)
