@@ -100,11 +100,14 @@ class TableView(QTableView, Generic[Row]):
             return
         self._sorting = True
         self._show(rows, range(len(rows)))
-        Session.of(self).read(
-            self,
-            lambda progress: sorted_positions(rows, column, descending, progress),
-            lambda order: self._show(rows, order),
-        )
+        session = Session.of(self)
+
+        def show(order: list[int]) -> None:
+            self._show(rows, order)
+            session.notify("")
+
+        session.notify(f"Sorting {len(rows):,} rows…")
+        session.read(self, partial(sorted_positions, rows, column, descending), show)
 
     def update_rows(self, rows: Sequence[Row], key: Callable[[Row], object]) -> None:
         """Newer versions of the rows: the selection and the scroll position stay, and no signal is sent."""

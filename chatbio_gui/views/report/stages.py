@@ -40,6 +40,7 @@ class Stages(QWidget):
         self.review = button("Record a review…", self._ask_reviewer, "writers")
         self.issue = button("Issue as final…", self._issue, "lock")
         self.reopen = button("Begin a new version", partial(session.edit, session.case.report.reopen), "edit")
+        self.reopen.hide()
         self.issued = TableView("Issued reports", _ISSUED)
         self.issued.row_activated.connect(lambda _: self._save_copy())
         self.save_copy = button("Save a copy…", self._save_copy, "export")

@@ -63,24 +63,29 @@ class MessagesPanel(QWidget):
         self.table.selection_changed.connect(self._enable)
 
         messages, add = session.case.messages, self.table.add_action
-        mark = add("Mark as questioned", partial(self._decide, messages.mark_questioned, "marked as questioned"), "Q")
-        known = add("Mark as known", partial(self._decide, messages.mark_known, "marked as known"), "K")
-        exclude = add("Exclude", partial(self._decide, messages.exclude, "excluded"), "Del")
-        restore = add("Restore", partial(self._decide, messages.restore, "restored"), "R")
+        decisions = (
+            ("Mark as questioned", partial(self._decide, messages.mark_questioned, "marked as questioned"), "Q"),
+            ("Exclude", partial(self._decide, messages.exclude, "excluded"), "Del"),
+            ("Mark as known", partial(self._decide, messages.mark_known, "marked as known"), "K"),
+            ("Restore", partial(self._decide, messages.restore, "restored"), "R"),
+        )
+        mark, exclude, known, restore = (decision[:2] for decision in decisions)
+        for decision in decisions:
+            add(*decision)
         add("Show the conversation", partial(self._with_current, self.show_conversation))
         add("Show only this writer", partial(self._with_current, lambda each: self.writer_wanted.emit(each.writer)))
         split = partial(messages.mark_questioned, split=True)
         more = [
-            known,
+            action(self, *known),
             action(self, "Mark as one questioned text, named…", self._mark_as_one),
             action(
                 self, "Mark each as a questioned text of its own", partial(self._decide, split, "marked as questioned")
             ),
             action(self, "Exclude with a reason…", self._exclude_with_reason),
-            restore,
+            action(self, *restore),
         ]
-        self.mark = button("Mark as questioned", mark.trigger, "question", primary=True)
-        self._deciding = [self.mark, button("Exclude", exclude.trigger, "exclude"), menu_button("More", more)]
+        self.mark = button(*mark, "question", primary=True)
+        self._deciding = [self.mark, button(*exclude, "exclude"), menu_button("More", more)]
         self.target = label(style="muted")
 
         self._halves = halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -174,12 +179,14 @@ class MessagesPanel(QWidget):
         selected = self.table.selected_count()
         narrowed = self._wanted not in (None, EVERYTHING)
         self._all.setVisible(narrowed)
+        for key_action in self.table.actions():  # a stray key must not act on a whole list
+            key_action.setEnabled(selected > 0)
         for each in self._deciding:
             each.setEnabled(bool(selected or (narrowed and self._ids)))
         if selected:
             self.target.setText(f"Applies to the {selected:,} selected.")
         else:
-            self.target.setText(f"Applies to all {len(self._ids):,} listed." if narrowed else "")
+            self.target.setText(f"Applies to the {len(self._ids):,} listed." if narrowed else "")
 
     def _chosen(self) -> Selection | None:
         # While a new list is on its way, the rows that are selected in the old one are not what is meant.

@@ -46,7 +46,7 @@ class TextsPage(Page):
         sides.addWidget(holder(left))
         sides.addWidget(self.messages)
         sides.setStretchFactor(1, 1)
-        sides.setSizes([420, 640])
+        sides.setSizes([426, 634])
         self.body.addWidget(sides)
         self._nothing = EmptyState(
             "texts",

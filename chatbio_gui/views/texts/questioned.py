@@ -15,12 +15,12 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 _COLUMNS: list[Column[QuestionedInfo]] = [
     Column("Text", lambda text: text.name, stretch=True, style=lambda _: CellStyle(icon=icon("question", TEAL))),
     Column("Messages", lambda text: text.messages, numeric=True, width=80),
-    Column("Words", lambda text: text.words, numeric=True, width=66),
+    Column("Words", lambda text: text.words, numeric=True, width=62),
     Column(
         "Dates",
         lambda text: period(text.first, text.last),
         text=lambda text: brief_period(text.first, text.last),
-        width=98,
+        width=106,
     ),
 ]
 

@@ -32,13 +32,13 @@ _COLUMNS: list[Column[WriterInfo]] = [
         style=lambda writer: CellStyle(ticked=writer.role is Role.CANDIDATE),
     ),
     Column("Role", _role, "Reference writers stand for whoever else might have written.", width=86),
-    Column("Words", lambda writer: writer.words, "In known messages, after exclusions.", numeric=True, width=66),
+    Column("Words", lambda writer: writer.words, "In known messages, after exclusions.", numeric=True, width=62),
     Column(
         "Dates",
         lambda writer: period(writer.first, writer.last),
         "Of the first and last known message.",
         lambda writer: brief_period(writer.first, writer.last),
-        width=98,
+        width=106,
     ),
 ]
 _SUGGESTIONS: list[Column[Suggestion]] = [
