@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from chatbio.errors import Cancelled
@@ -43,6 +44,16 @@ class Progress:
         for number, item in enumerate(items):
             yield item, self.part(number / len(items), (number + 1) / len(items))
         self.report(1)
+
+    def together(self, items: Sequence[T]) -> list[tuple[T, "Progress"]]:
+        """Each item with a handle of its own, for work on several threads. Their progress adds up."""
+        shares = [0.0] * len(items)
+
+        def listen(number: int, done: float, stage: str) -> None:
+            shares[number] = done
+            self.listener(self._at(sum(shares) / len(shares)), stage)
+
+        return [(item, Progress(partial(listen, n), self.cancelled, self.stage)) for n, item in enumerate(items)]
 
     def _at(self, done: float) -> float:
         return self.start + done * (self.end - self.start)

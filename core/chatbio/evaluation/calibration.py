@@ -121,16 +121,16 @@ def supported_bounds(ratios: Floats, same: NDArray[np.bool_], weights: Floats, t
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    sharpness: float
+    sharpness: float  # turns centred scores into logits
     open_set: bool
     used: Integers
     coefficients: Floats
     covariance: Floats  # of the coefficients, over resampled writers or days
     bounds: tuple[float, float]
 
-    def unbounded(self, scores: Floats) -> Floats:
-        """Shape (3, texts, writers): each ratio and the ends of its 90% interval, before bounding."""
-        x = features(centred(scores) * self.sharpness, self.open_set)[..., self.used]
+    def ratios(self, logits: Floats) -> Floats:
+        """Shape (3, texts, writers): each ratio and the ends of its 90% interval."""
+        x = features(logits, self.open_set)[..., self.used]
         ratios = x @ self.coefficients
         reach = Z90 * np.sqrt(np.maximum(np.einsum("twi,twi->tw", x @ self.covariance, x), 0))
-        return (np.stack([ratios, ratios - reach, ratios + reach]) / LN10).astype(np.float32)
+        return np.clip(np.stack([ratios, ratios - reach, ratios + reach]) / LN10, *self.bounds).astype(np.float32)

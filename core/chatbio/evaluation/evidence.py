@@ -14,7 +14,7 @@ from chatbio.progress import Progress
 from chatbio.results import Evidence, Example, Floats, Integers, Span, Usage
 from chatbio.text.arrays import spread
 from chatbio.text.corpus import Corpus, Texts, View
-from chatbio.text.views import WORDS
+from chatbio.text.views import OUTLINE, PUNCTUATION, WORDS, code_points
 
 SPANS_FOR, SPANS_AGAINST = 12, 8
 CONSIDERED = 400  # the weightiest occurrences, from which spans are merged
@@ -101,7 +101,12 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
     # An n-gram heads a span by its own weight and by that of the words around it, where the two agree.
     wide_starts, wide_ends = _whole_words(text, starts + origin, ends + origin) - origin
     running = np.append(0, np.cumsum(weights))
-    merit = shares * (running[wide_ends] - running[wide_starts])
+    merit = shares * (running[wide_ends] - running[wide_starts]) / np.sqrt(np.maximum(wide_ends - wide_starts, 4))
+    # What runs on into the next message, or over a whole sentence, is no habit that a reader can see.
+    breaks = np.append(0, np.cumsum(code_points(corpus.text[origin : origin + length]) == ord("\n")))
+    inner = breaks[np.maximum(wide_ends - 1, wide_starts + 1)] - breaks[wide_starts + 1]
+    merit *= (inner == 0) * np.where(wide_ends - wide_starts > LONGEST_SPAN // 2, 0.1, 1)
+    merit *= np.where([contributions[kind].view in (OUTLINE, PUNCTUATION) for kind in kinds.tolist()], 0.3, 1)
     stretches: list[_Stretch] = []
     for at in np.argsort(-merit, kind="stable")[: min(CONSIDERED, np.count_nonzero(merit > 0))].tolist():
         ngram = Ngram(contributions[kinds[at]].view, contributions[kinds[at]].n, int(columns[at]))

@@ -73,4 +73,4 @@ def cllr_min(scores: Floats, same: NDArray[np.bool_], weights: Floats | None = N
         pools = np.flatnonzero(np.append(True, ~falls))
         hits, totals = np.add.reduceat(hits, pools), np.add.reduceat(totals, pools)
     parts = np.stack([hits, totals - hits])
-    return float(-np.sum(parts * np.log2(np.where(parts > 0, parts / totals, 1))))
+    return float(np.sum(parts * np.log2(totals / np.where(parts > 0, parts, totals))))

@@ -1,45 +1,94 @@
-"""When the ratios justify naming a candidate, or none of them."""
+"""When the evidence justifies naming the writer who ranks first.
+
+Someone always ranks first, and the more writers there are, the better the best of them looks by chance. So the rule
+is learnt on the winners of the trials, outsiders' trials included, and not on single comparisons as the ratios are.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chatbio.results import Floats
+from chatbio.evaluation.calibration import Pairs, regress
+from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
-# Shares of the trials. They are set below the rates that we promise, since fresh texts drift from known ones.
-FALSE_ATTRIBUTIONS = 0.015
-WRONG_ATTRIBUTIONS = 0.01
+# Shares of the trials. Fresh texts drift from known ones, and are misattributed about twice as often.
+FALSE_ATTRIBUTIONS = 0.02
+WRONG_ATTRIBUTIONS = 0.02
+FALSE_AMONG_CANDIDATES = 0.1
+MOST_OUTSIDERS = 0.25
+RIGHT_TO_WRONG = 3  # the least odds that a naming in the trials is right
+PRIOR_WINS = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Leads:
-    """For each trial, the first candidate: the unbounded ratio, and what naming that candidate would be."""
+class Winners:
+    """The writer who ranks first in each trial, and what naming them would be."""
 
-    ratios: Floats  # minus infinity where a reference writer is closer
+    confidence: Floats
+    candidate: NDArray[np.bool_]
     right: NDArray[np.bool_]
     by_candidate: NDArray[np.bool_]
-    by_outsider: NDArray[np.bool_]  # the writer was not in the gallery
+    by_outsider: NDArray[np.bool_]  # the true writer was not in the gallery
 
-    def take(self, trials: NDArray[np.bool_]) -> "Leads":
-        return Leads(self.ratios[trials], self.right[trials], self.by_candidate[trials], self.by_outsider[trials])
+    def take(self, trials: NDArray[np.bool_]) -> "Winners":
+        return Winners(*(column[trials] for column in vars(self).values()))
 
 
-def threshold(leads: Leads) -> float:
-    """The ratio above which the first candidate is named.
+@dataclass(frozen=True, eq=False)
+class Confidence:
+    """How much a first place looks like those that were right: by its score, its lead, and the writer's usual one."""
 
-    It is set on the best of all the candidates in each trial, so it rises with the size of the gallery.
-    Absent candidates are also counted by themselves, in case the reference writers are too easily told apart.
-    """
-    members = leads.by_candidate & ~leads.by_outsider
+    usual: Floats  # for each writer
+    coefficients: Floats
+
+    @classmethod
+    def of(cls, logits: Floats, authors: Integers) -> tuple["Confidence", Floats]:
+        """The rule that the trials teach, and its value for each of them."""
+        first, top = logits.argmax(axis=1), logits.max(axis=1)
+        right = first == authors
+        above = np.where(right, top - (top[right].mean() if right.any() else 0), 0)
+        sums, wins = (np.bincount(first, weights, logits.shape[1]) for weights in (above, right))
+        # A trial must not help to set the level that it is measured by.
+        x = _features(logits, (sums[first] - above) / (wins[first] - right + PRIOR_WINS))
+        if right.all() or not right.any():
+            coefficients = np.array([0.0, 0, 1, 0])
+        else:
+            pairs = Pairs(x, right, np.ones(len(x)), np.arange(len(x)))
+            coefficients = regress(pairs, pairs.weights[None], np.zeros(x.shape[1]))[0]
+        return cls(sums / (wins + PRIOR_WINS), coefficients), x @ coefficients
+
+    def __call__(self, logits: Floats) -> Floats:
+        return _features(logits, self.usual[logits.argmax(axis=1)]) @ self.coefficients
+
+
+def _features(logits: Floats, usual: Floats) -> Floats:
+    second, top = np.partition(logits, -2, axis=1)[:, -2:].T
+    return np.column_stack([np.ones(len(top)), top, top - second, usual])
+
+
+def threshold(winners: Winners, candidate_share: float) -> float:
+    """The confidence above which the first candidate is named."""
+    confidence, outside = winners.confidence, winners.by_outsider
+    naming = np.where(winners.candidate, confidence, -np.inf)
     return max(
-        DECISIVE,
-        _exceeded_by(leads.ratios[leads.by_outsider], FALSE_ATTRIBUTIONS),
-        _exceeded_by(leads.ratios[leads.by_outsider & leads.by_candidate], 2 * FALSE_ATTRIBUTIONS),
-        _exceeded_by(np.where(leads.right, -np.inf, leads.ratios)[members], WRONG_ATTRIBUTIONS),
+        # An outsider is as likely to be taken for any one writer as for another, so every trial helps to set this.
+        _exceeded_by(confidence[outside], min(FALSE_ATTRIBUTIONS / candidate_share, MOST_OUTSIDERS)),
+        # That fails if the candidates resemble each other more than the reference writers, which this one notices.
+        _exceeded_by(naming[outside & winners.by_candidate], FALSE_AMONG_CANDIDATES),
+        _exceeded_by(np.where(winners.right, -np.inf, naming)[winners.by_candidate & ~outside], WRONG_ATTRIBUTIONS),
+        _mostly_right(confidence, winners.right),
     )
 
 
-def _exceeded_by(ratios: Floats, share: float) -> float:
-    return float(np.sort(ratios)[-1 - int(share * len(ratios))]) if len(ratios) else -np.inf
+def _exceeded_by(values: Floats, share: float) -> float:
+    return float(np.sort(values)[-1 - int(share * len(values))]) if len(values) else -np.inf
+
+
+def _mostly_right(confidence: Floats, right: NDArray[np.bool_]) -> float:
+    """The lowest value above which the namings are right often enough. For a word or two there may be none."""
+    order = np.argsort(-confidence)
+    hits = np.cumsum(right[order])
+    enough = np.flatnonzero(hits >= RIGHT_TO_WRONG * (np.arange(len(hits)) + 2 - hits))
+    return float(np.append(confidence[order], -np.inf)[enough[-1] + 1]) if len(enough) else np.inf

@@ -18,7 +18,7 @@ from chatbio.evaluation.calibration import (
     supported_bounds,
 )
 from chatbio.evaluation.measures import LN10
-from chatbio.evaluation.outcomes import DECISIVE, Leads, threshold
+from chatbio.evaluation.outcomes import DECISIVE, Confidence, Winners, threshold
 from chatbio.evaluation.trials import OPEN_SET_WRITERS
 from chatbio.results import Floats, Integers, RatioValidation, Validation
 
@@ -61,7 +61,13 @@ class Standard:
     """How the questioned texts of one length are judged."""
 
     calibration: Calibration
+    confidence: Confidence
     threshold: float
+
+    def apply(self, scores: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        """Each text's ratios with their intervals, and whether its first place is clear enough to name."""
+        logits = centred(scores) * self.calibration.sharpness
+        return self.calibration.ratios(logits), self.confidence(logits) > self.threshold
 
 
 def validate_ranking(trials: Trials, length: int, names: tuple[str, ...]) -> Validation | None:
@@ -118,17 +124,22 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     bounded = np.clip(ratios, *bounds)
 
     first = scores.argmax(axis=1)
-    lead = np.where(first < trials.candidates, x[np.arange(len(x)), first] @ coefficients / LN10, -np.inf)
-    leads = Leads(lead, first == trials.authors, trials.authors < trials.candidates, ~inside)
-    thresholds = np.array([threshold(leads.take(rows)) for rows in unseen])
-    named = (lead > thresholds[groups]) & (bounds[1] >= DECISIVE)
+    confidence, values = Confidence.of(scores * factor, trials.authors)
+    right, candidate = first == trials.authors, first < trials.candidates
+    winners = Winners(values, candidate, right, trials.authors < trials.candidates, ~inside)
+    share = trials.candidates / scores.shape[1]
+    thresholds = np.array([threshold(winners.take(rows), share) for rows in unseen])
+    lead = np.einsum("ti,ti->t", x[np.arange(len(x)), first], refitted[groups]) / LN10
+    named = candidate & (values > thresholds[groups]) & (np.minimum(lead, bounds[1]) >= DECISIVE)
 
     shares = (np.arange(TIPPETT_POINTS) + 0.5) / TIPPETT_POINTS
     same, different = (
         np.quantile(bounded[kind], shares, weights=pairs.weights[kind], method="inverted_cdf")
         for kind in (pairs.same, ~pairs.same)
     )
-    return Standard(Calibration(factor, open_set, used, coefficients, covariance, bounds), threshold(leads)), (
+    return Standard(
+        Calibration(factor, open_set, used, coefficients, covariance, bounds), confidence, threshold(winners, share)
+    ), (
         RatioValidation(
             cllr=measures.cllr(bounded, pairs.same, pairs.weights),
             cllr_min=measures.cllr_min(bounded, pairs.same, pairs.weights),
@@ -137,8 +148,8 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
             different_writer=different,
             same_writer_trials=int(inside.sum()),
             different_writer_trials=int(np.isfinite(scores).sum() - inside.sum()),
-            named_right=measures.rate((named & leads.right)[by_members], clusters[by_members]),
-            named_wrong=measures.rate((named & ~leads.right)[by_members], clusters[by_members]),
+            named_right=measures.rate((named & right)[by_members], clusters[by_members]),
+            named_wrong=measures.rate((named & ~right)[by_members], clusters[by_members]),
             outsider_named=measures.rate(named[~inside], clusters[~inside]) if open_set else None,
         )
     )
@@ -161,7 +172,7 @@ def _pairs(trials: Trials, x: Floats) -> Pairs:
 
 
 def _by_rank(scores: Floats, rows: Integers, total: float) -> tuple[Integers, Integers, Floats]:
-    """Each of a row's leading writers, then one for each ever wider group of ranks, with weights that add to `total`."""
+    """Each of a row's leading writers, then one for each ever wider group of ranks. Weights add to `total`."""
     edges = np.unique(np.rint(np.geomspace(1, scores.shape[1] + 1, RANK_GROUPS + 1)).astype(np.int64)) - 1
     edges = np.minimum(edges, np.isfinite(scores).sum(axis=1, keepdims=True))
     widths = np.diff(edges, axis=1)

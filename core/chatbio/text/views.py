@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from chatbio.results import Integers
 from chatbio.text.arrays import blocks
 from chatbio.text.corpus import HOLE, Corpus, Symbols, View
+from chatbio.text.word_lists import fold
 
 BLOCK = 1 << 17
 COMMON_WORDS = 300
@@ -26,7 +27,7 @@ _KINDS = regex.compile(
 _LETTER = regex.compile(r"[\p{L}\p{M}--\p{Variation_Selector}]", regex.V1)
 
 
-def _code_points(text: str) -> Integers:
+def code_points(text: str) -> Integers:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
@@ -34,14 +35,14 @@ def _characters(corpus: Corpus) -> Symbols:
     parts = [(start, corpus.text[start : start + BLOCK]) for start in range(0, len(corpus.text), BLOCK)]
     used = np.zeros(0x110000, bool)
     for _, text in parts:
-        used[_code_points(text)] = True
+        used[code_points(text)] = True
     used[ord(HOLE)] = False
     alphabet = np.flatnonzero(used)
     code_of = np.zeros(len(used), np.min_scalar_type(len(alphabet)))
     code_of[alphabet] = np.arange(len(alphabet))
     codes, starts = [], []
     for start, text in parts:
-        points = _code_points(text)
+        points = code_points(text)
         kept = np.flatnonzero(points != ord(HOLE))
         codes.append(code_of[points[kept]])
         starts.append((kept + start).astype(np.int32))
@@ -55,7 +56,7 @@ def _words(corpus: Corpus) -> Symbols:
     """Runs of letters and digits; any other character, a line break included, is a token by itself."""
     characters = corpus.symbols(CHARACTERS)
     kind_of = np.array([_KINDS.match(label).lastindex - 1 for label in characters.labels], np.uint8)
-    point_of = _code_points("".join(characters.labels))
+    point_of = code_points("".join(characters.labels))
     edges = np.searchsorted(characters.starts, np.append(corpus.breaks, len(corpus.text)).astype(np.int32))
     code_of: dict[str, int] = defaultdict(count().__next__)
     codes, starts, lengths = [], [], []
@@ -135,6 +136,14 @@ def masked_beyond(size: int) -> Callable[[Corpus], Symbols]:
     return read
 
 
+def _wording(corpus: Corpus) -> Symbols:
+    """The words in small letters, and the line breaks; nothing that punctuation or a shift key decides."""
+    words = corpus.symbols(WORDS)
+    folded = relabelled(words, list(map(fold, words.labels)))
+    kept = np.array([label[0].isalnum() or label == "\n" for label in folded.labels])[folded.codes]
+    return Symbols(folded.codes[kept], folded.starts[kept], folded.lengths[kept], folded.labels)
+
+
 def _outline(corpus: Corpus) -> Symbols:
     """Each run of small letters, capitals or digits as one symbol. Spaces and punctuation stay as they were typed."""
     characters = corpus.symbols(CHARACTERS)
@@ -173,5 +182,6 @@ def _merged(symbols: Symbols, continues: NDArray[np.bool_]) -> Symbols:
 CHARACTERS = View("characters", _characters, separator="")
 WORDS = View("words", _words)
 PATTERNS = View("word patterns", masked_beyond(COMMON_WORDS))
+WORDING = View("wording", _wording)
 OUTLINE = View("outline", _outline, separator="")
 PUNCTUATION = View("punctuation", _punctuation, separator="")

@@ -6,15 +6,15 @@ import numpy as np
 
 from chatbio.errors import SettingError
 from chatbio.evaluation import evidence
-from chatbio.evaluation.findings import Examination, judge, run_trials, validate
-from chatbio.evaluation.splits import split
-from chatbio.evaluation.trials import bands_for, hold_out
+from chatbio.evaluation.examination import Examination
+from chatbio.evaluation.findings import judge, weakened
+from chatbio.evaluation.sensitivity import without_keyboard, without_topic
 from chatbio.methods import create_method
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Question, Request
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Finding, MethodResult, Reason, Run
+from chatbio.results import Finding, Floats, MethodResult, Outcome, Reason, Run
 from chatbio.text.corpus import Annotations
 from chatbio.text.normalise import normalised
 from chatbio.workflows.explore import draw_map
@@ -49,55 +49,74 @@ def analyse(
     if request.question is Question.LINKING:
         return replace(run, linking=link(gallery, request.seed, progress.part(0.1, 1)))
 
-    examination = _examination(gallery, fitness, request.seed)
+    examination = Examination.of(gallery, request.seed, progress.part(0.1, 0.15, "Holding out known texts"))
     results = []
-    for number, (method, step) in enumerate(progress.part(0.1, 0.97).each(methods)):
+    for number, (method, step) in enumerate(progress.part(0.15, 0.9 if request.explained else 1).each(methods)):
         method = method.adapted(gallery)
         rolling = request.question is Question.ROLLING and not number
-        end = 0.8 if request.explained else 1
-        result = _apply(method, examination, step.part(0, end / 2 if rolling else end))
+        end = 0.85 if request.explained else 1
+        result = _apply(method, examination, fitness, step.part(0, end / 2 if rolling else end))
+        findings = _keyboard_checked(result.findings, method, gallery, every=request.explained and not number)
         if rolling:
             timelines = roll(method, gallery, questioned, step.part(end / 2, end, "Moving along the texts"))
             run = replace(run, timelines=timelines)
         if request.explained:
             depth = EXPLAINED_IN_COMPARISON if number else EXPLAINED_CANDIDATES
-            step = step.part(0.8, 1, f"Gathering the evidence of {method.name}")
-            result = replace(result, findings=_with_evidence(result.findings, method, gallery, fitness, depth, step))
-        results.append(result)
-    run = replace(run, split=examination.folds.split, results=tuple(results))
+            step = step.part(end, 1, f"Gathering the evidence of {method.name}")
+            findings = _with_evidence(findings, method, gallery, fitness, depth, step)
+        results.append(replace(result, findings=findings))
     if request.explained:
-        run = replace(run, map=draw_map(gallery, examination.names, progress.part(0.97, 1, "Drawing the map")))
+        step = progress.part(0.9, 0.98, "Repeating without topic words")
+        results[0] = replace(results[0], findings=_topic_checked(results[0].findings, methods[0], gallery, step))
+        titles = [text.name for text in questioned]
+        run = replace(run, map=draw_map(gallery, titles, progress.part(0.98, 1, "Drawing the map")))
     progress.report(1)
-    return run
+    return replace(run, split=examination.split, results=tuple(results))
 
 
-def _examination(gallery: Gallery, fitness: Fitness, seed: int) -> Examination:
-    names = [text.name for text in fitness.material.questioned]
-    folds = split(gallery)
-    bands = bands_for(gallery.corpus.questioned.lengths, gallery, folds)
-    barred = dict.fromkeys(fitness.incomparable, Reason.UNLIKE) | dict.fromkeys(fitness.duplicated, Reason.DUPLICATE)
-    held_out = hold_out(gallery, folds, np.unique(bands).tolist(), seed)
-    return Examination(gallery, names, bands, folds, held_out, [barred.get(name) for name in names])
-
-
-def _apply(method: Method, examination: Examination, progress: Progress) -> MethodResult:
+def _apply(method: Method, examination: Examination, fitness: Fitness, progress: Progress) -> MethodResult:
     """Validate a method, then fit it on the whole gallery and judge the questioned texts."""
-    gallery = examination.gallery
-    share = len(examination.held_out) / (len(examination.held_out) + 1)
-    trials = run_trials(method, examination, progress.part(0, share, f"Validating {method.name}"))
-    validated = {band: validate(trials[band], band, examination, method.seed) for band in trials}
+    gallery, folds = examination.gallery, len(examination.held_out)
+    share = folds / (folds + 1)
+    validations, standards = examination.validate(method, progress.part(0, share, f"Validating {method.name}"))
     progress = progress.part(share, 1, f"Scoring with {method.name}")
     scores = method.fit(gallery, progress.part(0, 0.7)).score(gallery.corpus.questioned, progress.part(0.7, 1))
-    findings = judge(scores, {band: standard for band, (_, standard) in validated.items()}, examination)
+    barred = dict.fromkeys(fitness.incomparable, Reason.UNLIKE) | dict.fromkeys(fitness.duplicated, Reason.DUPLICATE)
+    findings = judge([text.name for text in fitness.material.questioned], scores, standards, barred, examination)
+    settings = {setting.name: getattr(method, setting.name) for setting in method.settings()}
     return MethodResult(
-        method.name,
-        method.title,
-        method.summary,
-        method.citation,
-        {setting.name: getattr(method, setting.name) for setting in method.settings()},
-        tuple(findings),
-        tuple(validation for validation, _ in validated.values() if validation),
+        method.name, method.title, method.summary, method.citation, settings, tuple(findings), tuple(validations)
     )
+
+
+def _firsts(scores: Floats, gallery: Gallery) -> list[str]:
+    return [gallery.names[first] for first in scores[:, : gallery.candidates].argmax(axis=1).tolist()]
+
+
+def _keyboard_checked(
+    findings: tuple[Finding, ...], method: Method, gallery: Gallery, every: bool
+) -> tuple[Finding, ...]:
+    """A candidate is not named on a lead that is gone without the keyboard's characters."""
+    named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
+    rows = np.flatnonzero(named | every)
+    if not len(rows):
+        return findings
+    checked = list(findings)
+    scores = method.score(without_keyboard(gallery.corpus.questioned.take(rows)))
+    for row, first in zip(rows.tolist(), _firsts(scores, gallery), strict=True):
+        checked[row] = replace(findings[row], first_without_keyboard=first)
+        if named[row] and first != gallery.names[findings[row].scores.argmax()]:
+            checked[row] = weakened(checked[row], Reason.KEYBOARD)
+    return tuple(checked)
+
+
+def _topic_checked(
+    findings: tuple[Finding, ...], method: Method, gallery: Gallery, progress: Progress
+) -> tuple[Finding, ...]:
+    masked = without_topic(gallery)
+    fitted = replace(method).adapted(gallery).fit(masked, progress.part(0, 0.8))
+    firsts = _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
+    return tuple(replace(f, first_without_topic=first) for f, first in zip(findings, firsts, strict=True))
 
 
 def _with_evidence(

@@ -7,7 +7,7 @@ import numpy as np
 
 from chatbio.methods.base import Contribution, Method, setting
 from chatbio.methods.common import filled, is_prose
-from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative
+from chatbio.methods.fusion.discriminative import DICTIONARY, INSTANCES, SHORTEST_INSTANCE, Discriminative
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
 from chatbio.methods.fusion.linear import Counts
 from chatbio.methods.gallery import Gallery
@@ -30,8 +30,8 @@ class Fusion(Method):
     name = "fusion"
     title = "Fusion of n-gram scorers"
     summary = (
-        "The text is broken into short runs of characters, of words, and of its patterns of common words, "
-        "capitals, spacing and punctuation. Each run counts for the writers who use it more readily than writers in general "
+        "The text is broken into short runs of characters, of words, and of its patterns of common words, capitals, "
+        "spacing and punctuation. Each run counts for the writers who use it more readily than writers in general "
         "do, and against the others. A second set of weights, learnt by regression, discounts common runs that "
         "merely tend to occur together. A writer's score is the sum of these weights over the text, so the "
         "evidence shown is the evidence used."
@@ -48,8 +48,9 @@ class Fusion(Method):
     discriminative_: Discriminative = field(init=False, repr=False)
 
     def adapted(self, gallery: Gallery) -> Self:
-        # In prose, rare n-grams tell more of the topic and less of the writer.
-        return filled(self, generative_share=0.5 if is_prose(gallery) else 0.8)
+        # In prose, rare n-grams tell more of the topic. In much chat, the regression's instances are too long.
+        long_instances = gallery.sizes.sum() > 2 * INSTANCES * SHORTEST_INSTANCE
+        return filled(self, generative_share=0.5 if is_prose(gallery) else 0.8 if long_instances else 0.7)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.generative_ = Generative.of(gallery, progress.part(0, 0.5))

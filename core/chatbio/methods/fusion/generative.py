@@ -82,6 +82,10 @@ class Habits:
         return terms / self.sums(counts)[1].item()  # type: ignore[no-any-return]
 
 
+def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
+    return gallery.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
+
+
 def _ones(size: int) -> Floats:
     return np.ones(size, np.float32)
 
@@ -104,7 +108,7 @@ class Generative:
 
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Generative":
-        occasions, authors = gallery.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
+        occasions, authors = occasions_of(gallery)
         habits = in_threads(lambda kind: Habits.of(kind, occasions, authors), IMPORTANCE)
         progress.report(0.8)
         writers = len(gallery.writers)

@@ -1,0 +1,80 @@
+"""Validating a method on a case's own known texts. The folds and trials are the same for every method of a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chatbio.evaluation.resemblance import Resemblance, resemblance
+from chatbio.evaluation.splits import split
+from chatbio.evaluation.trials import OPEN_SET_WRITERS, Fold, bands_for, hold_out
+from chatbio.evaluation.validation import Standard, Trials, calibrate, validate_ranking
+from chatbio.methods.base import Method
+from chatbio.methods.gallery import Gallery
+from chatbio.progress import Progress
+from chatbio.results import Floats, Integers, Reason, Split, SplitBy, Validation
+from chatbio.threads import in_threads
+
+
+@dataclass(frozen=True, eq=False)
+class Examination:
+    gallery: Gallery
+    split: Split
+    held_out: Sequence[Fold]
+    bands: Integers  # of the questioned texts
+    resemblance: Resemblance
+
+    @classmethod
+    def of(cls, gallery: Gallery, seed: int, progress: Progress) -> "Examination":
+        folds = split(gallery)
+        bands = bands_for(gallery.corpus.questioned.lengths, gallery, folds)
+        held_out = hold_out(gallery, folds, np.unique(bands).tolist(), seed)
+        used = replace(folds.split, folds=len(held_out))
+        return cls(gallery, used, held_out, bands, resemblance(gallery, held_out, bands, progress))
+
+    @property
+    def open_set(self) -> bool:
+        return len(self.gallery.writers) >= OPEN_SET_WRITERS
+
+    def trials(self, method: Method, progress: Progress) -> dict[int, Trials]:
+        """The method's scores for the held-out texts, by length band."""
+
+        def score(job: tuple[Fold, Progress]) -> Floats:
+            fold, step = job
+            scores = np.full((len(fold.trials.texts), len(self.gallery.writers)), -np.inf, np.float32)
+            fitted = replace(method).fit(fold.gallery, step.part(0, 0.6))
+            scores[:, fold.writers] = fitted.score(fold.trials.texts, step.part(0.6, 1))
+            return scores
+
+        if not self.held_out:
+            return {}
+        scores = np.vstack(in_threads(score, progress.together(self.held_out)))
+        authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])
+        trials = Trials(scores, authors, units, self.gallery.candidates)
+        return {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
+
+    def validate(self, method: Method, progress: Progress) -> tuple[list[Validation], dict[int, Standard | Reason]]:
+        """The method's figures and, for each band, the standard for its texts or the reason why there is none."""
+        trials = self.trials(method, progress)
+        found = in_threads(lambda band: self._validate(trials[band], band, method.seed), trials)
+        standards = dict.fromkeys(self.bands.tolist(), self._obstacle or Reason.TOO_LITTLE_KNOWN_TEXT)
+        return [v for v, _ in found if v], standards | dict(zip(trials, (s for _, s in found), strict=True))
+
+    @property
+    def _obstacle(self) -> Reason | None:
+        if self.gallery.candidates == 1 and not self.open_set:
+            return Reason.TOO_FEW_WRITERS
+        return Reason.ONE_DOCUMENT if self.split.by is SplitBy.BLOCK else None
+
+    def _validate(self, trials: Trials, band: int, seed: int) -> tuple[Validation | None, Standard | Reason]:
+        self.gallery.corpus.progress.check()
+        validation = validate_ranking(trials, band, self.gallery.names)
+        if self._obstacle:
+            return validation, self._obstacle
+        # Parts of one document resemble each other more than any new text will.
+        optimistic = np.isin(self.gallery.names, self.split.one_document)[trials.authors] & trials.inside
+        calibrated = calibrate(trials.take(~optimistic), seed)
+        if calibrated is None or validation is None:
+            return validation, Reason.TOO_LITTLE_KNOWN_TEXT
+        standard, ratios = calibrated
+        return replace(validation, ratios=ratios), standard if ratios.cllr < 1 else Reason.NOT_VALIDATED

@@ -1,0 +1,49 @@
+"""The same question without the topic, and without what a keyboard supplies."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from chatbio.methods.gallery import Gallery
+from chatbio.text.arrays import spread
+from chatbio.text.corpus import HOLE, Corpus, Texts
+from chatbio.text.views import WORDS, code_points
+
+FUNCTION_WORDS = 150
+# Quotes, dashes, ellipses and odd spaces in either form, the first letter of a line or sentence, and a lone "i".
+_KEYBOARD = re.compile(r"""\.{3,}|--+|['"‘’‚“”„«»´`–—…\u00a0\u202f]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE)
+
+
+def without_topic(gallery: Gallery) -> Gallery:
+    """The gallery and its questioned texts with each word masked, except those that are spread most evenly."""
+    corpus = gallery.corpus
+    words, counts = corpus.symbols(WORDS), gallery.profiles().counts(WORDS, 1)
+    # The mean square root of the writers' rates is high only for a word that many of them use often.
+    rates = counts.data / np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    spread_evenly = np.bincount(counts.indices, np.sqrt(rates), counts.shape[1])
+    masked = np.array([label[0].isalnum() for label in words.labels])
+    common = np.argsort(-spread_evenly * masked, kind="stable")[:FUNCTION_WORDS]
+    masked[common[spread_evenly[common] > 0]] = False
+    initials = np.array([ord("0" if s[0].isdigit() else "X" if s[0].isupper() else "x") for s in words.labels])
+
+    at = np.flatnonzero(masked[words.codes])
+    points = code_points(corpus.text).copy()
+    points[spread(words.starts[at], words.lengths[at])] = ord(HOLE)
+    points[words.starts[at]] = initials[words.codes[at]]
+    text = points.tobytes().decode("utf-32-le", "surrogatepass")
+    texts = [text[start + 1 : end] for start, end in pairwise(corpus.breaks.tolist())]
+    known, questioned = texts[: corpus.known], texts[corpus.known :]
+    return replace(gallery, corpus=Corpus(known, questioned, corpus.progress, corpus.language, corpus.annotations))
+
+
+def without_keyboard(texts: Texts) -> Texts:
+    """The texts with gaps where autocorrect or a keyboard's layout may have chosen the character."""
+    edges, rows = [], []
+    for start, end, row in zip(texts.starts.tolist(), texts.ends.tolist(), texts.rows.tolist(), strict=True):
+        gaps = [edge for match in _KEYBOARD.finditer(texts.corpus.text, start, end) for edge in match.span()]
+        edges += [start, *gaps, end]
+        rows += [row] * (len(gaps) // 2 + 1)
+    starts, ends = np.array(edges, np.int64).reshape(-1, 2).T
+    return Texts(texts.corpus, starts, ends, np.array(rows, np.int64), len(texts))
