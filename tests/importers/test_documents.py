@@ -88,6 +88,10 @@ def test_a_chat_or_mail_inside_a_document_is_pointed_out():
         "[1] See above.\n{sic}",
         "14/03/2024\nDear diary: nothing.\n15/03/2024\nStill nothing.",
         "10:30 - dentist\n11:00 - shops\n12:00 - lunch",
+        "14/03/2024 00:00:00 - updated on 14/03/2024 08:15\nPrices rose again.",
+        "14/03/2024, 10:00 - Opinion: on prices\n" + "They rose again.\n" * 6 + "So it goes.",
+        "--- spoiler ---\n* he did it\n--- spoiler ---",
+        "<sigh> not again",
         "* milk\n* eggs\n* stamps",
     ],
 )

@@ -155,7 +155,8 @@ def _account(source: Source) -> None:
         source.warn(f"Not understood, and left out: {some(not_understood)}.")
     if undecoded:
         source.warn(f"Characters that could not be decoded, now or earlier, are shown as \ufffd in {some(undecoded)}.")
-    if reading.encoding and not source.options.encoding and not reading.encoding.startswith(("utf", "ascii")):
+    guessed = reading.encoding and not source.options.encoding and not reading.encoding.startswith("utf")
+    if guessed and not source.data.isascii():
         source.warn(f"The encoding was taken to be {reading.encoding}. Choose another if accented letters look wrong.")
 
 

@@ -32,7 +32,9 @@ def detect_encoding(data: bytes) -> str:
         data.translate(_IRC_CODES_AS_SPACES),
         max_bytes=len(data) + 1,
         prefer_superset=False,
-        exclude_encodings=("utf-7", "hz"),  # their escapes are ordinary punctuation
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC,
+        # Ordinary punctuation and Windows text are mistaken for these far more often than they occur.
+        exclude_encodings=("utf-7", "hz", "mac-latin2", "mac-iceland", "mac-turkish"),
     )
     return (found["encoding"] or "").lower()
 

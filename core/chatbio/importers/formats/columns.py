@@ -61,7 +61,7 @@ def _listed() -> dict[str, list[tuple[str, int]]]:
 
 
 def _claims(heading: str) -> list[tuple[str, int]]:
-    if len(heading) > 100:
+    if len(heading) > 80:
         return []
     words = plain_heading(heading).split()
     if claims := _listed().get("".join(words)):

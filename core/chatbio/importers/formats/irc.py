@@ -29,7 +29,7 @@ _STARRED_NOTICE = re.compile(
     r"|has changed the topic|changes topic to )|\S+ \(\S*@\S*\) )"
 )
 _NOTICE = re.compile(r"\s*(?:-|\*\*\*|<--|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\])|\t\t")
-_LOG_NOTICE = re.compile(r"(?:---|\*\*\*\*|Session (?:Start|Close|Time|Ident):) ")
+_LOG_NOTICE = re.compile(r"--- (?:Log|Day) |\*\*\*\* [A-Z ]+ AT |Session (?:Start|Close|Time|Ident): ")
 _FULL_DATE = re.compile(r"([^\W\d_]{3,})\.? +(\d\d?)(?: [\d:]{8})? (\d{4})")
 _NICK_CHANGE = re.compile(rf"({_NICK}) is now known as ({_NICK})")
 _BOT = re.compile(r"(?:.*(?:bot|Bot|BOT|Serv)|[Bb]ot)[\d_]*")
@@ -37,17 +37,14 @@ _BOT = re.compile(r"(?:.*(?:bot|Bot|BOT|Serv)|[Bb]ot)[\d_]*")
 
 def recognise(source: Source) -> bool:
     lines = [_CODES.sub("", line) for line in source.head.splitlines()[:200] if line.strip()]
-    rests = [stamp["rest"] for stamp in map(_STAMP.match, lines) if stamp]
-    spoken = sum(bool(_MESSAGE.match(rest)) for rest in rests)
-    # A WeeChat line is a row of a table too, but such a table has no header.
-    spoken += (
-        sum(bool(_WEECHAT_MESSAGE.match(rest)) for rest in rests)
-        if lines and "\t" not in _STAMP.sub("", lines[0])
-        else 0
-    )
+    stamps = [stamp for stamp in map(_STAMP.match, lines) if stamp]
     notices = sum(bool(_LOG_NOTICE.match(line)) for line in lines)
-    noisy = notices > 0 and len(rests) > 0
-    return (spoken > 0 or noisy) and len(rests) + notices >= 0.6 * len(lines)
+    if not stamps or len(stamps) + notices < 0.6 * len(lines):
+        return False
+    # A WeeChat line is a row of a table too, but such a table has no header.
+    kinds = (_MESSAGE, _WEECHAT_MESSAGE) if _STAMP.match(lines[0]) else (_MESSAGE,)
+    spoken = sum(any(kind.match(stamp["rest"]) for kind in kinds) for stamp in stamps)
+    return spoken + notices >= (1 if any(stamp["clock"] for stamp in stamps) else 2)
 
 
 def read(source: Source) -> None:

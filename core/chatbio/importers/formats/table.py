@@ -45,7 +45,7 @@ class _Sheet:
 def recognise(source: Source) -> bool:
     if is_workbook(source) or (source.path.suffix.lower() in (".csv", ".tsv") and bool(source.head)):
         return True
-    _, rows = csv_opening(source.head[:4_000])
+    _, rows = csv_opening(source.head[:2_000])
     for row, below in pairwise(rows):
         columns = find_columns(row) if len(row) > 1 else {}
         if "text" in columns and len(columns) > 1 and len(below) >= len(row):

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from chatbio.importers.formats.whatsapp_headers import is_message
-from chatbio.importers.phrases import DIRECTION_MARKS, pattern, phrases
+from chatbio.importers.phrases import DIRECTION_MARKS, lists, pattern, phrases
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.spans import exclude
 from chatbio.importers.times import CLOCK
 
 LRM = "\u200e"
 _TRIM = DIRECTION_MARKS + " .。।"
+_NAME_AFTER_HEADER = re.compile(r"[\]:–-]\s[^:\n]{1,60}:\s")
 _CLOCKED_LINE = re.compile(rf"\n(?=(.{{0,40}}{CLOCK}.*))")
 _BRACKETED = rf"[{DIRECTION_MARKS}]*<[{DIRECTION_MARKS}]*(?P<words>[^\W\d_][^<>\n]{{1,200}})>[{DIRECTION_MARKS}]*"
 _BRACKETED_START = re.compile(rf"{_BRACKETED} *(?P<alone>\n|\Z)?")
@@ -39,7 +40,8 @@ class Bodies:
         self._fixed = {
             phrase: reason
             for reason in (Reason.DELETED, Reason.NOTICE, Reason.PLACEHOLDER)
-            for phrase in phrases("whatsapp", reason.value)
+            for language in lists("whatsapp", reason.value)
+            for phrase in language
         }
         if android:
             self._fixed["null"] = Reason.PLACEHOLDER
@@ -49,7 +51,7 @@ class Bodies:
     def classify(self, record: Record, media: bool = False) -> None:
         """`media` says that iOS has marked the record's line as one with an attachment."""
         text = record.text
-        reason = self._fixed.get(text.strip(_TRIM).casefold())
+        reason = self._fixed.get(text.strip(_TRIM))
         if reason and (self._android or self._unmarked_ios or text[0] in DIRECTION_MARKS):
             record.reason = reason
         elif self._unmarked_ios and _is_unmarked_notice(record):
@@ -146,7 +148,10 @@ def _has_signs(text: str) -> bool:
         LRM in text
         or "\u2068" in text
         or ("<" in text and ">" in text)
-        or (":" in text and ("\n" in text or "://" in text or "] " in text or " - " in text))
+        or (
+            ":" in text
+            and ("://" in text or ":\n" in text or ": \n" in text or _NAME_AFTER_HEADER.search(text) is not None)
+        )
         or ("." in text and " (" in text)
     )
 

@@ -21,6 +21,7 @@ _LAYOUTS = (
     re.compile(rf"{_MARKS}\[(?P<day>\d\d?[./-]\d\d?){_TIME}\]\s{_REST}"),  # copied on a phone, without the year
 )
 _EARLY_CLOCK = re.compile(CLOCK)
+_SPOKEN = re.compile(r".{1,100}?(?::\s|:$|：)")
 _TITLE_LINES = 10
 
 
@@ -45,8 +46,10 @@ def find_layout(head: str) -> Layout | None:
         return None
     position, header = first
     headers = [match for match in map(header.match, lines) if match]
-    messages = sum(":" in match["rest"] or "：" in match["rest"] for match in headers)
-    if not messages and "WhatsApp" not in head and "end-to-end" not in head:
+    messages = sum(bool(_SPOKEN.match(match["rest"])) for match in headers)
+    # An article may open with a date and a time too.
+    lone_dateline = len(headers) == 1 and (len(lines) > 5 or max(map(len, lines)) > 500)
+    if lone_dateline or not (messages or "WhatsApp" in head or "end-to-end" in head):
         return None
     if position and (messages < 2 or len(headers) < len(lines) * (0.25 if position < _TITLE_LINES else 0.6)):
         return None
