@@ -122,13 +122,17 @@ class Session(QObject):
     def notify(self, text: str) -> None:
         self.noted.emit(text)
 
-    def use(self, case: "Case | None") -> None:
-        """Stop the work on the open case, keep its edits and close it, then turn to another."""
+    def wind_down(self) -> None:
+        """Stop the work on the open case, and store every edit."""
         self.flushing.emit()
         self.work.discard_all()
         for task in self._edits.tasks:
             task.done = task.failed = None
         self._edits.finish()
+
+    def use(self, case: "Case | None") -> None:
+        """Close the open case, and turn to another."""
+        self.wind_down()
         previous, self._case = self._case, None
         for worker in (self._reads, self.work):
             worker.discard_all()

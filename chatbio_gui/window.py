@@ -138,6 +138,11 @@ class MainWindow(QMainWindow):
             text = f"“{task.title}” has not finished and would have to be started again. Everything else is saved."
             ask.confirm(self, "Stop the work and quit?", text, "Stop and quit", self.stop_and_close)
             return
+        self.banner.dismiss()
+        self.session.wind_down()
+        if self.banner.text():  # an edit could not be stored, and is still on its page
+            event.ignore()
+            return
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()
         self.use(None)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from chatbio.errors import ExportError
+from chatbio_gui.session import Session
 
 
 def documents() -> Path:
@@ -16,14 +17,23 @@ def documents() -> Path:
 
 def file_name(title: str) -> str:
     """A title as every file system takes it."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', " ", title)[:60].strip(" .") or "Untitled"
+    words = re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title).split()
+    return " ".join(words)[:70].strip(" .") or "Untitled"
+
+
+def _beside_case(parent: QWidget, name: str) -> str:
+    session = Session.of(parent)
+    case = session.case.path if session.has_case else None
+    return str((case.parent if case else documents()) / name)
 
 
 def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` gives the suffix of each kind of file; the first is the default."""
     suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
     default = next(iter(kinds.values()))
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, file_name(name) + default, ";;".join(suffixes))
+    chosen, kind = QFileDialog.getSaveFileName(
+        parent, title, _beside_case(parent, file_name(name) + default), ";;".join(suffixes)
+    )
     if not chosen:
         return None
     path = Path(chosen)
@@ -38,7 +48,7 @@ def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) ->
 def save_copy(parent: QWidget, title: str, name: str) -> Path | None:
     original = PurePosixPath(name)
     suffix = f".{file_name(original.suffix)}" if original.suffix else ""
-    chosen, _ = QFileDialog.getSaveFileName(parent, title, file_name(original.stem) + suffix)
+    chosen, _ = QFileDialog.getSaveFileName(parent, title, _beside_case(parent, file_name(original.stem) + suffix))
     return Path(chosen) if chosen else None
 
 

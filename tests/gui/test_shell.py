@@ -75,6 +75,12 @@ def test_closing_during_an_analysis_keeps_what_was_typed_and_leaves_no_thread(de
         assert verify(case).intact
 
 
+def test_the_window_stays_open_once_if_the_last_edit_cannot_be_stored(demo):
+    demo.session.edit(lambda: demo.session.case.writers.rename(1, ""))
+    assert not demo.close()
+    assert "name" in demo.banner.text()
+
+
 def test_closing_asks_before_long_work_is_thrown_away(window, qtbot):
     window.session.run("Analysing", endless)
     [task] = window.session.work.tasks

@@ -100,7 +100,7 @@ class ReportPage(Page):
     def export(self, kind: str = "PDF report") -> None:
         case, number, options = self.session.case, self.run.currentData(), self.options.value()
         # A pseudonymised report should not carry the case's title out in its file name.
-        name = "Report" if options.pseudonymised else f"{case.settings.details().title} report"
+        name = "Report" if options.pseudonymised else f"Report {case.settings.details().title}"
         if (path := files.save_as(self, "Export", name, {kind: _KINDS[kind], **_KINDS})) is None:
             return
 
