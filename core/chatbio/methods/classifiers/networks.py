@@ -12,11 +12,12 @@ from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 
 RIDGE = 0.01  # as a share of an instance's mean square length in the hidden layer
-EPOCHS = (30, 200)
+EPOCHS = (30, 50)
 UPDATES = 200_000_000  # of single weights; decides the number of epochs between those bounds
 BATCH = 200
-RATE = 0.002
-DECAY = 0.05  # without it, the random first weights of rare n-grams stay as noise
+RATE = 0.01
+DECAY = 0.001
+DAMPING = 1e-4  # Adam's ε; with the usual 1e-8 an n-gram seen once moves as fast as a common one, and overfits
 
 
 @dataclass(kw_only=True, eq=False)
@@ -107,7 +108,9 @@ class Mlp(Classifier):
 
         allow_few_instances()
         chance = np.random.RandomState(self.seed)  # given a number, every epoch would be shuffled alike
-        network = MLPClassifier((self.units,), learning_rate_init=RATE, alpha=DECAY, random_state=chance)
+        network = MLPClassifier(
+            (self.units,), learning_rate_init=RATE, alpha=DECAY, epsilon=DAMPING, random_state=chance
+        )
         epochs = np.clip(UPDATES * BATCH // (features.shape[1] * self.units * max(len(writers), BATCH)), *EPOCHS)
         for _ in progress.each(range(epochs)):
             network.partial_fit(features, writers, sample_weight=balance(writers), classes=np.unique(writers))
