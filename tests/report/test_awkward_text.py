@@ -1,6 +1,8 @@
 """Users' text stays text, in any script."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -56,6 +58,20 @@ def test_any_characters_at_all_can_be_set():
     document = Document("Title", "", datetime(2024, 1, 1, tzinfo=UTC), "", "Draft", "a4", blocks)
     assert "The end" in text_of(to_pdf(document, b"{}"))
     assert "The end" in docx_text(to_docx(document))
+
+
+def test_a_machine_without_fonts_prints_arabic_and_spells_chinese(tmp_path):
+    script = f"""
+import datetime, functools, pathlib, typst
+typst.Fonts = functools.partial(typst.Fonts, include_system_fonts=False)
+from chatbio.report import blocks, pdf
+text = tuple(blocks.Paragraph("", blocks.verbatim(letter)) for letter in "şж王ب")
+document = blocks.Document("Title", "", datetime.datetime(2024, 1, 1), "", "Draft", "a4", text)
+pathlib.Path({str(tmp_path / "out.pdf")!r}).write_bytes(pdf.to_pdf(document, b"{{}}"))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    text = text_of((tmp_path / "out.pdf").read_bytes())
+    assert [letter for letter in ("ş", "ж", "ب", "[U+738B]") if letter not in text] == []
 
 
 def test_only_what_no_font_has_is_spelt():

@@ -96,6 +96,16 @@ def test_an_outcome_reads_as_such_on_the_first_page(tmp_path, material, words):
     assert "Supports" not in first
 
 
+def test_the_topic_and_keyboard_checks_are_stated_either_way(case):
+    run = case.runs.get(1)
+    first, second = run.results[0].findings
+    first = replace(first, first_without_topic="Writer 3", first_without_keyboard="Writer 0")
+    checked = replace(run, results=(replace(run.results[0], findings=(first, second)),))
+    pdf = preview(case, case.runs.add(checked, case.snapshot(), {}))
+    assert "With topic words masked, Writer 3 ranks first instead of Writer 0" in pages(pdf)[1]
+    assert "Writer 0 still ranks first without keyboard and autocorrect features." in text_of(pdf)
+
+
 def test_the_opinion_can_go_but_limitations_and_runs_stay(case):
     case.report.set_sections({"opinion": "My own view.", "limitations": "My own doubt."})
     case.settings.set_scale(VerbalScale("of our laboratory", ((1, "nil"), (3, "some weight"))))

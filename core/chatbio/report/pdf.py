@@ -24,6 +24,7 @@ from chatbio.report.typography import printable, prose
 
 _LONG_WORD = regex.compile(r"\S{20,}")
 _BREAK = "\u200b"  # see `words` in the template
+_UNUSABLE = regex.compile(r"(?i)last ?resort|^cm\w+10$")  # they draw boxes, or other symbols, for letters
 _PREFERRED = ("^DejaVu Sans$", "Emoji", "Sans CJK SC", "Sans")  # among the fonts that have a letter
 _TYPESETTER = threading.Lock()
 _GRACE = 0.6  # seconds after Cancel in which a usual report ends, leaving no thread
@@ -126,8 +127,8 @@ def _breakable(text: str) -> str:
 
 @cache
 def _fonts() -> typst.Fonts:
-    """Typst's own, the system's, and the sans-serif that comes with matplotlib."""
-    return typst.Fonts(font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")])
+    """Typst's own, the system's, and DejaVu, which comes with matplotlib."""
+    return typst.Fonts(font_paths=[Path(matplotlib.get_data_path(), "fonts", "ttf")])
 
 
 class _Glyphs:
@@ -151,7 +152,7 @@ def _family_with(letter: str) -> str | None:
 
 @cache
 def _faces() -> dict[str, FT2Font]:
-    fonts = [font for font in _fonts().fonts() if font.path and not regex.search("(?i)last ?resort", font.family)]
+    fonts = [font for font in _fonts().fonts() if font.path and not _UNUSABLE.search(font.family)]
     fonts.sort(key=lambda font: (font.style == "normal", -abs(font.weight - 400), -abs(font.stretch - 1)))
     regular = {font.family: font for font in fonts}
     preferred = sorted(regular, key=lambda name: ([not regex.search(kind, name) for kind in _PREFERRED], name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -27,17 +27,21 @@ def attachment(run: Run) -> bytes:
     return to_json(run, attached_ranks(run))
 
 
-def to_json(run: Run, top: int | None = None) -> bytes:
-    # Each finding is encoded as it is made, so that millions of rows are never in memory at once.
-    return msgspec.json.encode(_summary(run, top, lambda finding: msgspec.Raw(msgspec.json.encode(finding))))
+class _Row(msgspec.Struct, gc=False):
+    author: str
+    score: float
+    log10_lr: float | None = None
+    interval: tuple[float, float] | None = None
+    words: str | None = None
 
 
 def summarise(run: Run, top: int | None = None) -> Json:
+    summary: Json = msgspec.json.decode(to_json(run, top))
+    return summary
+
+
+def to_json(run: Run, top: int | None = None) -> bytes:
     """`top` limits each ranking, and the pairs of accounts that are listed though not linked."""
-    return _summary(run, top, lambda finding: finding)
-
-
-def _summary(run: Run, top: int | None, pack: Callable[[Json], object]) -> Json:
     summary: Json = {
         "question": run.request.question.value,
         "seed": run.request.seed,
@@ -50,8 +54,8 @@ def _summary(run: Run, top: int | None, pack: Callable[[Json], object]) -> Json:
     }
     if run.results:
         summary["ratio_against"] = wording.against(run)
-        summary |= _method(run, run.results[0], top, pack)
-        summary["other_methods"] = [_method(run, result, top, pack) for result in run.results[1:]]
+        summary |= _method(run, run.results[0], top)
+        summary["other_methods"] = [_method(run, result, top) for result in run.results[1:]]
     if run.split:
         summary["split"] = asdict(run.split)
     if run.linking:
@@ -65,21 +69,17 @@ def _summary(run: Run, top: int | None, pack: Callable[[Json], object]) -> Json:
         }
     if run.timelines:
         summary["timelines"] = [_timeline(run, timeline) for timeline in run.timelines]
-    return summary
+    return msgspec.json.encode(summary)
 
 
-def _method(run: Run, result: MethodResult, top: int | None, pack: Callable[[Json], object]) -> Json:
-    @lru_cache(maxsize=4096)  # in a large gallery most ratios stand at the lower bound
-    def words(log10_lr: float) -> str:
-        return wording.ratio_words(log10_lr, run.request.scale)
-
+def _method(run: Run, result: MethodResult, top: int | None) -> Json:
+    # In a large gallery most ratios stand at the lower bound.
+    words = lru_cache(maxsize=4096)(partial(wording.ratio_words, scale=run.request.scale))
     findings = []
     for questioned, finding in zip(run.questioned, result.findings, strict=False):
-        ranking = _ranking(run, finding, top)
-        for ranked in ranking:
-            ranked["words"] = None if ranked["log10_lr"] is None else words(ranked["log10_lr"])
         evidence = [_evidence(evidence, questioned.text) for evidence in finding.evidence]
-        findings.append(pack(_finding(run, finding) | {"ranking": ranking, "evidence": evidence}))
+        whole = _finding(run, finding) | {"ranking": _ranking(run, finding, top, words), "evidence": evidence}
+        findings.append(msgspec.Raw(msgspec.json.encode(whole)))  # at once, or millions of rows would pile up
     return {
         "method": result.method,
         "settings": result.settings,
@@ -104,19 +104,17 @@ def _finding(run: Run, finding: Finding) -> Json:
     }
 
 
-def _ranking(run: Run, finding: Finding, top: int | None) -> list[Json]:
+def _ranking(run: Run, finding: Finding, top: int | None, words: Callable[[float], str]) -> list[_Row]:
     # Arrays rather than `Finding.ranking`, which is too slow for millions of rows.
-    order = np.argsort(-finding.scores, kind="stable")[:top]
-    writers = [run.candidates[column] for column in order.tolist()]
-    ratios, intervals = [None] * len(writers), [None] * len(writers)
-    if finding.ratios is not None:
-        ratios, intervals = _rounded(finding.ratios[0, order]), _rounded(finding.ratios[1:, order].T)
-    return [
-        {"author": writer, "score": score, "log10_lr": ratio, "interval": interval}
-        for writer, score, ratio, interval in zip(
-            writers, _rounded(finding.scores[order]), ratios, intervals, strict=True
-        )
-    ]
+    contenders = np.arange(len(finding.scores))
+    if top and top < len(contenders):
+        contenders = np.flatnonzero(finding.scores >= np.partition(finding.scores, -top)[-top])
+    order = contenders[np.argsort(-finding.scores[contenders], kind="stable")[:top]]
+    writers, scores = map(run.candidates.__getitem__, order.tolist()), _rounded(finding.scores[order])
+    if finding.ratios is None:
+        return list(map(_Row, writers, scores))
+    ratios, lows, highs = _rounded(finding.ratios[:, order])
+    return list(map(_Row, writers, scores, ratios, zip(lows, highs, strict=True), map(words, ratios)))
 
 
 def _evidence(evidence: Evidence, text: str) -> Json:

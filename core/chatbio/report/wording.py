@@ -7,6 +7,7 @@ is the writer. All of it is plain text.
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chatbio.model import Question, VerbalScale
 from chatbio.results import Finding, Linking, Outcome, Ranked, Rate, Reason, Run, SplitBy, Timeline
@@ -117,7 +118,13 @@ def _text(name: str) -> str:
 
 
 def first_ranked(run: Run, finding: Finding) -> Ranked:
-    return finding.ranking(run.candidates, 1)[0]
+    """Without sorting the other candidates, who may be thousands."""
+    column = int(finding.scores.argmax())
+    first = slice(column, column + 1)
+    alone = replace(
+        finding, scores=finding.scores[first], ratios=None if finding.ratios is None else finding.ratios[:, first]
+    )
+    return alone.ranking(run.candidates[first])[0]
 
 
 def headline(run: Run, finding: Finding) -> str:
