@@ -8,6 +8,7 @@ from chatbio.model import MethodChoice, Question, Request, Role
 from chatbio.report import wording
 from chatbio.workflows import runs
 from chatbio_gui.widgets.figure import FigureView
+from chatbio_gui.widgets.table import TableView
 from gui.driving import choose, press, saving_to, settle, shown, words_on
 from gui.stored import NAMES, QUICK, known, open_case
 from material import lines
@@ -58,6 +59,13 @@ def test_the_finding_and_ranking_are_those_of_the_stored_run(window, page, tmp_p
         assert wording.ratio_words(ranking[0].log10_lr, run.request.scale) in first[3]
 
 
+def test_another_methods_evidence_can_be_read(window, page):
+    view = tab(window, page, "Finding")
+    choose(window, view.method, "by pba")
+    evidence = page.reading.run.results[1].findings[page.reading.position].evidence[0]
+    assert (evidence.writer, view.evidence.spans.rows) == ("Rūta", evidence.spans)
+
+
 def test_all_texts_can_be_filtered_and_opened(window, page):
     view = tab(window, page, "All texts")
     choose(window, view.outcome, "Supports a candidate")
@@ -80,7 +88,7 @@ def test_two_candidates_stand_side_by_side(window, page):
     pair = {box.currentData() for box in view.choices}
     assert set(shown(view.drawers[1].concordance.rates)[:2]) == pair
     view.drawers[1].shut()
-    press(window, "Zeta markers…", view)
+    press(window, "Zeta…", view)
     assert all(name in window.open_page("Studies").outcome.title.text() for name in pair)
 
 
@@ -93,6 +101,7 @@ def test_validation_agreement_map_and_fitness(window, page):
     assert f"Cllr {validation.ratios.cllr:.2f}" in words_on(tab(window, page, "Validation"))
     agreement = tab(window, page, "Agreement")
     assert wording.agreement_sentence(run, page.reading.position) in words_on(agreement)
+    assert "With topic words masked, Rūta still ranks first." in words_on(agreement)
     by_pba = {row.writer: row.rank for row in run.results[1].findings[page.reading.position].ranking(run.candidates)}
     ranks = [int(cell.split()[0]) for cell in shown(agreement.table, 2)]
     assert dict(zip(shown(agreement.table), ranks, strict=True)) == by_pba
@@ -135,6 +144,8 @@ def test_no_name_shows_while_labels_are_blind(window, page):
     label = shown(view.ranking, 1)[0]
     change(window, lambda: case.settings.set_blind(False))
     assert f"{label} is {case.runs.labels(2)[label]}" in words_on(page)
+    press(window, "All labels…")
+    assert set(shown(page.key.findChild(TableView), 1)) >= set(NAMES)
 
 
 def test_linked_accounts_come_first_with_what_they_share(window, tmp_path):

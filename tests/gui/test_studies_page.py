@@ -1,5 +1,6 @@
 import csv
 
+from chatbio.methods import create_method
 from chatbio.model import Role
 from gui.driving import choose, press, saving_to, settle, words_on
 from gui.stored import NAMES, known, open_case
@@ -31,7 +32,8 @@ def test_a_study_is_run_kept_exported_and_adopted(window, tmp_path):
 
     press(window, "Adopt the best settings")
     assert window.session.page == "Analyse"
-    assert window.open_page("Analyse").request().methods[0].name == study.best.name
+    adopted = next(each for each in window.open_page("Analyse").request().methods if each.name == study.best.name)
+    assert create_method(adopted, 0).__dict__ == create_method(study.best, 0).__dict__
 
 
 def test_zeta_markers_name_their_pair_until_labels_are_blind(window, tmp_path):

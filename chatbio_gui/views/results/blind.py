@@ -33,7 +33,8 @@ class BlindKey(Notice):
         self.text.setText(f"This run was made blind: {'; '.join(key)}.")
 
     def _list(self) -> None:
-        dialog = QDialog(self, windowTitle="Blind labels")
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Blind labels")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         table: TableView[tuple[str, str]] = TableView(
             "Blind labels", [Column("Label", itemgetter(0)), Column("Name", itemgetter(1))]

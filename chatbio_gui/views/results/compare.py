@@ -12,15 +12,15 @@ class CompareTab(Tab):
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading)
         self.choices = [choice(name, {}, self._show_pair) for name in ("Left candidate", "Right candidate")]
-        self.facts = [label(), label()]
-        zeta = quiet_button("Zeta markers…", self._contrast, "studies", "The words that tell these two writers apart")
+        self.facts = [label(wrap=False), label(wrap=False)]
+        zeta = quiet_button("Zeta…", self._contrast, "studies", "Zeta markers: the words that tell these two apart")
         left, right = self.choices
         self.panes = [EvidencePane(reading, title) for title in (row(left, None), row(right, zeta, None))]
         self.drawers = [Drawer(reading, pane, self) for pane in self.panes]
         for pane, other, drawer, box in zip(
             self.panes, self.panes[::-1], self.drawers[::-1], self.choices, strict=True
         ):
-            box.setMinimumContentsLength(18)
+            box.setMinimumContentsLength(15)
             pane.drawer = drawer
             drawer.closed.connect(pane.unmark)
             pane.text.verticalScrollBar().valueChanged.connect(other.text.verticalScrollBar().setValue)

@@ -48,9 +48,9 @@ class EvidencePane(QWidget):
         note.setStretch(0, 1)
         self.setLayout(column(split(titled(heading, self.text), titled(note, self.spans), 0.55, stacked=True)))
 
-    def show_writer(self, writer: str, rival: str | None) -> None:
+    def show_writer(self, writer: str, rival: str | None, method: int = 0) -> None:
         """The rival's rate of each n-gram stands beside the writer's."""
-        finding = self._reading.finding
+        finding = self._reading.run.results[method].findings[self._reading.position]
         evidence = next((each for each in finding.evidence if each.writer == writer), None)
         self._writers = [writer] if rival is None else [writer, rival]
         weights = None if evidence is None else evidence.weights / _strong(finding.evidence)
@@ -134,18 +134,21 @@ class EvidencePane(QWidget):
 
 def _strong(evidence: Sequence[Evidence]) -> float:
     """The weight that gets the deepest shade. It is one for all candidates, so that their colours compare."""
-    sizes = np.concatenate([abs(each.weights) for each in evidence])
+    sizes = np.concatenate([abs(each.weights[:: 1 + len(each.weights) // 20_000]) for each in evidence])
     return float(np.quantile(sizes[sizes > 0], 0.97)) if sizes.any() else 1
 
 
 def _note(evidence: Evidence | None, kept: int) -> str:
     if evidence is None:
-        held = (
-            f"evidence for the first {wording.counted(kept, 'candidate')} only" if kept else "no evidence for this text"
+        held = f"the first {kept}" if kept > 1 else "the first"
+        reason = (
+            f"The run keeps this method's evidence for {held} in its ranking only."
+            if kept
+            else "The run keeps no evidence for this text."
         )
-        return f"The run holds {held}. Click any word for its concordance."
+        return f"{reason} Click any word for its concordance."
     caveat = "" if evidence.additive else " The weights only approximate this method's score."
-    return f"The weightiest passages, with rates per 1,000 words. Click one, or any word.{caveat}"
+    return f"The weightiest passages, with rates per 1,000 words. Click one or any word.{caveat}"
 
 
 class _Key(QWidget):

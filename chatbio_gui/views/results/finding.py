@@ -3,13 +3,13 @@
 from PySide6.QtGui import QIcon
 
 from chatbio.report import wording
-from chatbio.results import Finding, Outcome, Ranked
+from chatbio.results import Finding, Outcome
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import Ranking
 from chatbio_gui.views.results.tab import Reading, Tab, split
-from chatbio_gui.widgets.basics import Card, column, holder, label, one_line, picture, row, set_tip
+from chatbio_gui.widgets.basics import Card, choice, column, holder, label, one_line, picture, row, set_tip
 
 _ICONS = {
     Outcome.CANDIDATE: ("check", TEAL),
@@ -37,12 +37,19 @@ class FindingTab(Tab):
         card.body.setContentsMargins(14, 10, 14, 10)
 
         self.ranking = Ranking(reading.run)
-        self.ranking.row_chosen.connect(self._choose)
+        self.ranking.setMinimumWidth(490)
+        self.ranking.row_chosen.connect(lambda _: self._show_evidence())
         self.tested = label(style="muted")
         left = column(card, self.ranking, self.tested)
         left.setStretch(1, 1)
         self._title = label(style="strong", wrap=False)
-        self.evidence = EvidencePane(reading, self._title)
+        methods = {f"by {result.method}": at for at, result in enumerate(reading.run.results)}
+        self.method = choice("Method whose evidence is shown", methods, self._show_evidence)
+        set_tip(self.method, "The finding is the first method's. The others show why they agree or differ.")
+        self.evidence = EvidencePane(reading, row(self._title, self.method, None))
+        self.evidence.setMinimumWidth(320)
+        self.method.setMinimumContentsLength(6)
+        self.method.setHidden(len(methods) == 1)
         self.drawer = self.evidence.drawer = Drawer(reading, holder(left), self)
         self.drawer.closed.connect(self.evidence.unmark)
 
@@ -60,10 +67,11 @@ class FindingTab(Tab):
         self.tested.setText(self._error_rates())
         self.ranking.show_finding(finding)
 
-    def _choose(self, ranked: Ranked) -> None:
-        self._title.setText(f"Evidence on {one_line(ranked.writer, 30)}")
+    def _show_evidence(self) -> None:
+        ranked = self.ranking.current_row() or self.ranking.rows[0]
+        self._title.setText(f"Evidence on {one_line(ranked.writer, 20)}")
         rival = next((other.writer for other in self.ranking.rows[:2] if other is not ranked), None)
-        self.evidence.show_writer(ranked.writer, rival)
+        self.evidence.show_writer(ranked.writer, rival, self.method.currentIndex())
 
     def _error_rates(self) -> str:
         run, length = self.reading.run, self.reading.finding.length

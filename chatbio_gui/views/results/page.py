@@ -63,9 +63,7 @@ class ResultsPage(Page):
         self._next = quiet_button("", lambda: self._step(1), "forward", "Next questioned text (Ctrl+Page Down)")
         self._previous.setShortcut(QKeySequence("Ctrl+PgUp"))
         self._next.setShortcut(QKeySequence("Ctrl+PgDown"))
-        self._stepper = holder(
-            row(label("Questioned text", "muted", wrap=False), self._previous, self.texts, self._next)
-        )
+        self._stepper = holder(row(label("Text", "muted", wrap=False), self._previous, self.texts, self._next))
         self.runs = choice("Run", {}, self.refresh)
         self.runs.setMinimumContentsLength(24)
         self._report = button("Report", lambda: session.go("Report", self.runs.currentData()), "report", primary=True)

@@ -83,6 +83,7 @@ class Outcome(QWidget):
             self.table.setAccessibleName(table.title)
             self.table.set_columns(_column(table, at) for at in range(len(table.columns)))
             self.table.set_rows(table.rows)
+            self.table.horizontalHeader().setStretchLastSection(False)
 
     def _tick(self) -> None:
         studies, info, ticked = self._session.case.studies, self._info, self.in_report.isChecked()
