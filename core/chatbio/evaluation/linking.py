@@ -24,20 +24,18 @@ class LinkValidation:
     false_links: Rate | None
 
 
-def validate_links(scores: Floats, halves: Floats, seed: int, progress: Progress) -> LinkValidation:
+def validate_links(scores: Floats, accounts: Floats, halves: Floats, seed: int, progress: Progress) -> LinkValidation:
     """The lowest threshold at which few of the gallery's links can be expected to be false."""
     size = len(scores)
-    first, second = np.nonzero(np.triu(scores > 0))
-    # Only one account of each possible link takes part, lest a true link count as a false one.
-    distinct = np.setdiff1d(np.arange(size), second)
+    distinct = _distinct(scores, accounts)
     chance = np.random.default_rng(seed)
     count = int(np.clip(MOCK_ACCOUNTS // size, *MOCK_GALLERIES))
     mocks = [_mock(halves, distinct, size, chance) for _ in progress.each(range(count))]
-    values, same, accounts = (np.concatenate(column) for column in zip(*mocks, strict=True))
+    values, same, owners = (np.concatenate(column) for column in zip(*mocks, strict=True))
 
     if not same.any():
         return LinkValidation(None, None, None)
-    found = np.sort(scores[first, second])
+    found = np.sort(scores[np.triu(scores > 0)])
     false = np.sort(values[~same])
     lowest = max(MARGIN * float(np.quantile(values[same], 0.2)), 0.0)
     options = np.append(lowest, np.nextafter(false[false > lowest], np.inf))
@@ -47,7 +45,17 @@ def validate_links(scores: Floats, halves: Floats, seed: int, progress: Progress
     linked = values > threshold
     if not (linked & same).any():
         return LinkValidation(None, None, None)
-    return LinkValidation(threshold, rate(linked[same], accounts[same]), rate(~same[linked], accounts[linked]))
+    return LinkValidation(threshold, rate(linked[same], owners[same]), rate(~same[linked], owners[linked]))
+
+
+def _distinct(scores: Floats, accounts: Floats) -> Integers:
+    """One account of each possible link, lest a true link count as a false one. A second look finds third accounts."""
+    kept = np.flatnonzero(~np.triu(scores > 0).any(axis=0))
+    if not 3 <= len(kept) < len(scores):
+        return kept
+    paired = (scores[kept] > 0).any(axis=1)
+    again = (link_scores(accounts[np.ix_(kept, kept)]) > 0) & (paired | paired[:, None])
+    return kept[~np.triu(again).any(axis=0)]
 
 
 def _mock(

@@ -1,6 +1,7 @@
 """How alike accounts are: beyond what each has in common with the others, and measured by its likeness to itself."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from chatbio.features.matrices import TINY, column_sums, gram, pooled, presence, unit_rows, with_values
@@ -24,6 +25,8 @@ USUAL_SPREAD = 0.008
 PRIOR_ACCOUNTS = 10
 SHARPNESS = 1.5
 CLOSE = 0.6
+KINDRED = 0.8
+STANDING = 0.9  # of the largest score that chance gives
 CLOSENESS_WEIGHT = 8
 
 
@@ -47,7 +50,7 @@ def _quarters(gallery: Gallery) -> tuple[Texts, Integers]:
     longest = int(np.clip(gallery.sizes.min() // 4, OCCASION, LONGEST_OCCASION))
     occasions, authors = gallery.instances(OCCASION, cut=False, longest=longest)
     places = np.arange(len(authors)) - np.searchsorted(authors, authors)
-    return occasions, 4 * authors + 4 * places // np.bincount(authors)[authors]
+    return occasions, 4 * authors + (4 * places // np.bincount(authors)[authors]).astype(np.int64)
 
 
 def _joined(parts: sparse.csr_array) -> sparse.csr_array:
@@ -66,12 +69,13 @@ def _vectors(parts: sparse.csr_array) -> sparse.csr_array:
 
 def link_scores(alike: Floats) -> Floats:
     """A score for each pair, positive only where each account is the other's best partner and both tests are passed."""
-    scores = np.minimum(_lead(alike), CLOSENESS_WEIGHT * (_closeness(alike) - CLOSE))
+    closeness = _closeness(alike)
+    scores = np.minimum(_lead(alike, closeness >= KINDRED), CLOSENESS_WEIGHT * (closeness - CLOSE))
     np.fill_diagonal(scores, -np.inf)
     return scores
 
 
-def _lead(alike: Floats) -> Floats:
+def _lead(alike: Floats, kindred: NDArray[np.bool_]) -> Floats:
     """How far a pair stands out from the other partners of its two accounts, in standard deviations."""
     size = len(alike)
     others = ~np.eye(size, dtype=bool)
@@ -91,10 +95,11 @@ def _lead(alike: Floats) -> Floats:
         rest = np.log(np.maximum(weights.sum(axis=1, keepdims=True) - weights, TINY)) / SHARPNESS
         return (scores - (rest + rest.T) / 2).astype(np.float32)
 
-    # Against a best pair a rival counts for no more than chance gives, or a third account would hide the other two.
-    best = scores.argmax(axis=1) == np.arange(size)[:, None]
-    by_chance = np.sqrt(2 * np.log(size), dtype=np.float32) + 1
-    return np.where(best & best.T, lead_over(np.minimum(scores, by_chance)), np.minimum(lead_over(scores), 0))
+    # A further account of the same person is no rival to a best pair, or three accounts would hide each other.
+    best = scores.argmax(axis=1)[:, None] == np.arange(size)
+    further = kindred & (scores > STANDING * np.sqrt(2 * np.log(size)))
+    lead: Floats = np.where(best & best.T, lead_over(np.where(further, 0, scores)), np.minimum(lead_over(scores), 0))
+    return lead
 
 
 def _closeness(alike: Floats) -> Floats:

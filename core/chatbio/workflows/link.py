@@ -16,6 +16,8 @@ from chatbio.text.views import WORDS
 ALL_PAIRS_UP_TO = 8  # accounts; beyond, each is listed with its best partner
 EXPLAINED = 200
 SHARED = 12
+DISTINCTIVE = 2  # times the rate of the other accounts
+_MASKS = frozenset((NAME, LINK, ADDRESS, NUMBER))
 
 Shared = tuple[tuple[str, int, int, int], ...]
 
@@ -30,7 +32,7 @@ def link(gallery: Gallery, seed: int, progress: Progress) -> Linking:
         )
     accounts, halves = likeness(gallery, progress.part(0, 0.7, "Comparing the accounts"))
     scores = link_scores(accounts)
-    validation = validate_links(scores, halves, seed, progress.part(0.7, 0.9, "Validating the links"))
+    validation = validate_links(scores, accounts, halves, seed, progress.part(0.7, 0.9, "Validating the links"))
     threshold = np.inf if validation.threshold is None else validation.threshold
 
     pairs = _listed(scores)
@@ -51,7 +53,8 @@ def link(gallery: Gallery, seed: int, progress: Progress) -> Linking:
 def _listed(scores: Floats) -> list[tuple[int, int]]:
     size = len(scores)
     chosen = (scores.argmax(axis=1) == np.arange(size)[:, None]) | (scores > 0) | (size <= ALL_PAIRS_UP_TO)
-    return sorted(map(tuple, np.argwhere(np.triu(chosen | chosen.T, 1)).tolist()), key=lambda pair: -scores[pair])
+    pairs = [(a, b) for a, b in np.argwhere(np.triu(chosen | chosen.T, 1)).tolist()]
+    return sorted(pairs, key=lambda pair: -scores[pair])
 
 
 def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) -> dict[tuple[int, int], Shared]:
@@ -72,11 +75,12 @@ def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) 
         here, there = first.data[i], second.data[j]
         elsewhere = (totals[columns] - here - there + 1) / (sizes.sum() - sizes[a] - sizes[b])
         least = np.minimum(here, there)
-        merit = np.log1p(least) * np.log(np.minimum(here / sizes[a], there / sizes[b]) / elsewhere) * (least > 1)
+        times = np.minimum(here / sizes[a], there / sizes[b]) / elsewhere
+        merit = np.log1p(least) * np.log(times) * ((least > 1) & (times >= DISTINCTIVE))
         rows = [
             (label(int(columns[k])), int(here[k]), int(there[k]), int(users[columns[k]]) - 2)
             for k in np.argsort(-merit, kind="stable")[: 2 * SHARED].tolist()
             if merit[k] > 0
         ]
-        shared[a, b] = tuple(row for row in rows if {NAME, LINK, ADDRESS, NUMBER}.isdisjoint(row[0]))[:SHARED]
+        shared[a, b] = tuple(row for row in rows if row[0].strip() and _MASKS.isdisjoint(row[0]))[:SHARED]
     return shared

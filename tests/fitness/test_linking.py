@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import pytest
+
+from chatbio.errors import MaterialError
+from chatbio.model import Material, Question, Request, Role
+from chatbio.workflows.analyse import analyse
+from material import make_writer
+
+
+def linking(people, *more):
+    writers = (*(make_writer(person) for person in range(people)), *more)
+    return analyse(Material(writers), Request(Question.LINKING)).linking
+
+
+def second_account(person, name, seed=1, messages=200):
+    return replace(make_writer(person, messages, Role.REFERENCE, seed), name=name)
+
+
+def linked(result):
+    return {(link.first, link.second) for link in result.links if link.linked}
+
+
+@pytest.mark.parametrize("people", [3, 5, 20])
+def test_second_accounts_are_linked_and_no_others(people):
+    result = linking(people, second_account(0, "Puppet"), second_account(2, "Sock"))
+    assert linked(result) == {("Writer 0", "Puppet"), ("Writer 2", "Sock")}
+    assert [link.score for link in result.links] == sorted((link.score for link in result.links), reverse=True)
+    assert all(link.linked == (link.score > result.threshold) for link in result.links)
+    assert result.found.value > 0.8
+    assert result.false_links.value < 0.05
+
+
+@pytest.mark.parametrize("people", [3, 6, 20])
+def test_different_people_are_listed_and_not_linked(people):
+    result = linking(people)
+    assert not linked(result)
+    assert len({name for link in result.links for name in (link.first, link.second)}) == people
+
+
+def test_three_accounts_of_one_person_do_not_hide_each_other():
+    pairs = linked(linking(20, second_account(0, "Puppet"), second_account(0, "Sock", seed=2)))
+    assert pairs
+    assert {name for pair in pairs for name in pair} <= {"Writer 0", "Puppet", "Sock"}
+
+
+def test_shared_words_carry_their_true_counts():
+    accounts = [make_writer(0), second_account(0, "Puppet"), *map(make_writer, range(1, 5))]
+    shared = [row for row in linking(5, accounts[1]).links[0].shared if row[0].isalpha()]
+    assert shared
+    for word, first, second, others in shared:
+        counts = [sum(w.strip(".!?") == word for m in account.messages for w in m.text.split()) for account in accounts]
+        assert (first, second, others) == (*counts[:2], sum(map(bool, counts[2:])))
+
+
+def test_accounts_of_a_few_messages_are_not_compared():
+    brief = [second_account(9, "Brief", messages=3), second_account(9, "Briefer", 2, messages=2)]
+    assert not any("Brief" in link.first + link.second for link in linking(4, *brief).links)
+    with pytest.raises(MaterialError, match="this case has 2"):
+        linking(2, *brief)
