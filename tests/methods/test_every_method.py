@@ -109,7 +109,7 @@ def test_the_evidence_is_in_the_text_and_favours_its_writer(choice):
     "known",
     [
         ["ok see you", "No way!"],
-        ["the same words", "the same words"],
+        ["the same words"] * 5,
         ["k", "a rather longer message, this one", "👍"],
         [f"masked {HOLE * 3000} in the middle", f"at the end{HOLE * 3000}"],
         ["aaaaaaaaaaaa", "\n".join(lines(0, 100))],

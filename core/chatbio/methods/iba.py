@@ -32,7 +32,7 @@ class Iba(InstanceMethod, VectorMethod):
 
     preset: str = setting("none", PRESET_HELP, choices=IBA_PRESETS)
     projection: str = setting(None, "The subspace in which the classifier works", choices=("none", "lsa"))
-    components: int = setting(None, "Dimensions of the subspace, at most", within=(1, 5000))
+    components: int = setting(None, "Dimensions of the subspace, at most", within=(2, 5000))
     classifier: str = setting(None, "What learns to tell the writers apart", choices=CLASSIFIERS)
     units: int = setting(None, "Hidden units of elm and mlp (λ)", within=(2, 10_000))
     mixing: float = setting(0.5, "The share of an elm unit's input that is linear, not radial (α)", within=(0, 1))

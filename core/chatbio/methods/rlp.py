@@ -38,7 +38,6 @@ class Rlp(ProfileMethod):
     )
 
     language_: Floats = field(init=False, repr=False)
-    index_: sparse.csr_array = field(init=False, repr=False)  # n-grams by writers
     alone_: list[Floats] = field(init=False, repr=False)
 
     def adapted(self, gallery: Gallery) -> Self:
