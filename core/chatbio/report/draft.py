@@ -6,6 +6,7 @@ from datetime import datetime
 
 from matplotlib.figure import Figure
 
+from chatbio.progress import Progress
 from chatbio.report.blocks import Block, Column, Content, Grid, Heading, Paragraph, Picture, Text
 from chatbio.report.dossier import Dossier
 from chatbio.report.figures import Look
@@ -19,12 +20,13 @@ _MONTHS = "January February March April May June July August September October N
 
 
 class Draft:
-    def __init__(self, dossier: Dossier, options: ReportOptions) -> None:
+    def __init__(self, dossier: Dossier, options: ReportOptions, progress: Progress) -> None:
         self.dossier, self.run, self.options = dossier, dossier.run, options
         self.template = load_template(options.template)
         self.numbers: dict[str, str] = {}  # of the parts, by title
         self.blocks: list[Block] = []
         self.full_tables: list[Grid] = []
+        self._progress = progress
         self._part = ""
         self._paragraphs = self._tables = self._figures = 0
 
@@ -62,6 +64,7 @@ class Draft:
 
     def table(self, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Content]], note: str = "") -> None:
         """In the body, a long table shows its first rows and stands whole in the last appendix."""
+        self._progress.check()
         whole = tuple(map(tuple, rows))
         self._tables += 1
         caption = f"Table {self._tables}. {title}"

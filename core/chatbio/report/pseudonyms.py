@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from chatbio.model import Message, MethodChoice, QuestionedText, VerbalScale
+from chatbio.progress import Progress
 from chatbio.report.dossier import Dossier, Exhibit, LogEntry, Person, RunRecord
 from chatbio.report.redaction import BLACK, Redactor
 from chatbio.results import (
@@ -63,9 +64,9 @@ _KEPT = {  # the software's own words, and evidence that `_Rewriter._prepared` h
 _PLAIN_LOCATOR = regex.compile(r"(?:(?:lines?|row|message|record|page|paragraph) [\d,–-]{1,12}(?:, )?)*")
 
 
-def pseudonymised(dossier: Dossier, aliases: Mapping[str, Sequence[str]]) -> Dossier:
+def pseudonymised(dossier: Dossier, aliases: Mapping[str, Sequence[str]], progress: Progress) -> Dossier:
     """`aliases` has every writer of the case, with each name, number and address by which they go."""
-    rewritten: Dossier = _Rewriter(dossier, aliases).rewrite(dossier)
+    rewritten: Dossier = _Rewriter(dossier, aliases, progress).rewrite(dossier)
     return rewritten
 
 
@@ -77,8 +78,8 @@ def _labels(names: Sequence[str], letter: str, kept: str) -> dict[str, str]:
 
 
 class _Rewriter:
-    def __init__(self, dossier: Dossier, aliases: Mapping[str, Sequence[str]]) -> None:
-        run = dossier.run
+    def __init__(self, dossier: Dossier, aliases: Mapping[str, Sequence[str]], progress: Progress) -> None:
+        run, self.progress = dossier.run, progress
         self.texts = _labels([text.name for text in run.questioned], "Q", "Q")
         others = sorted(aliases.keys() - {*run.candidates, *run.reference})
         self.writers = _labels([*run.candidates, *run.reference, *others], "K", "K")
@@ -101,6 +102,7 @@ class _Rewriter:
         return value
 
     def _record(self, value: Any) -> Any:
+        self.progress.check()
         kind: Any = type(value)
         changed = {}
         for field in value._fields if isinstance(value, Message) else (field.name for field in fields(value)):

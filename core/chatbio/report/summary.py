@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from chatbio.progress import SILENT, Progress
 from chatbio.report import wording
 from chatbio.results import Evidence, Finding, Floats, MethodResult, Run, Timeline, Validation
 
@@ -23,8 +24,8 @@ def attached_ranks(run: Run) -> int | None:
     return ranks if run.results and ranks < len(run.candidates) else None
 
 
-def attachment(run: Run) -> bytes:
-    return to_json(run, attached_ranks(run))
+def attachment(run: Run, progress: Progress) -> bytes:
+    return to_json(run, attached_ranks(run), progress)
 
 
 class _Row(msgspec.Struct, gc=False):
@@ -40,7 +41,7 @@ def summarise(run: Run, top: int | None = None) -> Json:
     return summary
 
 
-def to_json(run: Run, top: int | None = None) -> bytes:
+def to_json(run: Run, top: int | None = None, progress: Progress = SILENT) -> bytes:
     """`top` limits each ranking, and the pairs of accounts that are listed though not linked."""
     summary: Json = {
         "question": run.request.question.value,
@@ -54,8 +55,8 @@ def to_json(run: Run, top: int | None = None) -> bytes:
     }
     if run.results:
         summary["ratio_against"] = wording.against(run)
-        summary |= _method(run, run.results[0], top)
-        summary["other_methods"] = [_method(run, result, top) for result in run.results[1:]]
+        summary |= _method(run, run.results[0], top, progress)
+        summary["other_methods"] = [_method(run, result, top, progress) for result in run.results[1:]]
     if run.split:
         summary["split"] = asdict(run.split)
     if run.linking:
@@ -72,11 +73,12 @@ def to_json(run: Run, top: int | None = None) -> bytes:
     return msgspec.json.encode(summary)
 
 
-def _method(run: Run, result: MethodResult, top: int | None) -> Json:
+def _method(run: Run, result: MethodResult, top: int | None, progress: Progress) -> Json:
     # In a large gallery most ratios stand at the lower bound.
     words = lru_cache(maxsize=4096)(partial(wording.ratio_words, scale=run.request.scale))
     findings = []
     for questioned, finding in zip(run.questioned, result.findings, strict=False):
+        progress.check()
         evidence = [_evidence(evidence, questioned.text) for evidence in finding.evidence]
         whole = _finding(run, finding) | {"ranking": _ranking(run, finding, top, words), "evidence": evidence}
         findings.append(msgspec.Raw(msgspec.json.encode(whole)))  # at once, or millions of rows would pile up

@@ -43,10 +43,10 @@ def export(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS,
         from chatbio.report.word import to_docx
 
         dossier = _gather(case, run, options, progress.part(0, 0.3))
-        data = to_docx(compose(dossier, options), progress.part(0.3, 1))
+        data = to_docx(compose(dossier, options, progress), progress.part(0.3, 1))
     else:
         results = _gather(case, run, options, progress).run if options.pseudonymised else case.runs.get(run)
-        data = to_json(results) if suffix == ".json" else to_csv(results_table(results))
+        data = to_json(results, progress=progress) if suffix == ".json" else to_csv(results_table(results))
     progress.report(1)
     write_atomically(path, data)
     case.report.record_export(run, path.name, data)
@@ -85,7 +85,7 @@ def _pdf(dossier: Dossier, options: ReportOptions, progress: Progress) -> bytes:
     from chatbio.report.parts import compose
     from chatbio.report.pdf import to_pdf
 
-    return to_pdf(compose(dossier, options), attachment(dossier.run), progress)
+    return to_pdf(compose(dossier, options, progress), attachment(dossier.run, progress), progress)
 
 
 def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> Dossier:
@@ -115,7 +115,7 @@ def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) ->
         markers=tuple(marker_studies(material, markers, progress.part(0.7, 0.9))),
         log=log,
     )
-    return pseudonymised(dossier, _aliases(case, material)) if options.pseudonymised else dossier
+    return pseudonymised(dossier, _aliases(case, material), progress) if options.pseudonymised else dossier
 
 
 def _as(kind: type[T], source: Any, **given: Any) -> T:

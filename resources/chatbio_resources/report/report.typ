@@ -99,7 +99,7 @@
       for line in it.notes { par(text(size: 9.5pt, words(line))) }
     },
   ),
-  Grid: it => block(above: 1.5em, below: 1.5em, breakable: it.rows.len() > 8 or it.tall, {
+  Grid: it => block(above: 1.5em, below: 1.5em, breakable: it.rows.len() > 10 or it.tall, {
     set text(size: 9.5pt, top-edge: 6.2pt) // one top edge, so that cells in different typefaces share a baseline
     set par(leading: 0.5em)
     block(sticky: true, below: 0.7em, caption(it.caption))

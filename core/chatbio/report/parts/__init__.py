@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from string import ascii_uppercase
 
+from chatbio.progress import Progress
 from chatbio.report.blocks import Document
 from chatbio.report.dossier import Dossier
 from chatbio.report.draft import FULL_TABLES, Draft
@@ -13,8 +14,8 @@ from chatbio.report.parts import appendices, closing, examples, front, material,
 Parts = dict[str, Callable[[Draft], None]]
 
 
-def compose(dossier: Dossier, options: ReportOptions) -> Document:
-    draft = Draft(dossier, options)
+def compose(dossier: Dossier, options: ReportOptions, progress: Progress) -> Document:
+    draft = Draft(dossier, options, progress)
     body, back = _plan(draft)
     draft.numbers = {title: str(number) for number, title in enumerate(body, 1)}
     draft.numbers |= dict(zip([*back, FULL_TABLES], ascii_uppercase, strict=False))
