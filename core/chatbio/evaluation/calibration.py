@@ -113,7 +113,7 @@ def supported_bounds(ratios: Floats, same: NDArray[np.bool_], weights: Floats, t
         missed = (np.searchsorted(hits, steps, "right") + 1) / (len(hits) + 1)
         false = (above[np.searchsorted(others, steps, "right")] * texts + 1) / (texts + 1)
         useful = missed + 10**steps * false <= np.minimum(10**steps, 1)
-        return float(steps[max(np.append(useful, False).argmin() - 1, 0)])
+        return float(steps[max(int(np.append(useful, False).argmin()) - 1, 0)])
 
     lowest, highest = max(ratios.min(), -np.log10(len(hits) + 1)), min(ratios.max(), np.log10(texts + 1))
     return last_useful(min(lowest, 0)), last_useful(max(highest, 0))

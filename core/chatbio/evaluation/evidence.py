@@ -17,7 +17,7 @@ from chatbio.text.corpus import Corpus, Texts, View
 from chatbio.text.views import OUTLINE, PUNCTUATION, WORDS, code_points
 
 SPANS_FOR, SPANS_AGAINST = 12, 8
-CONSIDERED = 400  # the weightiest occurrences, from which spans are merged
+CONSIDERED = 200  # the weightiest occurrences for, and as many against, from which spans are merged
 LONGEST_SPAN = 40
 LISTED_WRITERS = 6
 EXAMPLES = 3
@@ -59,7 +59,7 @@ def gather(
     for row, _ in progress.part(0, 0.7).each(range(len(questioned))):
         text = questioned.take(slice(row, row + 1))
         traced.append([_trace(text, method.explain(text, writer)) for writer in rankings[row, :depth].tolist()])
-    places = _places(gallery.corpus, {s.ngram for text in traced for _, stretches in text for s in stretches})
+    places = _places(gallery, {s.ngram for text in traced for _, stretches in text for s in stretches})
     finder = _Finder(gallery, sources, places)
     return [
         tuple(
@@ -108,7 +108,9 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
     merit *= (inner == 0) * np.where(wide_ends - wide_starts > LONGEST_SPAN // 2, 0.1, 1)
     merit *= np.where([contributions[kind].view in (OUTLINE, PUNCTUATION) for kind in kinds.tolist()], 0.3, 1)
     stretches: list[_Stretch] = []
-    for at in np.argsort(-merit, kind="stable")[: min(CONSIDERED, np.count_nonzero(merit > 0))].tolist():
+    order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit > 0)]
+    place = np.where(shares[order] > 0, np.cumsum(shares[order] > 0), np.cumsum(shares[order] < 0))
+    for at in order[place <= CONSIDERED].tolist():
         ngram = Ngram(contributions[kinds[at]].view, contributions[kinds[at]].n, int(columns[at]))
         edges = int(starts[at]), int(ends[at])
         _merge(stretches, _Stretch(int(wide_starts[at]), int(wide_ends[at]), np.sign(shares[at]), ngram, *edges))
@@ -143,19 +145,21 @@ def _merge(stretches: list[_Stretch], new: _Stretch) -> None:
             old.start, old.end = start, end
 
 
-def _places(corpus: Corpus, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
+def _places(gallery: Gallery, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
     """Where each n-gram occurs in the known texts, found in one pass for each kind."""
     kinds = defaultdict(list)
     for view, n, column in ngrams:
         kinds[view, n].append(column)
-    known = Texts.of(corpus, np.array([0]), np.array([corpus.known_end]))
-    places = {}
+    corpus, profiles = gallery.corpus, gallery.profiles()
+    places: dict[Ngram, Integers] = {}
     for (view, n), columns in kinds.items():
         corpus.progress.check()
         numbered = corpus.ngrams(view, n)
         wanted = np.zeros(numbered.size, bool)
         wanted[columns] = True
-        positions = np.flatnonzero(wanted[numbered.ids[: known.extents(view, n)[1][0]]])
+        firsts, sizes = profiles.extents(view, n)
+        positions = np.flatnonzero(wanted[numbered.ids[: firsts[-1] + sizes[-1]]])
+        positions = positions[positions < (firsts + sizes)[np.searchsorted(firsts, positions, "right") - 1]]
         keys = np.sort(numbered.ids[positions].astype(np.int64) << 32 | positions)
         for column in columns:
             first, last = np.searchsorted(keys, [column << 32, column + 1 << 32])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chatbio.evaluation.resemblance import Resemblance, resemblance
+from chatbio.evaluation.resemblance import Resemblance, resemblance, wording_leads
 from chatbio.evaluation.splits import split
 from chatbio.evaluation.trials import OPEN_SET_WRITERS, Fold, bands_for, hold_out
 from chatbio.evaluation.validation import Standard, Trials, calibrate, validate_ranking
@@ -41,16 +41,15 @@ class Examination:
 
         def score(job: tuple[Fold, Progress]) -> Floats:
             fold, step = job
-            scores = np.full((len(fold.trials.texts), len(self.gallery.writers)), -np.inf, np.float32)
             fitted = replace(method).fit(fold.gallery, step.part(0, 0.6))
-            scores[:, fold.writers] = fitted.score(fold.trials.texts, step.part(0.6, 1))
-            return scores
+            return fold.widened(fitted.score(fold.trials.texts, step.part(0.6, 1)), len(self.gallery.writers))
 
         if not self.held_out:
             return {}
         scores = np.vstack(in_threads(score, progress.together(self.held_out)))
         authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])
-        trials = Trials(scores, authors, units, self.gallery.candidates)
+        leads = wording_leads(self.resemblance.trial_wording, scores.argmax(axis=1))
+        trials = Trials(scores, authors, units, leads, self.gallery.candidates)
         return {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
 
     def validate(self, method: Method, progress: Progress) -> tuple[list[Validation], dict[int, Standard | Reason]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chatbio.evaluation.examination import Examination
 from chatbio.evaluation.outcomes import DECISIVE
-from chatbio.evaluation.resemblance import FOREIGN, UNUSUAL
+from chatbio.evaluation.resemblance import FOREIGN, UNUSUAL, wording_leads
 from chatbio.evaluation.validation import Standard
 from chatbio.results import Finding, Floats, Outcome, Reason
 from chatbio.text.arrays import blocks
@@ -36,6 +36,7 @@ def judge(
         own = scores[row, :candidates]
         findings.append(Finding(name, Outcome.INCONCLUSIVE, reason, own, None, None, band, unlike, closer))
 
+    wording = wording_leads(resemblance.wording, scores.argmax(axis=1))
     for band, standard in standards.items():
         if isinstance(standard, Reason):
             continue
@@ -44,15 +45,16 @@ def judge(
             ratios, convincing = standard.apply(scores[rows[part]])
             for at, row in enumerate(rows[part]):
                 finding = replace(findings[row], ratios=ratios[:, at, :candidates], bounds=standard.calibration.bounds)
-                findings[row] = _decided(finding, convincing[at], resemblance.wording[row], examination.open_set)
+                borne_out = wording[row] >= standard.least_wording
+                findings[row] = _decided(finding, convincing[at], borne_out, examination.open_set)
     return findings
 
 
-def _decided(finding: Finding, convincing: bool, wording: Floats, open_set: bool) -> Finding:
+def _decided(finding: Finding, convincing: bool, borne_out: bool, open_set: bool) -> Finding:
     assert finding.ratios is not None
     first = finding.scores.argmax()
     supported = finding.ratios[0, first] >= DECISIVE
-    if finding.unlike or (supported and wording[first] < 0):
+    if finding.unlike or (supported and not borne_out and not finding.closer_reference):
         return weakened(replace(finding, unlike=True), Reason.UNLIKE)
     if supported and convincing and not finding.closer_reference:
         return replace(finding, outcome=Outcome.CANDIDATE if open_set else Outcome.CONDITIONAL)

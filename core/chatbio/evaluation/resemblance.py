@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chatbio.evaluation.trials import Fold
-from chatbio.features.matrices import TINY, column_sums, row_sums
+from chatbio.features.matrices import TINY, column_sums, dense, row_sums
 from chatbio.methods.fusion.generative import Habits, occasions_of
 from chatbio.methods.fusion.linear import Kind, standardised
 from chatbio.methods.gallery import Gallery
@@ -23,46 +23,48 @@ from chatbio.threads import in_threads
 
 WORDING_KINDS = (Kind(WORDING, 1), Kind(WORDING, 2))
 OVERLAP = np.float32(4)
-SURFACE_KINDS = (Kind(CHARACTERS, 2), Kind(OUTLINE, 3))
+SURFACE_KINDS = (Kind(WORDING, 1), Kind(CHARACTERS, 3), Kind(OUTLINE, 3))
 SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
-# In units of the distance from the median trial to the most unusual hundredth.
-UNUSUAL, FOREIGN = 1.5, 3.0
-WORDING_DEVIATIONS = 2.8
+# In deviations above the median trial. From the first on a text's ratios are weakened, from the second withheld.
+UNUSUAL, FOREIGN = 4.0, 7.0
+LEAST_DEVIATION = 0.05
+WORDING_DEVIATIONS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class Resemblance:
-    """For each questioned text."""
-
-    strangeness: Floats  # from UNUSUAL on its ratios are weakened, and from FOREIGN on withheld
-    wording: Floats  # for each writer too: negative where the words are too unlike theirs to name them
+    strangeness: Floats  # of each questioned text
+    wording: Floats  # its score for each writer by the choice of words alone
+    trial_wording: Floats  # the same for the trials of all folds
 
 
 def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, progress: Progress) -> Resemblance:
     jobs = [(gallery, gallery.corpus.questioned), *((fold.gallery, fold.trials.texts) for fold in held_out)]
     (surface, wording), *trials = in_threads(lambda job: _measure(*job, progress), jobs)
-    strangeness, margins = np.zeros(len(bands)), np.ones_like(wording)
+    strangeness = np.zeros(len(bands))
     if not held_out:
-        return Resemblance(strangeness, margins)
+        return Resemblance(strangeness, wording, wording[:0])
     trial_bands = np.concatenate([fold.trials.bands for fold in held_out])
     surfaces = np.vstack([found for found, _ in trials])
-    own = np.concatenate([_own(fold, scores) for fold, (_, scores) in zip(held_out, trials, strict=True)])
     for band in np.unique(bands):
-        rows, usual, by_members = bands == band, surfaces[trial_bands == band], own[trial_bands == band]
-        median, high = np.quantile(usual, [0.5, 0.99], axis=0)
-        # A few trials seldom reach as far as the hundredth, so a normal tail stands in for it.
-        reach = np.maximum(high - median, np.maximum(2.33 * usual.std(axis=0), 0.1))
-        strangeness[rows] = ((surface[rows] - median) / reach).max(axis=1)
-        if np.isfinite(by_members).any():
-            low, median = np.nanquantile(by_members, [0.16, 0.5])
-            margins[rows] = wording[rows] - min(median - WORDING_DEVIATIONS * (median - low), 0.6 * median)
-    return Resemblance(strangeness, margins)
+        median, high = np.quantile(surfaces[trial_bands == band], [0.5, 0.84], axis=0)
+        distances = (surface[bands == band] - median) / np.maximum(high - median, LEAST_DEVIATION)
+        strangeness[bands == band] = distances.max(axis=1)
+    widened = [fold.widened(scores, len(gallery.writers)) for fold, (_, scores) in zip(held_out, trials, strict=True)]
+    return Resemblance(strangeness, wording, np.vstack(widened))
 
 
-def _own(fold: Fold, scores: Floats) -> Floats:
-    """Each trial's score for its own writer; NaN for an outsider."""
-    own = fold.trials.authors[:, None] == fold.writers
-    return np.where(own.any(axis=1), scores[np.arange(len(scores)), own.argmax(axis=1)], np.nan)
+def wording_leads(wording: Floats, writers: Integers) -> Floats:
+    """How far one writer of each text leads all the others by the choice of words alone; negative if behind."""
+    second, top = np.partition(wording, -2, axis=1)[:, -2:].T
+    own = wording[np.arange(len(wording)), writers]
+    return np.where(own == top, own - second, own - top)
+
+
+def least_wording_lead(leads: Floats) -> float:
+    """The lead below which a naming is unlike those that were right in the trials. It is never above none."""
+    low, median = np.quantile(leads, [0.16, 0.5]) if len(leads) else (0, 0)
+    return min(float(median - WORDING_DEVIATIONS * (median - low)), 0)
 
 
 def _measure(gallery: Gallery, texts: Texts, progress: Progress) -> tuple[Floats, Floats]:
@@ -76,6 +78,6 @@ def _measure(gallery: Gallery, texts: Texts, progress: Progress) -> tuple[Floats
         known, counts = column_sums(sample.counts(*kind)), texts.counts(*kind)
         surface.append(counts @ np.log((known.sum() + 1) / (known + 0.5)) / (row_sums(counts) + TINY))
     characters = texts.counts(CHARACTERS, 1)
-    lines = characters[:, [texts.corpus.symbols(CHARACTERS).labels.index("\n")]].toarray()[:, 0]
+    lines = dense(characters[:, [texts.corpus.symbols(CHARACTERS).labels.index("\n")]])[:, 0]
     line_length = np.log((1 + row_sums(characters)) / (1 + lines))
     return np.column_stack([*surface, line_length, -line_length]), standardised(sums, OVERLAP)[0]

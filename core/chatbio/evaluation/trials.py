@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from chatbio.evaluation.splits import Folds
 from chatbio.methods.gallery import Gallery
-from chatbio.results import Integers
+from chatbio.results import Floats, Integers
 from chatbio.text.corpus import Texts
 
 # A fixed grid, so that the trials for one text are the same whatever else is questioned.
@@ -32,6 +32,12 @@ class Fold:
     gallery: Gallery  # without this fold's passages, and without the writers who play outsiders
     writers: Integers  # of that gallery, as indices into the whole gallery's
     trials: TrialTexts
+
+    def widened(self, scores: Floats, writers: int) -> Floats:
+        """Scores against this fold's writers, as scores against all: minus infinity for those who are absent."""
+        wide = np.full((len(scores), writers), -np.inf, np.float32)
+        wide[:, self.writers] = scores
+        return wide
 
 
 def bands_for(lengths: Integers, gallery: Gallery, folds: Folds) -> Integers:

@@ -19,6 +19,7 @@ from chatbio.evaluation.calibration import (
 )
 from chatbio.evaluation.measures import LN10
 from chatbio.evaluation.outcomes import DECISIVE, Confidence, Winners, threshold
+from chatbio.evaluation.resemblance import least_wording_lead
 from chatbio.evaluation.trials import OPEN_SET_WRITERS
 from chatbio.results import Floats, Integers, RatioValidation, Validation
 
@@ -37,17 +38,18 @@ class Trials:
     scores: Floats
     authors: Integers
     units: Integers
+    wording: Floats  # the lead by wording alone of the writer who ranks first
     candidates: int  # the first columns
 
     def __len__(self) -> int:
         return len(self.authors)
 
     def take(self, rows: NDArray[np.bool_]) -> "Trials":
-        return Trials(self.scores[rows], self.authors[rows], self.units[rows], self.candidates)
+        return Trials(self.scores[rows], self.authors[rows], self.units[rows], self.wording[rows], self.candidates)
 
     @property
     def inside(self) -> NDArray[np.bool_]:
-        return np.isfinite(self.scores[np.arange(len(self)), self.authors])  # type: ignore[no-any-return]
+        return np.isfinite(self.scores[np.arange(len(self)), self.authors])
 
     @property
     def clusters(self) -> Integers:
@@ -63,6 +65,7 @@ class Standard:
     calibration: Calibration
     confidence: Confidence
     threshold: float
+    least_wording: float
 
     def apply(self, scores: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """Each text's ratios with their intervals, and whether its first place is clear enough to name."""
@@ -130,7 +133,9 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     share = trials.candidates / scores.shape[1]
     thresholds = np.array([threshold(winners.take(rows), share) for rows in unseen])
     lead = np.einsum("ti,ti->t", x[np.arange(len(x)), first], refitted[groups]) / LN10
-    named = candidate & (values > thresholds[groups]) & (np.minimum(lead, bounds[1]) >= DECISIVE)
+    supported = np.minimum(lead, bounds[1]) >= DECISIVE
+    least_wording = least_wording_lead(trials.wording[right & supported])
+    named = candidate & supported & (values > thresholds[groups]) & (trials.wording >= least_wording)
 
     shares = (np.arange(TIPPETT_POINTS) + 0.5) / TIPPETT_POINTS
     same, different = (
@@ -138,7 +143,10 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
         for kind in (pairs.same, ~pairs.same)
     )
     return Standard(
-        Calibration(factor, open_set, used, coefficients, covariance, bounds), confidence, threshold(winners, share)
+        Calibration(factor, open_set, used, coefficients, covariance, bounds),
+        confidence,
+        threshold(winners, share),
+        least_wording,
     ), (
         RatioValidation(
             cllr=measures.cllr(bounded, pairs.same, pairs.weights),
