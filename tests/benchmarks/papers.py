@@ -1,6 +1,6 @@
 """The figures of docs/papers.md, as Markdown.
 
-    python tests/benchmarks/papers.py CORPORA PART [NAME ...] [--tagger FOLDER]
+    python tests/benchmarks/papers.py CORPORA PART [NAME ...] [--tagger FOLDER] [--raw]
 
 CORPORA is a folder of NAME.jsonl.gz files whose rows have role, author, text and perhaps time, thread and group.
 NAME limits a part to some of its corpora or studies.
@@ -9,9 +9,11 @@ NAME limits a part to some of its corpora or studies.
 import argparse
 import gzip
 import json
+import random
 import time
 from collections import defaultdict
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -58,9 +60,10 @@ def having(rows, role):
     return [row for row in rows if row["role"] == role]
 
 
-def held_out(known, questioned, language="", annotations=None):
+def held_out(known, questioned, language="", annotations=None, raw=False):
     """A function that fits a method on the known texts, and gives its accuracy and macro F on the questioned."""
-    gallery = Gallery.of(cleaned(material(known, questioned, language)), annotations=annotations)
+    texts = material(known, questioned, language)
+    gallery = Gallery.of(texts if raw else cleaned(texts), annotations=annotations)
     truth = np.array([gallery.names.index(row["author"]) for row in questioned])
 
     def measure(name, **settings):
@@ -87,15 +90,51 @@ def study(texts, name, annotations=None, **settings):
         show(table)
 
 
+def split(folder, name):
+    """The known and questioned rows. Of chat403's questioned texts, only the longest."""
+    rows = read(folder, name)
+    questioned = [row for row in having(rows, "questioned") if name != "chat403" or row["group"] == "50 msg"]
+    return having(rows, "known"), questioned
+
+
 def tables(options):
     """Tables 6.5 and 6.6: pba and iba with the thesis's presets and with their defaults, the others with theirs."""
     for name in options.names or PRESETS:
-        rows = read(options.corpora, name)
-        questioned = [row for row in having(rows, "questioned") if name != "chat403" or "50" in str(row["group"])]
-        measure = held_out(having(rows, "known"), questioned)
-        results = [(f"{method}, preset", *measure(method, preset=PRESETS[name])) for method in ("pba", "iba")]
-        results += [(method, *measure(method)) for method in METHODS]
+        known, questioned = split(options.corpora, name)
+        measure = held_out(known, questioned, raw=options.raw)
+        presets = ((f"{method}, preset", *measure(method, preset=PRESETS[name])) for method in ("pba", "iba"))
+        results = chain(presets, ((method, *measure(method)) for method in METHODS))
         show(Table(f"{name}, {len(questioned)} questioned texts", ("method", "accuracy", "macro F"), results))
+
+
+def causes(options):
+    """What closes the gap to the thesis: longer queries, another split, or other weights."""
+
+    def joined(known, questioned):
+        texts = defaultdict(list)
+        for row in questioned:
+            texts[row["author"]].append(row["text"])
+        return known, [{"author": author, "text": "\n".join(own)} for author, own in texts.items()]
+
+    def shuffled(known, questioned):
+        rows = random.Random(0).sample(known + questioned, len(known + questioned))
+        return rows[: len(known)], rows[len(known) :]
+
+    results = []
+    for name, label, change, settings in (
+        ("chat403", "a writer's questioned texts joined", joined, {}),
+        ("eksi252", "a writer's questioned texts joined", joined, {}),
+        ("portuguese100", "a random split", shuffled, {}),
+        (
+            "portuguese100",
+            "sublinear TF-IDF",
+            lambda *rows: rows,
+            {"local_weight": "sublinear", "global_weight": "idf"},
+        ),
+    ):
+        measure = held_out(*change(*split(options.corpora, name)))
+        results.append((name, label, *(measure(m, preset=PRESETS[name], **settings)[0] for m in ("pba", "iba"))))
+    show(Table("The presets, with one thing changed", ("corpus", "change", "pba", "iba"), results))
 
 
 def thesis(options):
@@ -125,12 +164,13 @@ def lithuanian(options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__.replace("_", "-"): part for part in (tables, thesis, author_set, lithuanian)}
+    parts = {part.__name__.replace("_", "-"): part for part in (tables, causes, thesis, author_set, lithuanian)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("part", choices=parts)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--tagger", help="the folder of lt_core_news_md")
+    parser.add_argument("--raw", action="store_true", help="tables: without removing copies or masking names")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)
     print(f"\n{time.process_time():.0f} s of CPU in all")
