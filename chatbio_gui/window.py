@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from chatbio.store import Case
 
 _WORTH_ASKING = 30  # seconds of unfinished work that a stray click should not throw away
+# Built early, one at a time, because building a page and showing it in one go is a noticeable stall.
+_AHEAD = ("Texts", "Analyse", "Results", "Report")
 _HELP = {
     "Case": "case-file.md",
     "Exhibits": "importing.md",
@@ -68,6 +70,8 @@ class MainWindow(QMainWindow):
         self.session.page_wanted.connect(self.open_page)
         self.session.changed.connect(self._name_window)
         self.cases.opened.connect(self.use)
+        self._ahead = QTimer(self, interval=400)
+        self._ahead.timeout.connect(self._build_ahead)
         self.use(None)
 
     def use(self, case: "Case | None") -> None:
@@ -80,6 +84,7 @@ class MainWindow(QMainWindow):
             page.deleteLater()
         self._pages = {}
         self.session.page = ""
+        self._ahead.start()
         self.menus.refresh()
         self.task_bar.show_note("")
         self._name_window()
@@ -90,10 +95,7 @@ class MainWindow(QMainWindow):
 
     def open_page(self, name: str, target: object = None) -> QWidget:
         self.session.flushing.emit()
-        if name != WELCOME.name and name not in self._pages:
-            self._pages[name] = pages.build(name, self.session)
-            self._stack.addWidget(self._pages[name])
-        page = self._pages.get(name, self._welcome)
+        page = self._welcome if name == WELCOME.name else self._page(name)
         if name != self.session.page:
             self.session.previous_page, self.session.page = self.session.page, name
         self._stack.setCurrentWidget(page)
@@ -152,6 +154,19 @@ class MainWindow(QMainWindow):
     def stop_and_close(self) -> None:
         self.session.cancel()
         QTimer.singleShot(0, self, self.close)
+
+    def _page(self, name: str) -> Page:
+        if name not in self._pages:
+            self._pages[name] = pages.build(name, self.session)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def _build_ahead(self) -> None:
+        unbuilt = [name for name in _AHEAD if name not in self._pages]
+        if unbuilt and self.session.has_case:
+            self._page(unbuilt[0]).ensurePolished()
+        else:
+            self._ahead.stop()
 
     def _name_window(self) -> None:
         title = self.session.case.settings.details().title or "Untitled case" if self.session.has_case else ""
