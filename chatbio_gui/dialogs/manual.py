@@ -50,6 +50,7 @@ class Manual(QDialog):
         layout = row(self.contents, self.browser)
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
+        self.contents.setCurrentRow(0)
 
     def open_page(self, name: str) -> None:
         for at, page in enumerate(self._pages):

@@ -41,7 +41,7 @@ _SHOWN: dict[str, Callable[[Record], bool]] = {
     "Not understood": lambda record: record.reason is Reason.NOT_UNDERSTOOD,
 }
 _RECORDS: list[Column[Record]] = [
-    Column("Where", lambda record: record.locator, "The line, row or Message-ID in the file.", width=84),
+    Column("Where", lambda record: record.locator, "The line, row or Message-ID in the file.", width=100),
     Column("Time", lambda record: moment(record.time), width=132),
     Column("Sender", lambda record: record.sender.label if record.sender else "", width=130),
     Column("Text", lambda record: record.text, "Struck-through text is not counted as the sender's.", stretch=True),
