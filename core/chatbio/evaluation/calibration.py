@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from chatbio.evaluation.measures import LN10, balanced, log_sum_exp
 from chatbio.results import Floats, Integers
 
-PENALTY = 0.5  # trials' worth of pull toward no evidence, which keeps separable trials finite
+PENALTY = 0.2  # trials' worth of pull toward no evidence, which keeps separable trials finite
 Z90 = 1.644854
 
 

@@ -78,7 +78,7 @@ def threshold(winners: Winners, candidate_share: float) -> float:
         # That fails if the candidates resemble each other more than the reference writers, which this one notices.
         _exceeded_by(naming[outside & winners.by_candidate], FALSE_AMONG_CANDIDATES),
         _exceeded_by(np.where(winners.right, -np.inf, naming)[winners.by_candidate & ~outside], WRONG_ATTRIBUTIONS),
-        _mostly_right(confidence, winners.right),
+        _mostly_right(confidence, winners.right, np.where(winners.right, 0, candidate_share)),
     )
 
 
@@ -86,9 +86,8 @@ def _exceeded_by(values: Floats, share: float) -> float:
     return float(np.sort(values)[-1 - int(share * len(values))]) if len(values) else -np.inf
 
 
-def _mostly_right(confidence: Floats, right: NDArray[np.bool_]) -> float:
+def _mostly_right(confidence: Floats, right: NDArray[np.bool_], wrong: Floats) -> float:
     """The lowest value above which the namings are right often enough. For a word or two there may be none."""
     order = np.argsort(-confidence)
-    hits = np.cumsum(right[order])
-    enough = np.flatnonzero(hits >= RIGHT_TO_WRONG * (np.arange(len(hits)) + 2 - hits))
+    enough = np.flatnonzero(np.cumsum(right[order]) >= RIGHT_TO_WRONG * (1 + np.cumsum(wrong[order])))
     return float(np.append(confidence[order], -np.inf)[enough[-1] + 1]) if len(enough) else np.inf

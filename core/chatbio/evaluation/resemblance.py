@@ -27,8 +27,9 @@ SURFACE_KINDS = (Kind(WORDING, 1), Kind(CHARACTERS, 3), Kind(OUTLINE, 3))
 SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
 # In deviations above the median trial. From the first on a text's ratios are weakened, from the second withheld.
 UNUSUAL, FOREIGN = 4.0, 7.0
-LEAST_DEVIATION = 0.05
-WORDING_DEVIATIONS = 2.0
+LEAST_DEVIATIONS = (0.05, 0.05, 0.05, 0.25, 0.25)  # of each surface measure
+# With too few writers to measure outsiders, nothing else stands between a changed manner and a wrong name.
+WORDING_DEVIATIONS = {True: 3.0, False: 2.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +48,10 @@ def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, pro
     trial_bands = np.concatenate([fold.trials.bands for fold in held_out])
     surfaces = np.vstack([found for found, _ in trials])
     for band in np.unique(bands):
-        median, high = np.quantile(surfaces[trial_bands == band], [0.5, 0.84], axis=0)
-        distances = (surface[bands == band] - median) / np.maximum(high - median, LEAST_DEVIATION)
+        median, high, extreme = np.quantile(surfaces[trial_bands == band], [0.5, 0.84, 0.99], axis=0)
+        # Where the known texts have oddities of their own, such as pasted code, as much is allowed of any text.
+        deviation = np.maximum(np.maximum(high - median, (extreme - median) / UNUSUAL), LEAST_DEVIATIONS)
+        distances = (surface[bands == band] - median) / deviation
         strangeness[bands == band] = distances.max(axis=1)
     widened = [fold.widened(scores, len(gallery.writers)) for fold, (_, scores) in zip(held_out, trials, strict=True)]
     return Resemblance(strangeness, wording, np.vstack(widened))
@@ -61,10 +64,10 @@ def wording_leads(wording: Floats, writers: Integers) -> Floats:
     return np.where(own == top, own - second, own - top)
 
 
-def least_wording_lead(leads: Floats) -> float:
+def least_wording_lead(leads: Floats, open_set: bool) -> float:
     """The lead below which a naming is unlike those that were right in the trials. It is never above none."""
     low, median = np.quantile(leads, [0.16, 0.5]) if len(leads) else (0, 0)
-    return min(float(median - WORDING_DEVIATIONS * (median - low)), 0)
+    return min(float(median - WORDING_DEVIATIONS[open_set] * (median - low)), 0)
 
 
 def _measure(gallery: Gallery, texts: Texts, progress: Progress) -> tuple[Floats, Floats]:

@@ -134,7 +134,7 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     thresholds = np.array([threshold(winners.take(rows), share) for rows in unseen])
     lead = np.einsum("ti,ti->t", x[np.arange(len(x)), first], refitted[groups]) / LN10
     supported = np.minimum(lead, bounds[1]) >= DECISIVE
-    least_wording = least_wording_lead(trials.wording[right & supported])
+    least_wording = least_wording_lead(trials.wording[right & supported], open_set)
     named = candidate & supported & (values > thresholds[groups]) & (trials.wording >= least_wording)
 
     shares = (np.arange(TIPPETT_POINTS) + 0.5) / TIPPETT_POINTS

@@ -56,7 +56,7 @@ def analyse(
         rolling = request.question is Question.ROLLING and not number
         end = 0.85 if request.explained else 1
         result = _apply(method, examination, fitness, step.part(0, end / 2 if rolling else end))
-        findings = _keyboard_checked(result.findings, method, gallery, every=request.explained and not number)
+        findings = _keyboard_checked(result.findings, method, examination, every=request.explained and not number)
         if rolling:
             timelines = roll(method, gallery, questioned, step.part(end / 2, end, "Moving along the texts"))
             run = replace(run, timelines=timelines)
@@ -94,18 +94,21 @@ def _firsts(scores: Floats, gallery: Gallery) -> list[str]:
 
 
 def _keyboard_checked(
-    findings: tuple[Finding, ...], method: Method, gallery: Gallery, every: bool
+    findings: tuple[Finding, ...], method: Method, examination: Examination, every: bool
 ) -> tuple[Finding, ...]:
-    """A candidate is not named on a lead that is gone without the keyboard's characters."""
+    """No one is named on a lead that is gone without the keyboard's characters, unless the words bear it out."""
+    gallery, wording = examination.gallery, examination.resemblance.wording
     named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
-    rows = np.flatnonzero(named | every)
+    leaders = np.array([finding.scores.argmax() for finding in findings])
+    doubted = named & (wording.argmax(axis=1) != leaders)
+    rows = np.flatnonzero(doubted | every)
     if not len(rows):
         return findings
     checked = list(findings)
     scores = method.score(without_keyboard(gallery.corpus.questioned.take(rows)))
     for row, first in zip(rows.tolist(), _firsts(scores, gallery), strict=True):
         checked[row] = replace(findings[row], first_without_keyboard=first)
-        if named[row] and first != gallery.names[findings[row].scores.argmax()]:
+        if doubted[row] and first != gallery.names[leaders[row]]:
             checked[row] = weakened(checked[row], Reason.KEYBOARD)
     return tuple(checked)
 

@@ -48,9 +48,9 @@ class Fusion(Method):
     discriminative_: Discriminative = field(init=False, repr=False)
 
     def adapted(self, gallery: Gallery) -> Self:
-        # In prose, rare n-grams tell more of the topic. In much chat, the regression's instances are too long.
+        # In a large gallery of chat, the regression's instances are much longer than the texts that it will score.
         long_instances = gallery.sizes.sum() > 2 * INSTANCES * SHORTEST_INSTANCE
-        return filled(self, generative_share=0.5 if is_prose(gallery) else 0.8 if long_instances else 0.7)
+        return filled(self, generative_share=0.8 if long_instances and not is_prose(gallery) else 0.5)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.generative_ = Generative.of(gallery, progress.part(0, 0.5))

@@ -26,7 +26,7 @@ IMPORTANCE = {
 }
 # An n-gram counts once on each occasion: a few messages, or a document. Repeating it there shows the topic.
 OCCASION, LONGEST_OCCASION = 300, 5_000
-SMOOTHING = 0.25  # of an average writer's use
+SMOOTHING = 0.2  # of an average writer's use
 RARE = 0.02  # occasions a writer, below which an n-gram is trusted less
 # How a line starts and ends, and how it is punctuated, outlast the topic.
 LINE_EDGE, PUNCTUATED = 1.8, 1.4
@@ -35,7 +35,7 @@ OVERLAP = 90  # the variance of the summed kinds among unrelated writers, in uni
 
 COHORT_WRITERS = 10  # with fewer, other people's texts are too few to show whom they are drawn to
 COHORT_TEXTS, COHORT_LENGTH = 2_000, 600
-COHORT_TAIL = 0.04
+COHORT_TAIL = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,7 @@ class Habits:
 
     def terms(self, counts: sparse.csr_array, mixture: Floats) -> Floats:
         terms = self.table.terms(presence(counts), mixture) - self.baseline @ mixture
-        return terms / self.sums(counts)[1].item()  # type: ignore[no-any-return]
+        return terms / self.sums(counts)[1].item()
 
 
 def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
