@@ -4,7 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -20,5 +21,16 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     items = list(items)
     if len(items) < 2 or getattr(_pool, "inside", False):
         return [work(item) for item in items]
-    with ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_pool, "inside", True)) as pool:
+    # With a thread on every core, BLAS's own threads would only wait for each other.
+    with (
+        _blas().limit(limits=1),
+        ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_pool, "inside", True)) as pool,
+    ):
         return list(pool.map(work, items))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -54,8 +54,8 @@ def rate(hits: NDArray[np.bool_], clusters: Integers | None = None) -> Rate:
 def balanced(same: NDArray[np.bool_], weights: Floats | None = None) -> Floats:
     """Weights under which same-writer trials add up to a half, and so do the others. May have a row per sample."""
     weights = np.ones(len(same)) if weights is None else weights
-    totals = np.where(same, (weights @ same)[..., None], (weights @ ~same)[..., None])
-    return weights / (2 * np.maximum(totals, 1e-12))  # type: ignore[no-any-return]
+    kinds = np.stack([same, ~same]).astype(weights.dtype)
+    return weights * (0.5 / np.maximum(weights @ kinds.T, 1e-12) @ kinds)  # type: ignore[no-any-return]
 
 
 def cllr(ratios: Floats, same: NDArray[np.bool_], weights: Floats | None = None) -> float:

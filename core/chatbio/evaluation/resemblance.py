@@ -40,6 +40,7 @@ class Resemblance:
 
 
 def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, progress: Progress) -> Resemblance:
+    in_threads(lambda kind: gallery.corpus.ngrams(*kind), (*WORDING_KINDS[1:], *SURFACE_KINDS[1:]))
     jobs = [(gallery, gallery.corpus.questioned), *((fold.gallery, fold.trials.texts) for fold in held_out)]
     (surface, wording), *trials = in_threads(lambda job: _measure(*job, progress), jobs)
     strangeness = np.zeros(len(bands))

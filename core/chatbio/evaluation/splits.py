@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Writer
@@ -77,6 +76,8 @@ def _days_or_documents(writer: Writer, books: set[str]) -> Integers:
 
 def _joined_by_thread(writer: Writer, days: Integers) -> Integers:
     """Days that share a thread become one unit, so that neither is on both sides."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and seldom needed
+
     threads = days.max() + 1 + _numbered(message.thread or i for i, message in enumerate(writer.messages))
     graph = sparse.coo_array((np.ones(len(days)), (days, threads)), shape=(threads.max() + 1,) * 2)
     return connected_components(graph, directed=False)[1][days]  # type: ignore[no-any-return]

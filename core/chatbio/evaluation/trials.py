@@ -15,8 +15,8 @@ from chatbio.text.corpus import Texts
 BANDS = 8 << np.arange(12)
 OPEN_SET_WRITERS = 5  # with fewer, none can be spared to play an outsider
 FITTING_BUDGET = 6_000_000  # characters; a larger gallery has trials enough in fewer folds
-TRIALS_A_BAND = 2_000
-CHARACTERS_A_BAND = 3_000_000
+TRIALS_A_BAND = 1_600
+CHARACTERS_A_BAND = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,9 +25,9 @@ from chatbio.results import Floats, Integers, RatioValidation, Validation
 
 FEWEST_TRIALS = 10
 RESAMPLED_WRITERS = 10  # with fewer, days are resampled
-RESAMPLES = 40
+RESAMPLES = 30
 CALIBRATION_FOLDS = 5
-RANK_GROUPS = 16
+RANK_GROUPS = 10
 TIPPETT_POINTS = 200
 
 

@@ -73,6 +73,7 @@ class Corpus:
         self.annotations = annotations
         self._symbols: dict[View, Symbols] = {}
         self._ngrams: dict[tuple[View, int], Ngrams] = {}
+        self._pairs: dict[tuple[View, int], Integers] = {}
         self._locks: dict[View, threading.RLock] = {}
 
     @property
@@ -95,22 +96,28 @@ class Corpus:
                 symbols = self.symbols(view)
                 return Ngrams(symbols.codes, np.arange(len(symbols.labels)))
             if (view, n) not in self._ngrams:
-                self._ngrams[view, n] = extend(self.ngrams(view, n - 1), self.ngrams(view, 1), n, self.progress)
+                # Of the shorter n-grams that no one has asked for, only the pairs are kept.
+                longest = next(m for m in range(n - 1, 0, -1) if m == 1 or (view, m) in self._ngrams)
+                ngrams = self.ngrams(view, longest)
+                for m in range(longest + 1, n + 1):
+                    ngrams = extend(ngrams, self.ngrams(view, 1), m, self.progress)
+                    self._pairs[view, m] = ngrams.pairs
+                self._ngrams[view, n] = ngrams
             return self._ngrams[view, n]
 
     def label(self, view: View, n: int, column: int) -> str:
-        """The n-gram that a column counts."""
+        """The n-gram that a column of some counts stands for."""
         labels = self.symbols(view).labels
         if n == 1:
             return labels[column]
-        prefix, last = divmod(int(self.ngrams(view, n).pairs[column]), len(labels))
+        prefix, last = divmod(int(self._pairs[view, n][column]), len(labels))
         return self.label(view, n - 1, prefix) + view.separator + labels[last]
 
     def greatest(self, view: View, n: int, values: Floats) -> Floats:
-        """For each n-gram, the greatest of its symbols' values."""
+        """For each column of some counts, the greatest of its symbols' values."""
         if n == 1:
             return values
-        prefixes, last = np.divmod(self.ngrams(view, n).pairs, len(values))
+        prefixes, last = np.divmod(self._pairs[view, n], len(values))
         return np.maximum(self.greatest(view, n - 1, values)[prefixes], values[last])
 
     def _lock(self, view: View) -> threading.RLock:

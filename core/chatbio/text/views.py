@@ -140,7 +140,7 @@ def _wording(corpus: Corpus) -> Symbols:
     """The words in small letters, and the line breaks; nothing that punctuation or a shift key decides."""
     words = corpus.symbols(WORDS)
     folded = relabelled(words, list(map(fold, words.labels)))
-    kept = np.array([label[0].isalnum() or label == "\n" for label in folded.labels])[folded.codes]
+    kept = np.flatnonzero(np.array([label[0].isalnum() or label == "\n" for label in folded.labels])[folded.codes])
     return Symbols(folded.codes[kept], folded.starts[kept], folded.lengths[kept], folded.labels)
 
 
@@ -172,7 +172,8 @@ def _punctuation(corpus: Corpus) -> Symbols:
 
 def _merged(symbols: Symbols, continues: NDArray[np.bool_]) -> Symbols:
     """Symbols that take in those that continue them."""
-    first, last = ~continues, np.append(~continues[1:], True)
+    first = np.flatnonzero(~continues)
+    last = np.append(first[1:], len(continues)) - 1
     starts = symbols.starts[first]
     lengths = symbols.starts[last] - starts
     lengths += symbols.lengths[last]

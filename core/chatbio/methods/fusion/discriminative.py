@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from chatbio.features.matrices import TINY, gram, unit_rows, with_values
 from chatbio.methods.fusion.linear import Counts, Kind, Table, against_the_mean, standardised
@@ -75,15 +75,21 @@ class Discriminative:
     def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
         instances, authors = gallery.instances(max(SHORTEST_INSTANCE, gallery.sizes.sum() / INSTANCES))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances), DICTIONARY)
-        rows = sparse.hstack([part.rows * np.float32(part.gain**0.5) for part in parts], format="csr")
+
+        def products_of(job: tuple[list[_Vectors], Progress]) -> Floats:
+            products = np.zeros((len(instances),) * 2, np.float32)
+            for part, step in job[1].each(job[0]):
+                products += gram(part.rows * np.float32(part.gain**0.5), step)
+            return products
+
+        kernel, other = in_threads(products_of, progress.part(0.3, 0.8).together([parts[::2], parts[1::2]]))
         shared = np.column_stack([part.rows @ part.shared * part.gain**0.5 for part in parts])
-        kernel = gram(rows, progress.part(0.3, 0.8))
+        kernel += other
         kernel -= shared @ shared.T
         kernel[np.diag_indices(len(kernel))] += RIDGE
         targets = (authors[:, None] == np.arange(len(gallery.writers))).astype(np.float32)
-        factor = linalg.cho_factor(kernel.T, overwrite_a=True, check_finite=False)
-        dual = linalg.cho_solve(factor, targets - targets.mean(axis=0), check_finite=False)
-        dual = np.ascontiguousarray(dual / targets.sum(axis=0) ** SIZE_POWER)
+        # SciPy's Cholesky solver would be quicker, but it holds the GIL and stalls the window.
+        dual = np.linalg.solve(kernel, (targets - targets.mean(axis=0)) / targets.sum(axis=0) ** SIZE_POWER)
         progress.report(0.9)
         tables = in_threads(lambda part: part.table(dual), parts)
         return cls(

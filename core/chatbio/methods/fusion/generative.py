@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from chatbio.features.matrices import TINY, by_row, pooled, presence, with_values
+from chatbio.features.matrices import TINY, by_row, presence, with_values
 from chatbio.methods.fusion.linear import Counts, Kind, Table, against_the_mean, standardised
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
 from chatbio.results import Floats, Integers
+from chatbio.text.arrays import run_lengths, run_starts
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
 from chatbio.threads import in_threads
 
 IMPORTANCE = {
+    Kind(OUTLINE, 7): 0.6,
     Kind(CHARACTERS, 4): 1.0,
     Kind(CHARACTERS, 3): 1.0,
-    Kind(OUTLINE, 7): 0.6,
     Kind(WORDS, 2): 0.8,
     Kind(WORDS, 1): 1.2,
     Kind(PATTERNS, 3): 0.5,
@@ -49,9 +50,7 @@ class Habits:
     @classmethod
     def of(cls, kind: Kind, occasions: Texts, authors: Integers) -> "Habits":
         counts = occasions.counts(*kind)
-        uses = pooled(presence(counts), authors).T.tocsr()
-        columns = np.flatnonzero(np.diff(uses.indptr))
-        uses = uses[columns]
+        columns, uses = _uses(counts, authors)
         totals, sizes = uses @ _ones(uses.shape[1]), _ones(len(columns)) @ uses
         usual = (totals + 0.5) / len(sizes)
         # What comes in bursts is on fewer occasions than its count would give at random.
@@ -84,6 +83,22 @@ class Habits:
 
 def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
     return gallery.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
+
+
+def _uses(counts: sparse.csr_array, authors: Integers) -> tuple[Integers, sparse.csr_array]:
+    """The n-grams that occur, and for each a row of how many occasions each writer used it on."""
+    writers = int(authors[-1]) + 1
+    bits = writers.bit_length()
+    keys = np.left_shift(counts.indices, bits, dtype=np.int32 if counts.shape[1] << bits < 1 << 31 else np.int64)
+    keys |= np.repeat(authors.astype(keys.dtype), np.diff(counts.indptr))
+    keys.sort()
+    firsts = run_starts(keys)
+    uses, keys = run_lengths(firsts, len(keys)).astype(np.float32), keys[firsts]
+    users = (keys & ((1 << bits) - 1)).astype(np.int32, copy=False)
+    keys >>= bits
+    rows = run_starts(keys)
+    pointers = np.append(rows, len(keys)).astype(np.int32)
+    return keys[rows], sparse.csr_array((uses, users, pointers), shape=(len(rows), writers))
 
 
 def _ones(size: int) -> Floats:
