@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy import linalg
 
 from chatbio.features.matrices import TINY, Matrix, dense, gram, row_blocks
 from chatbio.methods.classifiers.base import Classifier, allow_few_instances, balance, contrast
@@ -51,8 +50,7 @@ class Elm(Classifier):
         products = gram(hidden if few else hidden.T)
         products[np.diag_indices_from(products)] += max(RIDGE * products.trace() / len(hidden), TINY)
         progress.report(0.8)
-        factor = linalg.cho_factor(products, check_finite=False)
-        solved = linalg.cho_solve(factor, targets if few else hidden.T @ targets, check_finite=False)
+        solved = np.linalg.solve(products, targets if few else hidden.T @ targets)  # SciPy's Cholesky holds the GIL
         self.outputs_ = hidden.T @ solved if few else solved
         self.offsets_ = usual - mean @ self.outputs_
         return self
