@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 
+from chatbio.evaluation.findings import weakened
 from chatbio.model import ENFSI_SCALE, Request
 from chatbio.report import wording
 from chatbio.results import Finding, Outcome, Rate, Reason, Run
@@ -63,10 +64,10 @@ def test_a_finding_against_all_gives_the_reciprocal():
 
 @pytest.mark.parametrize("reason", Reason)
 def test_an_inconclusive_finding_gives_its_reason_and_no_number(reason):
-    said = wording.sentence(RUN, finding(Outcome.INCONCLUSIVE, 60, reason))
+    said = wording.sentence(RUN, finding(Outcome.INCONCLUSIVE, 6, reason))
     assert wording.REASONS[reason] in said
     assert "does not show that any of them wrote it" in said
-    assert "60" not in said
+    assert "6" not in said
 
 
 def test_a_text_named_after_its_sender_is_called_a_text():
@@ -89,3 +90,24 @@ def test_words_and_json_load_no_heavy_library():
         "import sys, chatbio.workflows.export; print({'matplotlib', 'typst', 'docx', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("ratio", "more", "cause"),
+    [
+        (9, {}, "too weak either way"),
+        (90, {}, "does not stand out enough to single out one of 3 candidates"),
+        (90, {"closer_reference": True}, "a reference writer is more similar"),
+        (1 / 90, {}, "no candidate fits the text"),
+    ],
+)
+def test_only_a_weak_ratio_is_called_weak(ratio, more, cause):
+    said = wording.sentence(RUN, finding(Outcome.INCONCLUSIVE, ratio, Reason.WEAK, **more))
+    assert cause in said
+    assert ("too weak" in said) == (ratio == 9)
+
+
+@pytest.mark.parametrize("reason", [Reason.UNLIKE, Reason.KEYBOARD])
+def test_a_weakened_ratio_is_not_put_down_to_validation(reason):
+    [caution] = wording.cautions(RUN, weakened(finding(Outcome.CANDIDATE, 600), reason))
+    assert caution.endswith("weakened: they are kept within 1/5 to 5.")

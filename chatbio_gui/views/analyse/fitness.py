@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QTabWidget
 from chatbio.errors import MaterialError
 from chatbio.model import Question
 from chatbio.progress import Progress
-from chatbio.report.wording import counted
 from chatbio.results import Check, Level, Profile
+from chatbio.text.plural import counted
 from chatbio.workflows.fitness import assess
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.basics import Card, button, column, label, row, scrolled

@@ -6,8 +6,8 @@ from pathlib import Path
 from chatbio.importers import FORMATS
 from chatbio.model import Role
 from chatbio.progress import Progress
-from chatbio.report.wording import counted
 from chatbio.store import Case, ExhibitInfo
+from chatbio.text.plural import counted
 from chatbio.workflows import intake
 from chatbio_gui.cases import choose_case, with_passphrase
 from chatbio_gui.dialogs import files

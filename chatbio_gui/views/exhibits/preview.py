@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from chatbio.errors import InputError
 from chatbio.model import Role
 from chatbio.progress import Progress
-from chatbio.report.wording import counted
+from chatbio.text.plural import counted
 from chatbio.workflows.intake import Preview, correct
 from chatbio_gui.models.previews import Offered, offered
 from chatbio_gui.session import Session

@@ -1,6 +1,7 @@
 """Two candidates side by side, on the same text and with the same depth of colour."""
 
 from chatbio.report import wording
+from chatbio.text.plural import counted
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import ratio_and_interval
@@ -45,10 +46,9 @@ class CompareTab(Tab):
             ranked = self._ranking[writer]
             strength = f"Score {ranked.score:.4g}, no ratio"
             if ranked.log10_lr is not None:
-                strength = (
-                    f"Ratio {ratio_and_interval(ranked)}: {wording.ratio_words(ranked.log10_lr, run.request.scale)}"
-                )
-            facts.setText(f"{strength} · {wording.counted(words[writer], 'known word')}")
+                ratio = ratio_and_interval(ranked, wording.is_weakened(self.reading.finding))
+                strength = f"Ratio {ratio}: {wording.ratio_words(ranked.log10_lr, run.request.scale)}"
+            facts.setText(f"{strength} · {counted(words[writer], 'known word')}")
             pane.drawer.shut()
             pane.show_writer(writer, None if rival == writer else rival)
 

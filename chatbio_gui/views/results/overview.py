@@ -30,8 +30,8 @@ class OverviewTab(Tab):
             return wording.first_ranked(run, findings[at])
 
         def why(at: int) -> str:
-            reason = findings[at].reason
-            return wording.REASONS[reason] if reason else wording.ratio_words(first(at).log10_lr, run.request.scale)
+            reason = wording.why_inconclusive(run, findings[at])
+            return reason or wording.ratio_words(first(at).log10_lr, run.request.scale)
 
         self.table: TableView[int] = TableView(
             "Findings",

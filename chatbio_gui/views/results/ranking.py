@@ -1,6 +1,7 @@
 """The candidates in order, each with a bar for the ratio, its interval and its words."""
 
 import math
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
@@ -17,7 +18,8 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 _BAR, _WORDS = 2, 3
 _BAR_TIP = (
     "A bar to the right speaks for the candidate, and a hatched bar to the left against. Each tick is a factor of 10. "
-    "The thin line is the interval, and a point at the end marks a ratio held at the limit of the trials."
+    "The thin line is the interval, and a point at the end marks a ratio that was held at the limit of the "
+    "trials, or weakened."
 )
 
 
@@ -25,6 +27,7 @@ class Ranking(TableView[Ranked]):
     def __init__(self, run: Run) -> None:
         super().__init__("Ranking", [])
         self.run = run
+        self.weakened = False
         self.low, self.high = 0.0, 1.0  # the ends of the bars' axis
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 6)
@@ -33,6 +36,7 @@ class Ranking(TableView[Ranked]):
 
     def show_finding(self, finding: Finding) -> None:
         ranking = finding.ranking(self.run.candidates)
+        self.weakened = wording.is_weakened(finding)
         if finding.ratios is None:
             # Zero means nothing for a score, so the bars start a little below the lowest.
             self.high = ranking[0].score
@@ -54,13 +58,13 @@ class Ranking(TableView[Ranked]):
         score: Column[Ranked] = Column("Score", lambda row: row.score, MEASURES["score"].explanation, width=130)
         if not with_ratios:
             return [*columns, Column("Similarity", lambda row: row.score, score.tip, stretch=True), score]
-        scale = self.run.request.scale
+        scale, in_figures = self.run.request.scale, partial(ratio_and_interval, weakened=self.weakened)
         return [
             *columns,
-            Column("◂ against · for ▸", lambda row: row.log10_lr, _BAR_TIP, ratio_and_interval, stretch=True),
+            Column("◂ against · for ▸", lambda row: row.log10_lr, _BAR_TIP, in_figures, stretch=True),
             Column(
                 "Likelihood ratio (interval)",
-                lambda row: f"{ratio_and_interval(row)}, {wording.ratio_words(row.log10_lr, scale)}",
+                lambda row: f"{in_figures(row)}, {wording.ratio_words(row.log10_lr, scale)}",
                 f"{MEASURES['ratio'].explanation}\nInterval: {MEASURES['interval'].explanation}",
                 width=self.fontMetrics().horizontalAdvance(wording.ratio_words(-2, scale)) + 16,
                 order=lambda row: row.log10_lr,
@@ -69,12 +73,14 @@ class Ranking(TableView[Ranked]):
         ]
 
 
-def ratio_and_interval(row: Ranked) -> str:
-    return f"{wording.ratio_text(row.log10_lr)} {_interval(row)}"
+def ratio_and_interval(row: Ranked, weakened: bool) -> str:
+    return f"{wording.ratio_text(row.log10_lr)} {_interval(row, weakened)}"
 
 
-def _interval(row: Ranked) -> str:
+def _interval(row: Ranked, weakened: bool) -> str:
     """Where every resampling reaches the same bound, an interval would pass for precision."""
+    if row.bounded and weakened:
+        return "(weakened)"
     interval = wording.interval_text(row.interval)
     return "(at the limit)" if row.bounded and interval == wording.ratio_text(row.log10_lr) else f"({interval})"
 
@@ -134,7 +140,7 @@ class _Words(PaintedCell):
         bold.setWeight(QFont.Weight.DemiBold)
         if ranked.interval:
             beside = room.adjusted(QFontMetrics(bold).horizontalAdvance(number) + 6, 0, 0, 0)
-            painter.drawText(beside, Qt.AlignmentFlag.AlignTop, _interval(ranked))
+            painter.drawText(beside, Qt.AlignmentFlag.AlignTop, _interval(ranked, self._ranking.weakened))
         painter.setPen(QColor(theme.text))
         painter.setFont(bold)
         painter.drawText(room, Qt.AlignmentFlag.AlignTop, number)

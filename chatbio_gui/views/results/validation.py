@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 from chatbio.report import wording
 from chatbio.report.measures import MEASURES
 from chatbio.results import MethodResult, SplitBy, Validation
+from chatbio.text.plural import counted
 from chatbio_gui.views.results.figures import figure
 from chatbio_gui.views.results.tab import Reading, Tab, explained, titled
 from chatbio_gui.widgets.basics import (
@@ -102,12 +103,9 @@ class ValidationTab(Tab):
             self.figures[name].show_figure(draw if applies else None)
 
     def _design(self, validation: Validation) -> str:
-        split = self.reading.run.split
-        said = f"Known texts of {wording.counted(validation.writers, 'writer')} were held back in turn and analysed"
-        if split is None:
-            return f"{said}."
-        said += f", split {wording.SPLITS[split.by]}."
-        if split.by is SplitBy.BLOCK or split.one_document:
+        run, split = self.reading.run, self.reading.run.split
+        said = f"The trials came from {counted(validation.writers, 'writer')}. {wording.held_back(run, validation)}"
+        if split and (split.by is SplitBy.BLOCK or split.one_document):
             said += " The figures are optimistic, since parts of one document or day stand on both sides."
         return said
 
@@ -120,7 +118,7 @@ def _tiles(validation: Validation, ranked: bool) -> list[_Tile]:
         rates |= {"outsider_named": ratios.outsider_named} if ratios.outsider_named else {}
     tiles = []
     for measure, rate in rates.items():
-        detail = f"{wording.percent(rate.low)} to {wording.percent(rate.high)}\n{wording.counted(rate.trials, 'trial')}"
+        detail = f"{wording.percent(rate.low)} to {wording.percent(rate.high)}\n{counted(rate.trials, 'trial')}"
         chance = f", chance {wording.percent(validation.chance)}" if measure == "accuracy" else ""
         tiles.append(_Tile(measure, wording.percent(rate.value), detail + chance))
     if ratios:

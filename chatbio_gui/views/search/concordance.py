@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractItemView, QSplitter, QStyleOptionViewItem
 
 from chatbio.report.legible import graphemes, right_to_left
 from chatbio.report.measures import MEASURES
-from chatbio.report.wording import counted, per_thousand
+from chatbio.report.wording import per_thousand
+from chatbio.text.plural import counted
 from chatbio_gui.models.formats import moment
 from chatbio_gui.models.rows import Index
 from chatbio_gui.session import Session

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSplitter
 
 from chatbio.model import Role
 from chatbio.progress import Progress
-from chatbio.report.wording import counted
 from chatbio.store import ExhibitInfo, MessageRow, QuestionedInfo, Selection, Suggestion, WriterInfo
+from chatbio.text.plural import counted
 from chatbio_gui.session import Session
 from chatbio_gui.views.page import Command, Page
 from chatbio_gui.views.texts.messages import MessagesPanel

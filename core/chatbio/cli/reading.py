@@ -81,7 +81,7 @@ def _as_text(record: "Record") -> str:
 
 def _account(reading: "Reading") -> str:
     from chatbio.importers import FORMATS
-    from chatbio.report.wording import counted
+    from chatbio.text.plural import counted
 
     senders = reading.senders
     kept = f"{counted(senders.total(), 'message')} by {counted(len(senders), 'sender')}"

@@ -26,7 +26,9 @@ MEASURES = {
     ),
     "trial": Measure("Trial", "A known text, held back and analysed as if it were questioned, to test the method."),
     "accuracy": Measure("Accuracy", "The share of trials in which the true writer was ranked first."),
-    "chance": Measure("Chance", "The accuracy of a guess."),
+    "chance": Measure(
+        "Chance", "The accuracy of a guess among the candidates in a trial, which can be fewer than in the case."
+    ),
     "macro_f1": Measure("Macro F1", "Accuracy that weighs every writer equally and counts wrong namings; 1 is best."),
     "log_loss": Measure("Log loss", "A cost that grows when the true writer is given little weight; 0 is best."),
     "cmc": Measure("CMC curve", "The share of trials whose true writer is ranked first, in the first two, and so on."),

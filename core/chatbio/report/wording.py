@@ -10,11 +10,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chatbio.model import Question, VerbalScale
-from chatbio.results import Finding, Linking, Outcome, Ranked, Rate, Reason, Run, SplitBy, Timeline
+from chatbio.results import Finding, Linking, Outcome, Ranked, Rate, Reason, Run, SplitBy, Timeline, Validation
+from chatbio.text.plural import counted
 
 ABSENT = "–"
 # Ratios are stored in single precision, where log10(100) may come back a little under 2.
 _SLACK = 1e-6
+_BEYOND_WEAK = 1  # a ratio of 10
 
 QUESTIONS = {
     Question.ATTRIBUTION: "Which of the candidates, if any, wrote the questioned text?",
@@ -47,10 +49,6 @@ SPLITS = {
     SplitBy.DOCUMENT: "by document",
     SplitBy.BLOCK: "into contiguous blocks",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
@@ -169,8 +167,42 @@ def _against_all(run: Run, text: str, first: Ranked) -> str:
     )
 
 
+def why_inconclusive(run: Run, finding: Finding) -> str:
+    """The ratio is not all that a naming depends on, so a large one can stand beside no conclusion."""
+    if finding.reason is not Reason.WEAK:
+        return REASONS[finding.reason] if finding.reason else ""
+    ratio = (first_ranked(run, finding).log10_lr or 0) * (1 + _SLACK)
+    if ratio <= -_BEYOND_WEAK:
+        return "no candidate fits the text, and there are too few writers to test whether someone else wrote it"
+    if ratio < _BEYOND_WEAK:
+        return REASONS[Reason.WEAK]
+    if finding.closer_reference:
+        return "a reference writer is more similar to the text than any candidate is"
+    if len(run.candidates) == 1:
+        return "wrong writers matched as closely too often in the trials"
+    return f"the best match does not stand out enough to single out one of {len(run.candidates):,} candidates"
+
+
+def is_weakened(finding: Finding) -> bool:
+    return finding.ratios is not None and finding.reason in (Reason.UNLIKE, Reason.KEYBOARD)
+
+
+def held_back(run: Run, validation: Validation) -> str:
+    """How the trials were made."""
+    if run.split is None:
+        return ""
+    used = "one was held back" if run.split.folds == 1 else f"{run.split.folds} were held back in turn"
+    said = f"The known texts were divided {SPLITS[run.split.by]}; of the parts, {used}."
+    if validation.chance * len(run.candidates) > 1 + _SLACK:
+        said += (
+            " Some writers were left out each time to play outsiders, so a guess is right more often than once in "
+            f"{len(run.candidates):,}."
+        )
+    return said
+
+
 def _inconclusive(run: Run, finding: Finding, first: Ranked) -> str:
-    because = f", because {REASONS[finding.reason]}" if finding.reason else ""
+    because = f", because {why_inconclusive(run, finding)}" if finding.reason else ""
     opening = f"The result for {_text(finding.text)} is inconclusive{because}"
     if len(run.candidates) == 1:
         return f"{opening}; it does not show whether {first.writer} wrote it."
@@ -188,14 +220,22 @@ def cautions(run: Run, finding: Finding) -> list[str]:
         said.append("With fewer than five writers the case cannot test whether someone else wrote the text.")
     elif finding.outcome is not Outcome.INCONCLUSIVE and not run.reference:
         said.append("There are no reference writers, so the ratio is against the other candidates only.")
-    if finding.reason is Reason.WEAK and len(run.candidates) > 1 and (first.log10_lr or 0) >= 1:
-        said.append(f"A ratio of this size is not enough to single out one of {len(run.candidates):,} candidates.")
+    outweighed = finding.reason is Reason.WEAK and (first.log10_lr or 0) * (1 + _SLACK) >= _BEYOND_WEAK
+    if outweighed:
+        said.append(
+            f"The ratio of {ratio_text(first.log10_lr)} weighs {first.writer} against one other writer at a time. "
+            "The more writers are compared, the better the best of them matches by chance, so naming one takes more."
+        )
     if finding.unlike and finding.reason is not Reason.UNLIKE:
-        treatment = "no ratio is given" if first.log10_lr is None else "the ratio has been weakened"
-        said.append(f"The text is unlike the known material, so {treatment}.")
-    if first.bounded and first.log10_lr:
+        said.append("The text is also unlike the known material.")
+    if is_weakened(finding):
+        said.append(
+            "The trials may not hold for this text, so its ratios have been weakened: they are kept within "
+            f"{interval_text(finding.bounds)}."
+        )
+    elif first.bounded and first.log10_lr:
         said.append("The ratio is held at the limit that this case's validation can support.")
-    if finding.closer_reference:
+    if finding.closer_reference and not outweighed:
         said.append("A reference writer is more similar to the text than any candidate is.")
     if finding.first_without_topic not in (None, first.writer):
         said.append(

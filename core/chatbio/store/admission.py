@@ -13,9 +13,10 @@ from chatbio.store.change import Change, now, tracked_rows
 from chatbio.store.clock import check_zone
 from chatbio.store.duplicates import find_copies
 from chatbio.store.marks import pack_cuts, question
-from chatbio.store.names import counted, some_of, unused_name
+from chatbio.store.names import some_of, unused_name
 from chatbio.store.sql import AMONG, Row, as_json
 from chatbio.store.types import ExhibitInfo, NewExhibit, NewRecord, NewSender, Status
+from chatbio.text.plural import counted
 from chatbio.text.words import count_words
 
 BLOCK = 10_000

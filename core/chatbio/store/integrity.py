@@ -16,11 +16,12 @@ from chatbio.store.admission import BLOCK, sealed
 from chatbio.store.change import Key, decode_changes, entry_hash, tracked_rows
 from chatbio.store.codec import material_blobs
 from chatbio.store.connection import connect, migrate
-from chatbio.store.names import counted, some_of
+from chatbio.store.names import some_of
 from chatbio.store.runs import StoredRun, StoredStudy
 from chatbio.store.schema import TRACKED
 from chatbio.store.sql import Row, Sql
 from chatbio.store.types import ExhibitInfo, Issued
+from chatbio.text.plural import counted
 
 T = TypeVar("T")
 _Tables = dict[str, dict[Key, Row]]

@@ -10,10 +10,11 @@ from chatbio.store.change import DECISION
 from chatbio.store.clock import read_clock
 from chatbio.store.database import Database
 from chatbio.store.marks import Mark, copies_of, marks_of, pack_cuts, put_marks, question, unpack_cuts
-from chatbio.store.names import checked_name, counted, distinct, id_of, shown_names, some_of
+from chatbio.store.names import checked_name, distinct, id_of, shown_names, some_of
 from chatbio.store.selection import CURRENT, selected
 from chatbio.store.sql import AMONG, Sql, as_json
 from chatbio.store.types import NOTHING_LEFT, Cut, MessageRow, QuestionedInfo, Selection, Status
+from chatbio.text.plural import counted
 
 BY_THE_ANALYST = "by the analyst"
 EVERYTHING = Selection()

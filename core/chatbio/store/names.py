@@ -58,9 +58,5 @@ def some_of(names: Collection[str]) -> str:
     return ", ".join(first) + (f" and {len(names) - len(first):,} more" if len(names) > len(first) else "")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, dict.fromkeys(names)))

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from chatbio.store.names import counted, shown_names
+from chatbio.store.names import shown_names
 from chatbio.store.sql import Row, Sql
 from chatbio.store.types import OWNER, ExhibitInfo, Suggestion
+from chatbio.text.plural import counted
 
 _FEWEST_COPIES = 2
 _NUMBER = re.compile(r"\+?[\d\s().-]{7,}")

@@ -8,8 +8,9 @@ from chatbio.report.blocks import Column, Content, Mark, marked, verbatim
 from chatbio.report.dossier import RunRecord
 from chatbio.report.draft import Draft, moment, number, paragraphs
 from chatbio.report.measures import MEASURES
-from chatbio.report.wording import ABSENT, counted
+from chatbio.report.wording import ABSENT
 from chatbio.results import Cell, Study, Table
+from chatbio.text.plural import counted
 
 _MOST_COLUMNS = 8
 _RANKING_TERMS = (

@@ -9,8 +9,9 @@ from chatbio.report.draft import Draft, number, signed
 from chatbio.report.measures import KINDS
 from chatbio.report.parts import appendices, titles
 from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
-from chatbio.report.wording import ABSENT, counted, ngram_text, per_thousand
+from chatbio.report.wording import ABSENT, ngram_text, per_thousand
 from chatbio.results import Evidence, Linking, Outcome, Run, Span
+from chatbio.text.plural import counted
 
 _CONTEXT = 36  # characters on each side
 _MOST_CHARACTERS = 300_000  # of all the questioned texts together

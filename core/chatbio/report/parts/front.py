@@ -8,8 +8,9 @@ from chatbio.report.blocks import Callout, Contents, Fields, Line, Mark, Piece, 
 from chatbio.report.draft import Draft, day, paragraphs
 from chatbio.report.legible import shortened
 from chatbio.report.parts import results, titles
-from chatbio.report.wording import counted, listed, percent
+from chatbio.report.wording import listed, percent
 from chatbio.results import Level, Outcome, Rate, Run
+from chatbio.text.plural import counted
 
 _MOST_ON_TITLE_PAGE = 5
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions
@@ -116,7 +117,7 @@ def _reliability(draft: Draft) -> str:
     if len(run.candidates) > 1:
         accuracy, subject = validation.accuracy, "It" if len(applied) == 1 else "At the length where it did worst, it"
         said.append(f"{subject} ranked the true writer first in {_share(accuracy)}.")
-        said.append(f"Guessing would give {percent(validation.chance)}.")
+        said.append(f"Guessing among the candidates left in each trial would give {percent(validation.chance)}.")
     elif validation.ratios:
         said.append(f"When the candidate was the writer, it said so in {_share(validation.ratios.named_right)}.")
     if rates := [v.ratios.outsider_named for v in applied if v.ratios and v.ratios.outsider_named]:

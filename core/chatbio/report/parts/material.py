@@ -7,8 +7,9 @@ from chatbio.report.blocks import Column, Mark, Text, marked
 from chatbio.report.dossier import Exhibit
 from chatbio.report.draft import Draft, day, moment, number
 from chatbio.report.parts import titles
-from chatbio.report.wording import ABSENT, counted, listed
+from chatbio.report.wording import ABSENT, listed
 from chatbio.results import Level, Profile
+from chatbio.text.plural import counted
 
 
 def exhibits(draft: Draft) -> None:

@@ -6,7 +6,7 @@ from chatbio.model import Question
 from chatbio.report.blocks import Column, Line, Mark, Piece
 from chatbio.report.draft import Draft, moment
 from chatbio.report.parts import results, titles
-from chatbio.report.wording import counted
+from chatbio.text.plural import counted
 
 _RATIOS = (
     "A score only orders the candidates. To say how much it means, the software takes known texts from this case, "

@@ -10,12 +10,14 @@ from chatbio.report.draft import Draft, number, signed
 from chatbio.report.parts import examples, titles
 from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.summary import attached_ranks
-from chatbio.report.wording import ABSENT, counted, first_ranked, interval_text, ratio_text, ratio_words
+from chatbio.report.wording import ABSENT, first_ranked, interval_text, ratio_text, ratio_words
 from chatbio.results import Finding, Linking, Outcome, Ranked, Run, Validation
+from chatbio.text.plural import counted
 
 _MOST_RANKED_ROWS = 4_000  # over all the texts of a report
 _FEWEST_RANKED_ROWS = 5
 _UNLINKED_PAIRS = 10
+_MARKS = "* At the limit that the validation supports. † Weakened, because the trials may not hold for the text."
 
 
 def findings(run: Run) -> tuple[Finding, ...]:
@@ -39,7 +41,7 @@ def strength(run: Run, finding: Finding) -> str:
     headline = wording.headline(run, finding)
     if finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
         return f"{headline} ({ratio_words(first_ranked(run, finding).log10_lr, run.request.scale)})"
-    return f"{headline}: {wording.REASONS[finding.reason]}" if finding.reason else headline
+    return f"{headline}: {wording.why_inconclusive(run, finding)}" if finding.reason else headline
 
 
 def callout(run: Run, finding: Finding) -> Callout:
@@ -79,7 +81,9 @@ def overview(draft: Draft) -> None:
     rows = []
     for finding in sorted(findings(run), key=lambda finding: list(Outcome).index(finding.outcome)):
         first = first_ranked(run, finding)
-        rows.append((finding.text, strength(run, finding), first.writer, _ratio(first), interval_text(first.interval)))
+        rows.append(
+            (finding.text, strength(run, finding), first.writer, _ratio(finding, first), interval_text(first.interval))
+        )
     draft.table(
         "Outcome for each questioned text",
         (
@@ -90,8 +94,8 @@ def overview(draft: Draft) -> None:
             number("Interval", 1.4),
         ),
         rows,
-        f"The ratio is for the most similar candidate against {wording.against(run)}. * At the limit that the "
-        "validation supports. Being the most similar does not show that someone wrote a text.",
+        f"The ratio is for the most similar candidate against {wording.against(run)}. {_MARKS} "
+        "Being the most similar does not show that someone wrote a text.",
     )
 
 
@@ -132,17 +136,17 @@ def _ranking(draft: Draft, index: int) -> None:
         rows.append([str(ranked.rank), ranked.writer, signed(ranked.score)])
         if has_ratios:
             words = ratio_words(ranked.log10_lr, run.request.scale)
-            rows[-1] += [_ratio(ranked), interval_text(ranked.interval), words]
+            rows[-1] += [_ratio(finding, ranked), interval_text(ranked.interval), words]
         rows[-1] += [str(place[ranked.writer]) for place in places if beside]
+    held, weakened = any(ranked.bounded for ranked in ranking), wording.is_weakened(finding)
     notes = {
         f"The first {len(ranking)} of {len(run.candidates):,} candidates; the rest are in the attached results.": (
             len(ranking) < len(run.candidates)
         ),
         f"Each ratio is against {wording.against(run)}, with its 90% interval.": has_ratios,
         "A score orders the candidates; it is not a probability or a strength of evidence.": not has_ratios,
-        "* Held at the limit that the validation supports, as is its interval.": any(
-            ranked.bounded for ranked in ranking
-        ),
+        "* Held at the limit that the validation supports, as is its interval.": held and not weakened,
+        "† Weakened, as is its interval, because the trials may not hold for this text.": held and weakened,
         "The last columns give the candidate's rank by other methods.": others and beside,
     }
     note = " ".join(note for note, applies in notes.items() if applies)
@@ -156,12 +160,12 @@ def _other_methods(draft: Draft, index: int, first: str, places: list[dict[str, 
     for other, place in zip(run.results[1:], places, strict=True):
         finding = other.findings[index]
         ranked = finding.ranking(run.candidates, place[first])
-        rows.append((other.method, wording.headline(run, finding), str(place[first]), _ratio(ranked[-1])))
+        rows.append((other.method, wording.headline(run, finding), str(place[first]), _ratio(finding, ranked[-1])))
     draft.table(
         f"Other methods on {findings(run)[index].text}",
         (Column("Method"), Column("Outcome", 3), number(f"Rank of {first}", 1.5), number(f"Ratio for {first}", 1.5)),
         rows,
-        "The methods read the same text, so their ratios must not be multiplied.",
+        f"The methods read the same text, so their ratios must not be multiplied. {_MARKS}",
     )
 
 
@@ -173,8 +177,8 @@ def _rows_per_text(run: Run) -> int:
     return _FEWEST_RANKED_ROWS if too_many_for_body(run) else _MOST_RANKED_ROWS // texts
 
 
-def _ratio(ranked: Ranked) -> str:
-    return ratio_text(ranked.log10_lr) + "*" * ranked.bounded
+def _ratio(finding: Finding, ranked: Ranked) -> str:
+    return ratio_text(ranked.log10_lr) + ("†" if wording.is_weakened(finding) else "*") * ranked.bounded
 
 
 def _agreement_overall(draft: Draft) -> None:

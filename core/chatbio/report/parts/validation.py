@@ -8,8 +8,9 @@ from chatbio.report.blocks import Column, Content, Mark, marked
 from chatbio.report.draft import Draft, number
 from chatbio.report.measures import MEASURES
 from chatbio.report.parts import results
-from chatbio.report.wording import ABSENT, SPLITS, counted, percent, rate_text, ratio_text
+from chatbio.report.wording import ABSENT, held_back, percent, rate_text, ratio_text
 from chatbio.results import Linking, Rate, Validation
+from chatbio.text.plural import counted
 
 _MOST_TIPPETT_PLOTS = 3
 _MOST_CONFUSABLE = 50  # candidates; with more, each has too few trials to show a pattern
@@ -31,10 +32,10 @@ def validation(draft: Draft) -> None:
     if not applied:
         draft.say("No trials could be made on this case's known texts, so no error rate is given.")
         return
-    split = f" The known texts were divided {SPLITS[run.split.by]} into {run.split.folds} parts." if run.split else ""
     draft.say(
         "The method was tested under the conditions of this case. In each trial, known text was held back, cut to "
-        f"about the length of a questioned text, and analysed as if its writer were unknown.{split} No trial was "
+        f"about the length of a questioned text, and analysed as if its writer were unknown. "
+        f"{held_back(run, applied[0])} No trial was "
         "scored by a model that had seen it, and no questioned text took part. The trials came from "
         f"{counted(max(validation.writers for validation in applied), 'writer')}."
     )

@@ -6,6 +6,7 @@ from itertools import islice
 from chatbio.methods.linking import SMALLEST_ACCOUNT
 from chatbio.model import Question, Role
 from chatbio.results import Check, Level, Profile
+from chatbio.text.plural import counted
 from chatbio.workflows.fitness.cleaning import Cleaned
 
 FEW_KNOWN_WORDS = 500
@@ -25,10 +26,6 @@ def _joined(shown: list[str], total: int) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def amounts(known: Sequence[Profile], asked: Sequence[Profile], question: Question) -> Iterator[Check]:
     linking = question is Question.LINKING
     candidates = [profile for profile in known if linking or profile.role is Role.CANDIDATE]
@@ -43,7 +40,7 @@ def amounts(known: Sequence[Profile], asked: Sequence[Profile], question: Questi
         yield Check("Amount of known text", Level.FINE, finding)
     if most.words > UNEQUAL * least.words and not linking:
         finding = (
-            f"“{most.name}” has {_counted(most.words, 'known word')} and “{least.name}” {least.words:,}. "
+            f"“{most.name}” has {counted(most.words, 'known word')} and “{least.name}” {least.words:,}. "
             "The default method corrects its scores for the amount of text; others may favour the wordiest."
         )
         yield Check("Balance of known text", Level.NOTE, finding, "Add known text for those who have least.")
@@ -88,20 +85,20 @@ def reference(known: Sequence[Profile], unfit: dict[str, str], question: Questio
 def treatment(cleaned: Cleaned) -> Iterator[Check]:
     yield from _duplicates(cleaned)
     if signed := +cleaned.signed:
-        finding = f"A recurring closing block was masked in {_counted(signed.total(), 'message')} of {listed(signed)}."
+        finding = f"A recurring closing block was masked in {counted(signed.total(), 'message')} of {listed(signed)}."
         yield Check("Signatures", Level.NOTE, finding)
     if cleaned.pasted:
         places = [f"“{name}”, exhibit {m.exhibit}, {m.locator}".rstrip(", ") for name, m in cleaned.pasted[:LISTED]]
         finding = (
-            f"{_counted(len(cleaned.pasted), 'chat message')} far longer than the sender's others may be pasted or "
+            f"{counted(len(cleaned.pasted), 'chat message')} far longer than the sender's others may be pasted or "
             f"forwarded ({'; '.join(places)}). Known ones were left out; questioned ones were kept."
         )
         yield Check("Pasted text", Level.WARNING, finding, "Read them, and exclude any that the sender did not write.")
     if cleaned.unwrapped:
-        finding = f"Line breaks that only wrap the text were read as spaces in {_counted(cleaned.unwrapped, 'text')}."
+        finding = f"Line breaks that only wrap the text were read as spaces in {counted(cleaned.unwrapped, 'text')}."
         yield Check("Line wrapping", Level.NOTE, finding)
     finding = (
-        f"Writers' names were masked in {_counted(cleaned.named, 'message')}, "
+        f"Writers' names were masked in {counted(cleaned.named, 'message')}, "
         f"and links, addresses or long numbers in {cleaned.contacts:,}."
     )
     yield Check("Names and contacts", Level.FINE, finding)
@@ -121,7 +118,7 @@ def _duplicates(cleaned: Cleaned) -> Iterator[Check]:
             (Level.NOTE, f"Passages of {listed(cleaned.partly_copied)} that known texts have were masked.", "")
         )
     if copied := +cleaned.copied:
-        finding = f"Copied passages were left out of {_counted(copied.total(), 'known message')} of {listed(copied)}."
+        finding = f"Copied passages were left out of {counted(copied.total(), 'known message')} of {listed(copied)}."
         found.append((Level.NOTE, finding, ""))
     for level, finding, advice in found or [(Level.FINE, "No copied passage was found.", "")]:
         yield Check("Duplicates", level, finding, advice)

@@ -12,8 +12,9 @@ from chatbio.evaluation.significance import baselines
 from chatbio.methods.base import Setting
 from chatbio.model import MethodChoice, SettingValue
 from chatbio.progress import Progress
-from chatbio.report.wording import counted, percent
+from chatbio.report.wording import percent
 from chatbio.results import Chart, SplitBy, Study, Table
+from chatbio.text.plural import counted
 from chatbio.workflows.studies.comparison import SIGNIFICANT, Comparison, Grid
 from chatbio.workflows.studies.loop import measure
 from chatbio.workflows.studies.trials import Trials
