@@ -70,12 +70,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="chatbio-gui", description="Open the ChatBio window.")
     parser.add_argument("paths", nargs="*", type=Path, help="a case file to open, or files and folders to take in")
     parser.add_argument("--version", action="version", version=f"ChatBio {__version__}")
-    paths = parser.parse_args().paths
+    parser.add_argument("--self-test", type=Path, metavar="CASE", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.self_test:
+        from chatbio_gui.self_test import check_window
+
+        sys.exit("\n".join(check_window(arguments.self_test, start)) or 0)
     if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}:
         parser.exit(1, "There is no display to open the window on. Without one, use the command line: chatbio --help\n")
     app = QApplication(sys.argv[:1])
     window = start(app)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.stop_and_close))
-    window.take(paths)
+    window.take(arguments.paths)
     return app.exec()

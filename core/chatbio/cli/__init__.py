@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from chatbio import __version__
-from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting, study
+from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting, self_test, study
 from chatbio.cli.terminal import group, warn
 from chatbio.errors import Cancelled, ChatBioError, SettingError
 
 app = group("Who wrote a text, how strong the evidence is, and why. ChatBio works offline.")
-for commands in (analysis, study, reading, methods, integrity):
+for commands in (analysis, study, reading, methods, integrity, self_test):
     app.add_typer(commands.app)
 
 case_app = group("Keep exhibits, decisions, runs and reports in a case file.")

@@ -1,0 +1,110 @@
+"""A laboratory's check of its installation: the whole job on material whose answers are known."""
+
+import platform
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from chatbio.errors import ChatBioError
+from chatbio.importers import FORMATS
+from chatbio.importers.samples import check_sample, shipped_samples
+from chatbio.methods import METHOD_NAMES
+from chatbio.model import MethodChoice, Request
+from chatbio.results import Outcome
+from chatbio.store import Case
+from chatbio.workflows import runs
+from chatbio.workflows.demo import demo_writers, load_demo
+from chatbio.workflows.export import export
+from chatbio.workflows.verify import verify
+
+# Besides those that a run records: what reads evidence, keeps it and shows it.
+_LIBRARIES = ("chardet", "matplotlib", "pypdfium2", "PySide6-Essentials", "python-docx", "sqlcipher3", "typst")
+
+
+class CheckFailed(ChatBioError):
+    """The installation does not give the known answer."""
+
+
+def versions() -> dict[str, str]:
+    return {"System": platform.platform(), **runs.software(), **{name: version(name) for name in _LIBRARIES}}
+
+
+def checks(path: Path) -> dict[str, Callable[[], str]]:
+    """To be called in order. Each says what it found, or raises. They leave the analysed demo as the case `path`."""
+    return {
+        "importers": _import_samples,
+        "demo": partial(_analyse_demo, path),
+        **{f"method {name}": partial(_validate, path, Request(methods=(MethodChoice(name),))) for name in METHOD_NAMES},
+        "lemmas": partial(_validate, path, Request(methods=(MethodChoice("chi2", {"features": "lem1"}),))),
+        "respelling": partial(_validate, path, Request(methods=(MethodChoice("cng"),), normalise=True)),
+        "PDF": partial(_export, path, ".pdf"),
+        "DOCX": partial(_export, path, ".docx"),
+        "case file": partial(_verify, path),
+    }
+
+
+def _expect(holds: bool, found: str) -> str:
+    if not holds:
+        raise CheckFailed(found)
+    return found
+
+
+def _import_samples() -> str:
+    formats = set(map(check_sample, shipped_samples()))
+    return _expect(formats == set(FORMATS), f"{len(formats)} of {len(FORMATS)} formats read as expected")
+
+
+def _analyse_demo(path: Path) -> str:
+    with Case.create(path) as case:
+        load_demo(case)
+        run = case.runs.get(runs.run(case))
+    writers, found = demo_writers(), []
+    for finding in run.results[0].findings:
+        first, writer = finding.ranking(run.candidates, 1)[0].writer, writers[finding.text]
+        if writer:
+            found.append(_expect(first == writer, f"{finding.text}, by {writer}: {first} ranks first"))
+        else:
+            named = finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
+            found.append(_expect(not named, f"{finding.text}, by an outsider: {first if named else 'no one'} is named"))
+    return "; ".join(found)
+
+
+def _validate(path: Path, request: Request) -> str:
+    with Case.open(path) as case:
+        run = runs.examine(case.material(), request)
+    best = max(run.results[0].validations, key=lambda validation: validation.accuracy.value)
+    accuracy = best.accuracy.value
+    return _expect(accuracy > 2 * best.chance, f"{accuracy:.0%} of held-out texts right, {best.chance:.0%} by chance")
+
+
+def _export(path: Path, suffix: str) -> str:
+    report = path.with_suffix(suffix)
+    with Case.open(path) as case:
+        export(case, 1, report)
+        facts = [*case.runs.get(1).candidates, *(exhibit.sha256 for exhibit in case.exhibits.all())]
+    # Lines break anywhere, even within a hash.
+    text = "".join((_pdf_text if suffix == ".pdf" else _docx_text)(report).split())
+    missing = [fact for fact in facts if fact.replace(" ", "") not in text]
+    return _expect(not missing, f"lacks {', '.join(missing)}" if missing else "has every candidate and exhibit's hash")
+
+
+def _pdf_text(path: Path) -> str:
+    from pypdfium2 import PdfDocument
+
+    with PdfDocument(path.read_bytes()) as document:
+        return "".join(page.get_textpage().get_text_bounded() for page in document)
+
+
+def _docx_text(path: Path) -> str:
+    from docx import Document
+
+    return "".join(Document(str(path)).element.xpath("//w:t/text()"))
+
+
+def _verify(path: Path) -> str:
+    with Case.open(path) as case:
+        verdict = verify(case)
+        _expect(verdict.intact, verdict.summary)
+        repeat = runs.rerun(case, 1)
+    return _expect(repeat.same, " ".join(repeat.differences) or "intact, and its run gives the same result again")

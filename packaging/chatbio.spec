@@ -1,0 +1,118 @@
+"""The bundle for Linux, Windows and macOS: the window and the command line in one folder. Run packaging/build."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PySide6.QtGui import QImageReader
+
+import chatbio_resources
+from chatbio import __version__
+from chatbio.store import SUFFIX
+from chatbio.workflows.self_test import versions
+
+HERE, WORK, DIST = Path(CONF["specpath"]), Path(CONF["workpath"]), Path(CONF["distpath"])
+sys.path.insert(0, str(HERE))
+from licences import write_licences  # noqa: E402
+
+# readline and gdbm are under the GPL; the others are optional imports of our libraries.
+UNWANTED_MODULES = ["readline", "_gdbm", "_dbm", "spacy", "tkinter", "setuptools", "PyInstaller", "PySide6.QtNetwork"]
+UNWANTED_FILES = re.compile(
+    r"virtualkeyboard"  # under the GPL
+    r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|qvnc|qeglfs|EglFS|qgtk3"
+    r"|Qt6?(Quick|Qml)|PySide6/(Qt/)?translations/|mpl-data/sample_data/",
+    re.IGNORECASE,
+)
+# Libraries that a Linux desktop may lack. Graphics, fonts, D-Bus and the C++ runtime have to be the desktop's own.
+CARRIED_LIBRARIES = [
+    f"lib{name}*"
+    for name in (
+        *("bz2", "crypto", "expat", "ffi", "lzma", "sqlite3", "ssl", "uuid"),
+        *("xcb-cursor", "xcb-icccm", "xcb-image", "xcb-keysyms", "xcb-render-util", "xcb-util", "xcb-xkb", "xkbcommon"),
+    )
+]
+
+
+def draw_icon():
+    """PyInstaller turns a PNG into each system's own format."""
+    reader = QImageReader(str(Path(chatbio_resources.__file__).parent / "icons" / "chatbio.svg"))
+    reader.setScaledSize(reader.size() * 8)
+    if not reader.read().save(str(path := WORK / "chatbio.png")):
+        sys.exit(f"The icon could not be drawn: {reader.errorString()}")
+    return str(path)
+
+
+def program(name, console):
+    return EXE(
+        modules,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else icon,
+        upx=False,
+        argv_emulation=not console,  # macOS hands a double-clicked case over as an event
+        codesign_identity=os.environ.get("CODESIGN_IDENTITY"),
+    )
+
+
+analysis = Analysis(
+    [str(HERE / "launch.py")],
+    # Methods, formats and pages are imported by name, and so are matplotlib's backends.
+    hiddenimports=[*collect_submodules("chatbio"), *collect_submodules("chatbio_gui")],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    datas=[
+        *collect_data_files("chatbio_resources"),
+        *collect_data_files("chardet"),
+        *collect_data_files("simplemma"),
+        *(entry for name in versions().keys() - {"System", "Python", "ChatBio"} for entry in copy_metadata(name)),
+    ],
+    excludes=UNWANTED_MODULES,
+)
+if sys.platform == "linux":
+    analysis.exclude_system_libraries(CARRIED_LIBRARIES)
+files = [entry for entry in analysis.binaries + analysis.datas if not UNWANTED_FILES.search(Path(entry[0]).as_posix())]
+kept = {Path(name) for name, _, _ in files}
+files = [
+    (name, source, kind) for name, source, kind in files if kind != "SYMLINK" or Path(name).parent / source in kept
+]
+
+icon, modules = draw_icon(), PYZ(analysis.pure)
+folder = COLLECT(
+    program("chatbio", console=True), program("chatbio-gui", console=False), files, name="ChatBio", upx=False
+)
+
+write_licences(
+    [source for _, source, kind in files + analysis.pure if kind != "SYMLINK"], DIST / "ChatBio" / "licences"
+)
+if sys.platform == "linux":
+    shutil.copy(icon, DIST / "ChatBio")
+    shutil.copy(HERE / "associate.sh", DIST / "ChatBio")
+elif sys.platform == "win32":
+    shutil.copy(HERE / "associate.cmd", DIST / "ChatBio")
+else:
+    BUNDLE(
+        folder,
+        [(str(path.relative_to(DIST / "ChatBio")), str(path), "DATA") for path in DIST.glob("ChatBio/licences/*")],
+        name="ChatBio.app",
+        icon=icon,
+        version=__version__,
+        info_plist={
+            "CFBundleExecutable": "chatbio-gui",
+            "LSBackgroundOnly": False,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "ChatBio case",
+                    "CFBundleTypeExtensions": [SUFFIX[1:]],
+                    "CFBundleTypeRole": "Editor",
+                }
+            ],
+        },
+    )
