@@ -106,6 +106,14 @@ def test_a_chat_in_an_unknown_layout_is_not_counted_as_one_writers():
     assert text(log, format="text") == log
 
 
+@pytest.mark.parametrize("typed", ["Şişli’de çay içtik, çok güzeldi. ", "Жду тебя у ворот. ", "it’s Zoë’s café 😊 "])
+def test_a_stray_byte_or_a_cut_spoils_only_its_own_letter(typed):
+    whole = typed.encode() * 3
+    assert text(whole + b"\x92s " + whole) == f"{typed * 3}\ufffds {typed * 3}".rstrip()
+    assert text(whole + "é".encode()[:1]) == f"{typed * 3}\ufffd"
+    assert "could not be decoded" in reading(whole + b"\x92").warnings[0]
+
+
 def test_the_encoding_can_be_corrected_and_nothing_is_replaced_silently():
     data = "Şişli’de çay".encode("cp1254")
     assert text(data, encoding="windows-1254") == "Şişli’de çay"

@@ -164,6 +164,32 @@ def test_time_jumping_back_is_pointed_out():
     assert "line 3" in result.warnings[0]
 
 
+def chat_around(lines):
+    return reading(
+        "14/03/2024, 09:00 - Ann: hi\n14/03/2024, 09:05 - Bo: yo\n15/03/2024, 18:00 - Bo: look at this\n"
+        f"{lines}15/03/2024, 18:01 - Ann: oh\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "14/03/2024, 12:00 - Iris: pay up\n14/03/2024, 12:01 - Bo: no\n",
+        "14/03/2024, 09:00 - Ann: hi\n14/03/2024, 09:01 - Ann: made up\n",
+        "20/01/2024, 10:00 - Ann: before the export begins\n13/01/2024, 10:00 - Ann: and before that\n",
+    ],
+)
+def test_lines_pasted_on_android_are_excluded(lines):
+    result = chat_around(lines)
+    assert [record.text for record in result.kept] == ["hi", "yo", "look at this", "oh"]
+    assert result.exclusions == {Reason.QUOTE: 2}
+    assert "line 4" in result.warnings[0]
+
+
+def test_a_message_delivered_late_is_kept_and_flagged():
+    assert [record.flag for record in chat_around("15/03/2024, 11:00 - Ann: late\n").kept][3] == "out of order"
+
+
 def test_messages_copied_on_a_phone_are_read_without_their_times():
     result = reading("[14/03, 10:01] Ann: hi\n[14/03, 10:02] Bo: yo")
     assert [(r.sender.label, r.text, r.time) for r in result.kept] == [("Ann", "hi", None), ("Bo", "yo", None)]

@@ -1,8 +1,10 @@
 """An exhibit while it is being read: its bytes as text, and the reading so far."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import TypeVar, cast
 
@@ -20,6 +22,9 @@ ENCODINGS = (
 )
 HEAD_BYTES = 64_000
 _BLOCK_BYTES = 250_000
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+_SAMPLED_RUNS = 10_000
+_LETTERS_TO_A_FAULT = 4  # text in another encoding, read as UTF-8, is mostly faults
 # IRC's colour and style codes would make a log pass for binary data.
 _IRC_CODES_AS_SPACES = bytes.maketrans(b"\x02\x03\x0f\x16\x1d\x1f", b" " * 6)
 
@@ -36,7 +41,15 @@ def detect_encoding(data: bytes) -> str:
         # Ordinary punctuation and Windows text are mistaken for these far more often than they occur.
         exclude_encodings=("utf-7", "hz", "mac-latin2", "mac-iceland", "mac-turkish"),
     )
-    return (found["encoding"] or "").lower()
+    encoding = (found["encoding"] or "").lower()
+    return "utf-8" if encoding and not encoding.startswith("utf") and _is_damaged_utf8(data) else encoding
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """One stray byte, or a cut through the last letter, must not turn every other accented letter into two."""
+    runs = islice(_BEYOND_ASCII.finditer(data), _SAMPLED_RUNS)
+    letters = b" ".join(run[0] for run in runs).decode("utf-8", "replace").replace(" ", "")
+    return len(letters) > _LETTERS_TO_A_FAULT * letters.count("\ufffd") > 0
 
 
 def unix_lines(text: str) -> str:

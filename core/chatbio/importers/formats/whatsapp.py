@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from chatbio.importers.archives import Archive
 from chatbio.importers.formats.whatsapp_bodies import LRM, Bodies
 from chatbio.importers.formats.whatsapp_headers import Layout, day_shape, find_layout, time_shape
+from chatbio.importers.formats.whatsapp_order import check_order
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Exhibit, Reason, Record, Sender
 from chatbio.importers.senders import Senders
@@ -20,7 +21,6 @@ from chatbio.importers.times import Day, choose_order, parse_clock, parse_day, w
 _IOS_NAME = "_chat.txt"
 _MEDIA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|\d{8}-")
 _EXPORT_CEILINGS = (10_000, 40_000)  # with media, and without
-_CLOCK_CHANGE = timedelta(hours=1)
 _LONGEST_LABEL = 100
 _COLON = re.compile(r":(?:[ \xa0]|$)", re.MULTILINE)
 _OPEN_QUOTE = re.compile(r"""(?:\s["“„«‘']|[“「])[^"“”»’'」]*$""")
@@ -149,18 +149,11 @@ def _set_times(source: Source, records: list[Record], days: list[Day], clocks: l
     order = choose_order(source, {id(day): day for day in days}.values())
     if order is None:
         return
-    jumps, previous = [], None
     for record, day, clock in zip(records, days, clocks, strict=True):
         if clock is not None and order in day:
-            record.time = time = day[order] + clock
-            if record.reason is None:
-                if previous and time < previous and previous - time > _CLOCK_CHANGE:
-                    jumps.append(record.locator)
-                    record.flag = "out of order"
-                previous = time
+            record.time = day[order] + clock
     warn_of_undated(source, records)
-    if jumps:
-        source.warn(f"Time jumps back at {some(jumps)}. Check whether messages were pasted there from another chat.")
+    check_order(source, records)
 
 
 def _warn_of_repeats(source: Source) -> None:

@@ -1,0 +1,49 @@
+"""Where time jumps back in an export: Android cannot tell lines pasted into a message from new messages."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from chatbio.importers.records import Reason, Record
+from chatbio.importers.source import Source, some
+
+_CLOCK_CHANGE = timedelta(hours=1)
+_LONGEST_PASTE = 200  # messages; a longer stretch is rather a second export joined to the first
+
+
+def check_order(source: Source, records: list[Record]) -> None:
+    """Exclude the stretches that late delivery cannot explain, and point out the others."""
+    messages = [record for record in records if record.reason is None and record.time]
+    times = [record.time for record in messages if record.time]
+    jumps = [at for at, (a, b) in enumerate(pairwise(times), 1) if b < a and a - b > _CLOCK_CHANGE]
+    if not jumps:
+        return
+    copies = Counter((record.time, record.sender, record.text) for record in messages)
+    sent = Counter(record.sender for record in messages)
+    pasted, doubtful = [], []
+    for start in jumps:
+        if messages[start].reason:
+            continue
+        stretch = messages[start : _resumption(times, start)]
+        senders = Counter(record.sender for record in stretch)
+        if stretch and (
+            times[start] < times[0] - _CLOCK_CHANGE
+            or any(sent[sender] == count for sender, count in senders.items())
+            or any(copies[record.time, record.sender, record.text] > 1 for record in stretch)
+        ):
+            pasted.append(messages[start].locator)
+            for record in stretch:
+                record.reason = Reason.QUOTE
+        else:
+            doubtful.append(messages[start].locator)
+            messages[start].flag = "out of order"
+    if pasted:
+        source.warn(f"Older lines seem to have been pasted in at {some(pasted)}, and are excluded as quotes.")
+    if doubtful:
+        source.warn(f"Time jumps back at {some(doubtful)}. Check whether messages were pasted there from another chat.")
+
+
+def _resumption(times: list[datetime], start: int) -> int:
+    """Where the chat goes on from the time before the jump; the jump itself if it does not do so soon."""
+    following = range(start, min(start + _LONGEST_PASTE, len(times)))
+    return next((at for at in following if times[at] >= times[start - 1]), start)
