@@ -53,9 +53,9 @@ def _distinct(scores: Floats, accounts: Floats) -> Integers:
     kept = np.flatnonzero(~np.triu(scores > 0).any(axis=0))
     if not 3 <= len(kept) < len(scores):
         return kept
-    paired = (scores[kept] > 0).any(axis=1)
+    paired = scores[kept].max(axis=1) > 0
     again = (link_scores(accounts[np.ix_(kept, kept)]) > 0) & (paired | paired[:, None])
-    return kept[~np.triu(again).any(axis=0)]
+    return np.delete(kept, np.nonzero(np.triu(again))[1])
 
 
 def _mock(

@@ -93,7 +93,7 @@ def _lead(alike: Floats, kindred: NDArray[np.bool_]) -> Floats:
     def lead_over(rivals: Floats) -> Floats:
         weights = np.exp(SHARPNESS * rivals, dtype=np.float64)
         rest = np.log(np.maximum(weights.sum(axis=1, keepdims=True) - weights, TINY)) / SHARPNESS
-        return (scores - (rest + rest.T) / 2).astype(np.float32)
+        return np.asarray(scores - (rest + rest.T) / 2, np.float32)
 
     # A further account of the same person is no rival to a best pair, or three accounts would hide each other.
     best = scores.argmax(axis=1)[:, None] == np.arange(size)
