@@ -14,7 +14,7 @@ from chatbio.model import Material, Message, MethodChoice, Writer
 from chatbio.store import Case
 from chatbio.text.corpus import HOLE, Corpus
 from chatbio.text.views import WORDS
-from material import make_material, make_questioned
+from material import lines, make_material, make_questioned
 
 SENTENCE = "Mergaitės skaito knygas ir 12 laiškų."
 
@@ -90,6 +90,17 @@ def test_the_method_finds_the_writer_and_its_evidence_is_for_them(features, clas
     assert method.score(questioned).argmax() == 2
     support = [sum(part.weights.sum() for part in method.explain(questioned, writer)) for writer in range(4)]
     assert np.argmax(support) == 2
+
+
+def test_ngrams_that_only_span_two_known_documents_do_not_decide():
+    def documents(writer, seeds):
+        return [f"Dear all, {' '.join(lines(writer, 25, seed))} Bye#" for seed in seeds]
+
+    writers = tuple(Writer(f"W{w}", tuple(map(Message, documents(w, range(12))))) for w in range(3))
+    method, questioned = fitted(
+        Material(writers, tuple(make_questioned(f"Q{w}", documents(w, "abc")) for w in range(3)))
+    )
+    assert method.score(questioned).argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def test_style_markers_tell_long_sentences_from_short():

@@ -73,6 +73,11 @@ def test_a_single_known_text_is_as_long_as_a_query():
     assert {len(text.split("\n")) for text in trials.queries(2, 4)[0].strings()} == {4}
 
 
+def test_a_baseline_is_tested_once_however_many_columns_show_it():
+    tables = conduct(make_material(4, 40), "projection").tables
+    assert [row[:2] for row in tables[3].rows] == [("none", None), ("pca", 2), ("pca", 3), ("ica", 2), ("ica", 3)]
+
+
 def test_a_tie_is_not_a_right_answer():
     tally = Tally.of(0, np.array([[1.0, 1.0], [2.0, 1.0]]), np.array([0, 0]))
     assert (tally.accuracy, tally.first.tolist()) == (0.5, [1, 0])

@@ -12,7 +12,7 @@ from chatbio.features import feature_types
 from chatbio.features.annotation import find_tagger, lemma_language, tagger_language
 from chatbio.features.dictionary import Dictionary
 from chatbio.features.feature_types import FAMILIES, FEATURE_TYPES, needs_lemmas, needs_tags
-from chatbio.features.matrices import TINY, Matrix, dense, shares, unit_rows, with_values
+from chatbio.features.matrices import Matrix, dense, shares, unit_rows, with_values
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import Classifier, create_classifier
 from chatbio.methods.common import InstanceMethod, evidence, filled
@@ -78,7 +78,9 @@ class Chi2(InstanceMethod):
         if isinstance(counts, np.ndarray):
             self.origins_, self.scales_ = counts.mean(axis=0), np.maximum(np.ptp(counts, axis=0), 1e-3)
         else:
-            self.scales_ = np.maximum(dense(shares(counts).max(axis=0)), TINY)
+            highest = dense(shares(counts).max(axis=0))
+            # An n-gram that only spans two messages may be in no instance, and then counts for nothing.
+            self.scales_ = np.where(highest > 0, highest, np.inf)
         kind = "svm" if self.classifier == "svm" else "multinomial"
         classifier = create_classifier(kind, self.seed, smoothing=self.smoothing)
         self.classifier_ = classifier.fit(self._scaled(counts), writers, progress.part(0.5, 1))

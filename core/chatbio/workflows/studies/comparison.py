@@ -45,9 +45,18 @@ class Grid:
     def columns(self) -> list[str | int]:
         return list(dict.fromkeys(column for _, column in self.plan.arms))
 
+    @cached_property
+    def places(self) -> list[Place]:
+        """One for each arm. A baseline stands in every column of its row, and counts once."""
+        first: dict[Arm, Place] = {}
+        for place, arm in self.plan.arms.items():
+            first.setdefault(arm, place)
+        return list(first.values())
+
     def rivals(self, place: Place) -> list[Place]:
         """The arms that faced the same queries, this one included."""
-        return [other for other in self.tallies if not self.plan.apart or other[1] == place[1]]
+        run = (other for other in self.places if other in self.tallies)
+        return [other for other in run if not self.plan.apart or other[1] == place[1]]
 
     def best(self, place: Place) -> Place:
         return max(self.rivals(place), key=lambda other: self.tallies[other].accuracy)
@@ -68,7 +77,7 @@ class Grid:
     def details(self) -> Table:
         """Every measure of every arm, and the paired tests against the best of its rivals."""
         names = (self.plan.row, self.plan.column) if self.plan.column else (self.plan.row,)
-        rows = tuple((*place[: len(names)], *self._measures(place)) for place in self.plan.arms)
+        rows = tuple((*(at[0], self._column(at))[: len(names)], *self._measures(at)) for at in self.places)
         return Table(f"{self.plan.title}: measures, and tests against the best", (*names, *MEASURES), rows)
 
     def chart(self) -> Chart:
@@ -80,12 +89,17 @@ class Grid:
         return Chart(title, self.plan.row, ACCURACY, tuple(rows), tuple(bars))
 
     def sentence(self) -> str:
-        (row, column), best = self.leader, self.tallies[self.leader]
+        row, column, best = self.leader[0], self._column(self.leader), self.tallies[self.leader]
         others = [self.tallies[place] for place in self.rivals(self.leader) if place != self.leader]
         worse = sum(mcnemar(best.right, other.right) < SIGNIFICANT for other in others)
-        name = f"{row} ({self._named(column)})" if self.plan.column else row
+        name = f"{row} ({self._named(column)})" if column else row
         tests = f"; {worse} of {len(others)} others did significantly worse" if others else ""
         return f"{self.plan.title}: the highest accuracy was {percent(best.accuracy)}, by {name}{tests}."
+
+    def _column(self, place: Place) -> str | int | None:
+        """The column, unless it makes no difference to this arm."""
+        repeated = list(self.plan.arms.values()).count(self.plan.arms[place]) > 1
+        return place[1] if self.plan.column and not repeated else None
 
     def _named(self, column: str | int) -> str:
         return f"{self.plan.column} {column:,}" if isinstance(column, int) else column
