@@ -13,11 +13,12 @@ from chatbio.evaluation.calibration import Pairs, regress
 from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
-# Shares of the trials. Fresh texts drift from known ones, and are misattributed about twice as often.
-FALSE_ATTRIBUTIONS = 0.02
-WRONG_ATTRIBUTIONS = 0.02
+# Shares of the trials. Fresh outsiders are named up to twice as often, the more so in a large gallery, whose
+# few near twins the trials seldom meet. So the first share falls as the candidates grow, to 2% at 400.
+FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 5, 0.1
+WRONG_ATTRIBUTIONS = 0.03
 FALSE_AMONG_CANDIDATES = 0.1
-MOST_OUTSIDERS = 0.25
+MOST_OUTSIDERS = 0.3
 RIGHT_TO_WRONG = 3  # the least odds that a naming in the trials is right
 PRIOR_WINS = 2
 
@@ -68,13 +69,15 @@ def _features(logits: Floats, usual: Floats) -> Floats:
     return np.column_stack([np.ones(len(top)), top, top - second, usual])
 
 
-def threshold(winners: Winners, candidate_share: float) -> float:
+def threshold(winners: Winners, candidates: int, writers: int) -> float:
     """The confidence above which the first candidate is named."""
+    allowed = FALSE_ATTRIBUTIONS * min(FOR_CANDIDATES / candidates, 1) ** FALL
+    candidate_share = candidates / writers
     confidence, outside = winners.confidence, winners.by_outsider
     naming = np.where(winners.candidate, confidence, -np.inf)
     return max(
         # An outsider is as likely to be taken for any one writer as for another, so every trial helps to set this.
-        _exceeded_by(confidence[outside], min(FALSE_ATTRIBUTIONS / candidate_share, MOST_OUTSIDERS)),
+        _exceeded_by(confidence[outside], min(allowed / candidate_share, MOST_OUTSIDERS)),
         # That fails if the candidates resemble each other more than the reference writers, which this one notices.
         _exceeded_by(naming[outside & winners.by_candidate], FALSE_AMONG_CANDIDATES),
         _exceeded_by(np.where(winners.right, -np.inf, naming)[winners.by_candidate & ~outside], WRONG_ATTRIBUTIONS),

@@ -26,7 +26,7 @@ OVERLAP = np.float32(4)
 SURFACE_KINDS = (Kind(WORDING, 1), Kind(CHARACTERS, 3), Kind(OUTLINE, 3))
 SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
 # In deviations above the median trial. From the first on a text's ratios are weakened, from the second withheld.
-UNUSUAL, FOREIGN = 4.0, 7.0
+UNUSUAL, FOREIGN = 4.5, 7.0
 LEAST_DEVIATIONS = (0.05, 0.05, 0.05, 0.25, 0.25)  # of each surface measure
 # With too few writers to measure outsiders, nothing else stands between a changed manner and a wrong name.
 WORDING_DEVIATIONS = {True: 3.0, False: 2.0}
@@ -51,7 +51,7 @@ def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, pro
     for band in np.unique(bands):
         median, high, extreme = np.quantile(surfaces[trial_bands == band], [0.5, 0.84, 0.99], axis=0)
         # Where the known texts have oddities of their own, such as pasted code, as much is allowed of any text.
-        deviation = np.maximum(np.maximum(high - median, (extreme - median) / UNUSUAL), LEAST_DEVIATIONS)
+        deviation = np.maximum(np.maximum(high - median, (extreme - median) / 4), LEAST_DEVIATIONS)
         distances = (surface[bands == band] - median) / deviation
         strangeness[bands == band] = distances.max(axis=1)
     widened = [fold.widened(scores, len(gallery.writers)) for fold, (_, scores) in zip(held_out, trials, strict=True)]

@@ -130,8 +130,8 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     confidence, values = Confidence.of(scores * factor, trials.authors)
     right, candidate = first == trials.authors, first < trials.candidates
     winners = Winners(values, candidate, right, trials.authors < trials.candidates, ~inside)
-    share = trials.candidates / scores.shape[1]
-    thresholds = np.array([threshold(winners.take(rows), share) for rows in unseen])
+    sizes = trials.candidates, scores.shape[1]
+    thresholds = np.array([threshold(winners.take(rows), *sizes) for rows in unseen])
     lead = np.einsum("ti,ti->t", x[np.arange(len(x)), first], refitted[groups]) / LN10
     supported = np.minimum(lead, bounds[1]) >= DECISIVE
     least_wording = least_wording_lead(trials.wording[right & supported], open_set)
@@ -145,7 +145,7 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     return Standard(
         Calibration(factor, open_set, used, coefficients, covariance, bounds),
         confidence,
-        threshold(winners, share),
+        threshold(winners, *sizes),
         least_wording,
     ), (
         RatioValidation(

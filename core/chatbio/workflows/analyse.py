@@ -100,7 +100,7 @@ def _keyboard_checked(
     gallery, wording = examination.gallery, examination.resemblance.wording
     named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
     leaders = np.array([finding.scores.argmax() for finding in findings])
-    doubted = named & (wording.argmax(axis=1) != leaders)
+    doubted = named & (wording[:, : gallery.candidates].argmax(axis=1) != leaders)
     rows = np.flatnonzero(doubted | every)
     if not len(rows):
         return findings

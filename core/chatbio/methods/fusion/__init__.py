@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from chatbio.methods.base import Contribution, Method, setting
-from chatbio.methods.common import filled, is_prose
-from chatbio.methods.fusion.discriminative import DICTIONARY, INSTANCES, SHORTEST_INSTANCE, Discriminative
+from chatbio.methods.common import filled
+from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative, instance_length
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
 from chatbio.methods.fusion.linear import Counts
 from chatbio.methods.gallery import Gallery
@@ -48,9 +48,9 @@ class Fusion(Method):
     discriminative_: Discriminative = field(init=False, repr=False)
 
     def adapted(self, gallery: Gallery) -> Self:
-        # In a large gallery of chat, the regression's instances are much longer than the texts that it will score.
-        long_instances = gallery.sizes.sum() > 2 * INSTANCES * SHORTEST_INSTANCE
-        return filled(self, generative_share=0.8 if long_instances and not is_prose(gallery) else 0.5)
+        # The regression has less to say, the fewer instances of each writer it learns from.
+        instances = gallery.sizes.mean() / instance_length(gallery)
+        return filled(self, generative_share=round(float(np.interp(instances, [7, 25], [0.8, 0.5])), 2))
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.generative_ = Generative.of(gallery, progress.part(0, 0.5))

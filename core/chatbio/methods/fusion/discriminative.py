@@ -26,10 +26,17 @@ DICTIONARY = {
     Kind(PATTERNS, 1): 400,
     Kind(PUNCTUATION, 3): 2_000,
 }
-INSTANCES, SHORTEST_INSTANCE = 3_000, 500
+# The cost grows with the square of the instances, and each writer needs a good few.
+INSTANCES_A_WRITER, FEWEST_INSTANCES, MOST_INSTANCES = 20, 1_600, 3_000
+SHORTEST_INSTANCE = 500
 RIDGE = 0.3
 SIZE_POWER = 0.35  # a writer's scores are divided by this power of their instances, or the wordiest would win
 OVERLAP = 3  # how many times the variance among unrelated writers exceeds that of independent n-grams
+
+
+def instance_length(gallery: Gallery) -> float:
+    instances = min(max(INSTANCES_A_WRITER * len(gallery.writers), FEWEST_INSTANCES), MOST_INSTANCES)
+    return max(SHORTEST_INSTANCE, float(gallery.sizes.sum()) / instances)
 
 
 def _weighted(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
@@ -73,7 +80,7 @@ class Discriminative:
 
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
-        instances, authors = gallery.instances(max(SHORTEST_INSTANCE, gallery.sizes.sum() / INSTANCES))
+        instances, authors = gallery.instances(instance_length(gallery))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances), DICTIONARY)
 
         def products_of(job: tuple[list[_Vectors], Progress]) -> Floats:

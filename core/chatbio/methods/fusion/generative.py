@@ -28,6 +28,7 @@ IMPORTANCE = {
 # An n-gram counts once on each occasion: a few messages, or a document. Repeating it there shows the topic.
 OCCASION, LONGEST_OCCASION = 300, 5_000
 SMOOTHING = 0.2  # of an average writer's use
+BURSTS = 1.5  # how strongly an n-gram that comes in bursts is distrusted
 RARE = 0.02  # occasions a writer, below which an n-gram is trusted less
 # How a line starts and ends, and how it is punctuated, outlast the topic.
 LINE_EDGE, PUNCTUATED = 1.8, 1.4
@@ -55,7 +56,7 @@ class Habits:
         usual = (totals + 0.5) / len(sizes)
         # What comes in bursts is on fewer occasions than its count would give at random.
         at_random = -len(occasions) * np.expm1(-(_ones(len(occasions)) @ counts)[columns] / len(occasions))
-        trust = np.minimum((totals + 1) / (at_random + 1), 1) ** 2 * (usual / (usual + RARE)) ** 0.3
+        trust = np.minimum((totals + 1) / (at_random + 1), 1) ** BURSTS * (usual / (usual + RARE)) ** 0.3
         trust *= _emphasis(kind, occasions)[columns]
 
         exposure = (1 + 2 * sizes / max(sizes.mean(), 1)) * (2 / 3)
