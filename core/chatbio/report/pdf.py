@@ -26,6 +26,7 @@ _LONG_WORD = regex.compile(r"\S{20,}")
 _BREAK = "\u200b"  # see `words` in the template
 _UNUSABLE = regex.compile(r"(?i)last ?resort|^cm\w+10$")  # they draw boxes, or other symbols, for letters
 _PREFERRED = ("^DejaVu Sans$", "Emoji", "Sans CJK SC", "Sans")  # among the fonts that have a letter
+_DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
 _TYPESETTER = threading.Lock()
 _GRACE = 0.6  # seconds after Cancel in which a usual report ends, leaving no thread
 _MOST_TAGGED_ROWS = 2_000  # tags for screen readers treble the size of a report that is mostly tables
@@ -41,27 +42,27 @@ def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> b
         "reference": prose(document.reference, glyphs.has),
         "status": document.status,
         "paper": document.paper,
+        "date": dict(zip(_DATE_PARTS, document.date.utctimetuple(), strict=False)),
+        "tagged": sum(len(block.rows) for block in document.blocks if isinstance(block, Grid)) <= _MOST_TAGGED_ROWS,
         "blocks": [_block(block, glyphs) for block, _ in drawing.each(document.blocks)],
         "fonts": sorted(glyphs.families),
     }
     setting = progress.part(0.5, 1, "Setting the pages")
     inputs = {"report": msgspec.json.encode(report).decode(), "results": results.decode()}
     try:
-        pdf = _in_background(lambda: _compile(inputs, document), setting)
+        pdf = _in_background(lambda: _compile(inputs), setting)
     except typst.TypstError as error:
         raise ExportError(f"The PDF could not be set: {error.message}. Export the report as DOCX instead.") from error
     progress.report(1)
     return pdf
 
 
-def _compile(inputs: dict[str, str], document: Document) -> bytes:
+def _compile(inputs: dict[str, str]) -> bytes:
     pdf: bytes = typst.compile(
         (RESOURCES / "report.typ").read_bytes(),
         font_paths=_fonts(),
         sys_inputs=inputs,
         pdf_standards="a-3u",
-        pdf_tags=sum(len(block.rows) for block in document.blocks if isinstance(block, Grid)) <= _MOST_TAGGED_ROWS,
-        timestamp=int(document.date.timestamp()),
     )
     return pdf
 

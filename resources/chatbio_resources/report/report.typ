@@ -35,7 +35,7 @@
   } else { pieces }
 }
 
-#set document(title: report.title, author: report.author)
+#set document(title: report.title, author: report.author, date: datetime(..report.date))
 #set text(font: serif, size: 11pt, lang: "en", region: "gb", ligatures: false, hyphenate: false)
 #set par(leading: 0.6em, spacing: 0.95em)
 #set page(
@@ -52,6 +52,7 @@
 #show heading.where(level: 2): set text(size: 12pt)
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
 
+#let tagged(body) = if report.tagged { body } else { pdf.artifact(body) }
 #let gutter = 1.15cm
 #let caption(string) = text(size: 9.5pt, weight: "bold", fill: accent, words(string))
 #let note(string) = if string != "" { block(above: 0.7em, text(size: 9pt, fill: muted, words(string))) }
@@ -105,7 +106,7 @@
     block(sticky: true, below: 0.7em, caption(it.caption))
     // A row stays on one page unless it might not fit on one.
     set table.cell(breakable: it.splits_rows)
-    table(
+    tagged(table(
       columns: it.columns.map(column => column.width * 1fr),
       align: it.columns.map(column => if column.numeric { right } else { left }),
       inset: (x, y) => (
@@ -116,7 +117,7 @@
       stroke: (x, y) => (top: if y < 2 { 0.7pt + accent } else { 0.3pt + rule }, bottom: 0.3pt + rule),
       table.header(..it.columns.map(column => strong(words(column.title)))),
       ..it.rows.map(row => row.map(rich)).flatten(),
-    )
+    ))
     note(it.note)
   }),
   Picture: it => block(above: 1.5em, below: 1.5em, breakable: false, {
