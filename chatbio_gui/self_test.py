@@ -63,7 +63,7 @@ def _missing(window: MainWindow) -> list[str]:
 def _settle(window: MainWindow) -> None:
     loop = QEventLoop()
     timer = QTimer(loop, interval=100)
-    timer.timeout.connect(lambda: window.session.busy or loop.quit())
+    timer.timeout.connect(lambda: None if window.session.busy else loop.quit())
     timer.start()
     loop.exec()
     timer.stop()

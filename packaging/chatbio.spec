@@ -9,6 +9,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
+from PyInstaller.building.utils import process_collected_binary
 from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImageReader
@@ -23,7 +24,17 @@ sys.path.insert(0, str(HERE))
 from licences import write_licences  # noqa: E402
 
 # readline and gdbm are under the GPL; the others are optional imports of our libraries.
-UNWANTED_MODULES = ["readline", "_gdbm", "_dbm", "spacy", "tkinter", "setuptools", "PyInstaller", "PySide6.QtNetwork"]
+UNWANTED_MODULES = [
+    "readline",
+    "_gdbm",
+    "_dbm",
+    "spacy",
+    "tkinter",
+    "PIL._avif",
+    "setuptools",
+    "PyInstaller",
+    "PySide6.QtNetwork",
+]
 UNWANTED_FILES = re.compile(
     r"virtualkeyboard"  # under the GPL
     r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|qvnc|qeglfs|EglFS|qgtk3"
@@ -38,6 +49,15 @@ CARRIED_LIBRARIES = [
         *("xcb-cursor", "xcb-icccm", "xcb-image", "xcb-keysyms", "xcb-render-util", "xcb-util", "xcb-xkb", "xkbcommon"),
     )
 ]
+
+# These come with tens of megabytes of symbols. The others are left alone, as strip can break a wheel's patched library.
+STRIPPED = ("libpython", "sqlcipher3/", "typst/")
+
+
+def stripped(name, source, kind):
+    if kind in ("BINARY", "EXTENSION") and name.startswith(STRIPPED):
+        source = process_collected_binary(source, name, use_strip=True)
+    return name, source, kind
 
 
 def draw_icon():
@@ -84,14 +104,16 @@ files = [
     (name, source, kind) for name, source, kind in files if kind != "SYMLINK" or Path(name).parent / source in kept
 ]
 
+sources = [source for _, source, kind in files + analysis.pure if kind != "SYMLINK"]
+if sys.platform == "linux":
+    files = [stripped(*entry) for entry in files]
+
 icon, modules = draw_icon(), PYZ(analysis.pure)
 folder = COLLECT(
     program("chatbio", console=True), program("chatbio-gui", console=False), files, name="ChatBio", upx=False
 )
 
-write_licences(
-    [source for _, source, kind in files + analysis.pure if kind != "SYMLINK"], DIST / "ChatBio" / "licences"
-)
+write_licences(sources, DIST / "ChatBio" / "licences")
 if sys.platform == "linux":
     shutil.copy(icon, DIST / "ChatBio")
     shutil.copy(HERE / "associate.sh", DIST / "ChatBio")

@@ -14,8 +14,9 @@ from typing import NamedTuple
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _GPL = re.compile(r"\bA?GPL|GNU (Affero )?General Public")
 _GPL_LIBRARY = re.compile(r"readline|gdbm|virtualkeyboard|Qt6?(Charts|Graphs|Quick3D|WaylandCompositor)", re.IGNORECASE)
-# Only PyInstaller's launcher and run-time hooks are bundled, and their licences leave the bundle free of the GPL.
-_LAUNCHER = {
+# Where a package's metadata mislead. Of PyInstaller only the launcher and the run-time hooks are bundled.
+_CORRECTED = {
+    "spylls": "MPL-2.0",
     "pyinstaller": "Bootloader exception (launcher), Apache-2.0 (run-time hooks)",
     "pyinstaller-hooks-contrib": "Apache-2.0 (run-time hooks)",
 }
@@ -61,7 +62,7 @@ def _packages(bundled: set[Path]) -> Iterator[Component]:
         files = {file: Path(file.locate()).resolve() for file in package.files or ()}
         if package.name == "chatbio" or bundled.isdisjoint(files.values()):
             continue
-        licence = _LAUNCHER.get(package.name) or _declared(package.metadata)
+        licence = _CORRECTED.get(package.name) or _declared(package.metadata)
         texts = [path for file, path in files.items() if _LICENCE_FILE.search(str(file)) and ".py" not in path.suffix]
         if licence.startswith("LGPL-3.0-only OR"):  # Qt's wheels offer a choice, and carry no text
             common = Path(os.environ.get("LICENCE_TEXTS", "/usr/share/common-licenses"))
