@@ -1,10 +1,11 @@
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from chatbio.errors import Cancelled
+from chatbio.errors import Cancelled, MaterialError
 from chatbio.model import Material, Message, MethodChoice, Request, Writer
 from chatbio.progress import Progress
 from chatbio.results import Outcome, Reason, SplitBy
@@ -126,7 +127,8 @@ def test_hardly_any_known_text_is_inconclusive(writers, messages):
 
 
 def test_another_language_gets_no_ratio():
-    text = ["Wczoraj wieczorem poszliśmy z przyjaciółmi nad rzekę, żeby zobaczyć zachód słońca"] + [
+    text = [
+        "Wczoraj wieczorem poszliśmy z przyjaciółmi nad rzekę, żeby zobaczyć zachód słońca",
         "Pogoda była wyjątkowo piękna, więc zostaliśmy tam aż do północy",
         "Jutro chcę wstać wcześnie i wreszcie skończyć tę książkę",
     ]
@@ -214,3 +216,21 @@ def test_progress_runs_to_the_end_and_can_be_cancelled():
     seen.clear()
     with pytest.raises(Cancelled):
         analyse(make_material(), FUSION, Progress(lambda done, stage: seen.append(done), lambda: sum(seen) > 3))
+
+
+def test_a_retyped_text_names_no_one_on_its_punctuation_alone():
+    # Two writers with the same words, told apart by nothing but how they end a line.
+    writers = tuple(Writer(f"W{n}", tuple(Message(t + end) for t in lines(0, 300, n))) for n, end in enumerate("§#"))
+    typed = tuple(make_questioned(f"Q{n}", [t + "§" for t in lines(0, 20, f"asked {n}")]) for n in range(12))
+    retyped = tuple(replace(q, messages=tuple(m._replace(retyped=True) for m in q.messages)) for q in typed)
+    before, after = (findings(Material(writers, texts)) for texts in (typed, retyped))
+    withdrawn = [b for a, b in zip(before, after, strict=True) if a.outcome is not b.outcome]
+    assert withdrawn and {finding.reason for finding in withdrawn} == {Reason.KEYBOARD}
+
+
+def test_work_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=1_000_000))
+    stages = []
+    with pytest.raises(MaterialError, match=r"6 writers and 2 questioned texts needs about .* Ignore some"):
+        analyse(make_material(), FUSION, Progress(lambda done, stage: stages.append(stage)))
+    assert not stages

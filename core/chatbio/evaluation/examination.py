@@ -13,6 +13,7 @@ from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
 from chatbio.results import Floats, Integers, Reason, Split, SplitBy, Validation
+from chatbio.text.views import CHARACTERS
 from chatbio.threads import in_threads
 
 
@@ -27,7 +28,8 @@ class Examination:
     @classmethod
     def of(cls, gallery: Gallery, seed: int, progress: Progress) -> "Examination":
         folds = split(gallery)
-        bands = bands_for(gallery.corpus.questioned.lengths, gallery, folds)
+        # Counted in characters that are not masked, as only those are evidence.
+        bands = bands_for(gallery.corpus.questioned.extents(CHARACTERS, 1)[1], gallery, folds)
         held_out = hold_out(gallery, folds, np.unique(bands).tolist(), seed)
         used = replace(folds.split, folds=len(held_out))
         return cls(gallery, used, held_out, bands, resemblance(gallery, held_out, bands, progress))

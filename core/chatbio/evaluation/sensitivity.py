@@ -1,12 +1,19 @@
 """The same question without the topic, and without what a keyboard supplies."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
+from chatbio.evaluation.examination import Examination
+from chatbio.evaluation.findings import weakened
+from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
+from chatbio.progress import Progress
+from chatbio.results import Finding, Floats, Outcome, Reason
 from chatbio.text.arrays import spread
 from chatbio.text.corpus import HOLE, Corpus, Texts
 from chatbio.text.views import WORDS, code_points
@@ -14,6 +21,43 @@ from chatbio.text.views import WORDS, code_points
 FUNCTION_WORDS = 150
 # Quotes, dashes, ellipses and odd spaces in either form, the first letter of a line or sentence, and a lone "i".
 _KEYBOARD = re.compile(r"""\.{3,}|--+|['"‘’‚“”„«»´`–—…\u00a0\u202f]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE)
+
+
+def topic_checked(
+    findings: Sequence[Finding], method: Method, gallery: Gallery, progress: Progress
+) -> tuple[Finding, ...]:
+    """The findings, each with the candidate who ranks first when the method learns and scores without topic words."""
+    masked = without_topic(gallery)
+    fitted = replace(method).adapted(gallery).fit(masked, progress.part(0, 0.8))
+    firsts = _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
+    return tuple(replace(f, first_without_topic=first) for f, first in zip(findings, firsts, strict=True))
+
+
+def keyboard_checked(
+    findings: Sequence[Finding], fitted: Method, examination: Examination, retyped: NDArray[np.bool_], every: bool
+) -> tuple[Finding, ...]:
+    """The findings, less the namings that rest on a keyboard, or on whoever retyped the text.
+
+    A naming stands if the choice of words alone gives the same candidate. Otherwise the text is scored again
+    without the keyboard's characters, as `every` text can be for the reader's sake.
+    """
+    gallery, checked = examination.gallery, list(findings)
+    named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
+    leaders = _firsts(np.array([finding.scores for finding in findings]), gallery)
+    doubted = named & np.not_equal(_firsts(examination.resemblance.wording, gallery), leaders)
+    rows = np.flatnonzero(doubted | every)
+    if not len(rows):
+        return tuple(findings)
+    firsts = _firsts(fitted.score(without_keyboard(gallery.corpus.questioned.take(rows))), gallery)
+    for row, first in zip(rows.tolist(), firsts, strict=True):
+        checked[row] = replace(findings[row], first_without_keyboard=first)
+        if doubted[row] and (retyped[row] or first != leaders[row]):
+            checked[row] = weakened(checked[row], Reason.KEYBOARD)
+    return tuple(checked)
+
+
+def _firsts(scores: Floats, gallery: Gallery) -> list[str]:
+    return [gallery.names[first] for first in scores[:, : gallery.candidates].argmax(axis=1).tolist()]
 
 
 def without_topic(gallery: Gallery) -> Gallery:

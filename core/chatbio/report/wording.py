@@ -40,7 +40,7 @@ REASONS = {
     Reason.NOT_VALIDATED: "the method did not pass validation on texts of this length",
     Reason.UNLIKE: "the text is unlike the known material",
     Reason.DUPLICATE: "the text is also among the known texts",
-    Reason.KEYBOARD: "the lead rests on characters that a keyboard or autocorrect supplies",
+    Reason.KEYBOARD: "the lead rests on characters that a keyboard, autocorrect or retyping may have supplied",
 }
 
 SPLITS = {

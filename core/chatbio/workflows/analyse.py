@@ -7,16 +7,17 @@ import numpy as np
 from chatbio.errors import SettingError
 from chatbio.evaluation import evidence
 from chatbio.evaluation.examination import Examination
-from chatbio.evaluation.findings import judge, weakened
-from chatbio.evaluation.sensitivity import without_keyboard, without_topic
+from chatbio.evaluation.findings import judge
+from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked
 from chatbio.methods import create_method
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Question, Request
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Finding, Floats, MethodResult, Outcome, Reason, Run
+from chatbio.results import Finding, MethodResult, Reason, Run
 from chatbio.text.corpus import Annotations
 from chatbio.text.normalise import normalised
+from chatbio.workflows.capacity import require_memory
 from chatbio.workflows.explore import draw_map
 from chatbio.workflows.fitness import Fitness, assess
 from chatbio.workflows.link import link
@@ -38,6 +39,7 @@ def analyse(
     methods = [create_method(choice, request.seed) for choice in request.methods]
     if not methods:
         raise SettingError("No method is chosen. Choose at least one.")
+    require_memory(material)
     fitness = assess(material, request.question, progress.part(0, 0.08))
     if request.normalise:
         respelt = normalised(fitness.material, request.words, progress.part(0.08, 0.08, "Normalising"))
@@ -50,13 +52,14 @@ def analyse(
         return replace(run, linking=link(gallery, request.seed, progress.part(0.1, 1)))
 
     examination = Examination.of(gallery, request.seed, progress.part(0.1, 0.15, "Holding out known texts"))
+    retyped = np.array([any(message.retyped for message in text.messages) for text in questioned])
     results = []
     for number, (method, step) in enumerate(progress.part(0.15, 0.9 if request.explained else 1).each(methods)):
         method = method.adapted(gallery)
         rolling = request.question is Question.ROLLING and not number
         end = 0.85 if request.explained else 1
         result = _apply(method, examination, fitness, step.part(0, end / 2 if rolling else end))
-        findings = _keyboard_checked(result.findings, method, examination, every=request.explained and not number)
+        findings = keyboard_checked(result.findings, method, examination, retyped, request.explained and not number)
         if rolling:
             timelines = roll(method, gallery, questioned, step.part(end / 2, end, "Moving along the texts"))
             run = replace(run, timelines=timelines)
@@ -67,7 +70,7 @@ def analyse(
         results.append(replace(result, findings=findings))
     if request.explained:
         step = progress.part(0.9, 0.98, "Repeating without topic words")
-        results[0] = replace(results[0], findings=_topic_checked(results[0].findings, methods[0], gallery, step))
+        results[0] = replace(results[0], findings=topic_checked(results[0].findings, methods[0], gallery, step))
         titles = [text.name for text in questioned]
         run = replace(run, map=draw_map(gallery, titles, progress.part(0.98, 1, "Drawing the map")))
     progress.report(1)
@@ -87,39 +90,6 @@ def _apply(method: Method, examination: Examination, fitness: Fitness, progress:
     return MethodResult(
         method.name, method.title, method.summary, method.citation, settings, tuple(findings), tuple(validations)
     )
-
-
-def _firsts(scores: Floats, gallery: Gallery) -> list[str]:
-    return [gallery.names[first] for first in scores[:, : gallery.candidates].argmax(axis=1).tolist()]
-
-
-def _keyboard_checked(
-    findings: tuple[Finding, ...], method: Method, examination: Examination, every: bool
-) -> tuple[Finding, ...]:
-    """No one is named on a lead that is gone without the keyboard's characters, unless the words bear it out."""
-    gallery, wording = examination.gallery, examination.resemblance.wording
-    named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
-    leaders = np.array([finding.scores.argmax() for finding in findings])
-    doubted = named & (wording[:, : gallery.candidates].argmax(axis=1) != leaders)
-    rows = np.flatnonzero(doubted | every)
-    if not len(rows):
-        return findings
-    checked = list(findings)
-    scores = method.score(without_keyboard(gallery.corpus.questioned.take(rows)))
-    for row, first in zip(rows.tolist(), _firsts(scores, gallery), strict=True):
-        checked[row] = replace(findings[row], first_without_keyboard=first)
-        if doubted[row] and first != gallery.names[leaders[row]]:
-            checked[row] = weakened(checked[row], Reason.KEYBOARD)
-    return tuple(checked)
-
-
-def _topic_checked(
-    findings: tuple[Finding, ...], method: Method, gallery: Gallery, progress: Progress
-) -> tuple[Finding, ...]:
-    masked = without_topic(gallery)
-    fitted = replace(method).adapted(gallery).fit(masked, progress.part(0, 0.8))
-    firsts = _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
-    return tuple(replace(f, first_without_topic=first) for f, first in zip(findings, firsts, strict=True))
 
 
 def _with_evidence(

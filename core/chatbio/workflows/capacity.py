@@ -1,0 +1,24 @@
+"""Refusing work that this computer's memory cannot hold, before it starts."""
+
+import psutil
+
+from chatbio.errors import MaterialError
+from chatbio.model import Material, Role
+
+# Measured with the default methods on galleries of chat.
+BYTES_A_CHARACTER = 90
+BYTES_A_SCORE = 40  # of one questioned text for one writer, with its ratios
+MOST_CHARACTERS = 2_000_000_000  # offsets are 32-bit
+
+
+def require_memory(material: Material) -> None:
+    writers = [writer for writer in material.writers if writer.role is not Role.IGNORED]
+    characters = sum(len(message.text) + 1 for item in (*writers, *material.questioned) for message in item.messages)
+    needed = BYTES_A_CHARACTER * characters + BYTES_A_SCORE * len(writers) * len(material.questioned)
+    memory = min(psutil.virtual_memory().total, BYTES_A_CHARACTER * MOST_CHARACTERS)
+    if needed > memory:
+        raise MaterialError(
+            f"Analysing {characters:,} characters of {len(writers):,} writers and {len(material.questioned):,} "
+            f"questioned texts needs about {needed / 1e9:.1f} GB of memory, and {memory / 1e9:.1f} GB can be used. "
+            "Ignore some reference writers, exclude the wordiest writers' oldest messages, or question fewer texts."
+        )

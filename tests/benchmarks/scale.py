@@ -1,0 +1,53 @@
+"""Time and peak memory of `chatbio attribute` on very large cases.
+
+    python tests/benchmarks/scale.py CORPORA WRITERS MESSAGES QUESTIONED
+
+Each writer is made of two of chat403's: a message starts like one's and ends like the other's, every third word
+being left out at random so that none is a copy.
+"""
+
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from papers import having, read
+
+chance = random.Random(0)
+writers, messages, questioned = map(int, sys.argv[2:])
+sources = defaultdict(list)
+for row in having(read(Path(sys.argv[1]), "chat403"), "known"):
+    sources[row["author"]].append(row["text"].split() or ["ok"])
+parents = [chance.sample(list(sources.values()), 2) for _ in range(writers)]
+
+
+def message(writer):
+    first, second = map(chance.choice, parents[writer])
+    words = first[: (3 * len(first) + 3) // 4] + second[len(second) // 4 :]
+    return " ".join([word for word in words if chance.random() > 1 / 3] or words)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    known, asked = Path(folder, "known.jsonl"), Path(folder, "questioned.jsonl")
+    times = [str(datetime(2020, 1, 1) + timedelta(hours=number)) for number in range(messages)]
+    with known.open("w") as file:
+        for writer in range(writers):
+            file.writelines(
+                json.dumps({"author": f"w{writer}", "text": message(writer), "time": t}) + "\n" for t in times
+            )
+    with asked.open("w") as file:
+        for number in range(questioned):
+            text = "\n".join(message(number % writers) for _ in range(10))
+            file.write(json.dumps({"id": f"q{number}", "text": text}) + "\n")
+    started = time.perf_counter()
+    command = ["chatbio", "attribute", "--known", known, "--questioned", asked, "--top", "10", "--json"]
+    results = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["results"]
+    seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+right = sum(result["ranking"][0]["author"] == f"w{int(result['id'][1:]) % writers}" for result in results)
+print(f"{seconds:.0f} s, {peak:.0f} MB; ranked first {right / questioned:.2f}")
