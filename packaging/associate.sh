@@ -27,5 +27,8 @@ Categories=Science;
 StartupWMClass=ChatBio
 END
 update-mime-database "$data/mime"
-update-desktop-database "$data/applications"
+# A desktop without this program reads the entries themselves.
+if command -v update-desktop-database > /dev/null; then
+    update-desktop-database "$data/applications"
+fi
 echo "ChatBio is in the menu, and opens .chatbio files."

@@ -94,6 +94,8 @@ analysis = Analysis(
         *collect_data_files("simplemma"),
         *(entry for name in versions().keys() - {"System", "Python", "ChatBio"} for entry in copy_metadata(name)),
     ],
+    # python-docx reaches its templates through docx/parts/.., so that folder has to exist.
+    module_collection_mode={"docx.parts": "pyz+py"},
     excludes=UNWANTED_MODULES,
 )
 if sys.platform == "linux":

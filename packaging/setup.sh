@@ -66,13 +66,16 @@ pip_install() {
 set_up() {
     system_packages "${QT_LIBRARIES[@]}" "${FONTS[@]}"
     environment "$ROOT/.venv"
-    local extras wanted
+    local extras part missing="" record=$ENVIRONMENT/installed
+    local definition=$(cat "$ROOT/pyproject.toml" "$ROOT/packaging/constraints.txt" | cksum)
+    grep -qsxF "$definition" "$record" || echo "$definition" > "$record"
+    for part in chatbio "$@"; do
+        grep -qxF "$part" "$record" || missing=yes
+    done
+    [[ $missing ]] || return 0
+    echo "Installing Python packages in $ENVIRONMENT. The first time takes a few minutes." >&2
     extras=$(IFS=,; echo "$*")
-    wanted="$extras $(cat "$ROOT/pyproject.toml" "$ROOT/packaging/constraints.txt" | cksum)"
-    if ! grep -qsxF "$wanted" "$ENVIRONMENT/installed"; then
-        echo "Installing Python packages in $ENVIRONMENT. The first time takes a few minutes." >&2
-        pip_install --editable ".${extras:+[$extras]}"
-        python -m compileall -q "$ROOT/core" "$ROOT/chatbio_gui" "$ROOT/resources"
-        echo "$wanted" >> "$ENVIRONMENT/installed"
-    fi
+    pip_install --editable ".${extras:+[$extras]}"
+    python -m compileall -q "$ROOT/core" "$ROOT/chatbio_gui" "$ROOT/resources"
+    printf '%s\n' chatbio "$@" >> "$record"
 }

@@ -58,7 +58,7 @@ def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> b
 
 
 def _compile(inputs: dict[str, str]) -> bytes:
-    pdf: bytes = typst.compile(
+    pdf: bytes = typst.compile(  # type: ignore[call-overload]  # its stubs lack a-3u
         (RESOURCES / "report.typ").read_bytes(),
         font_paths=_fonts(),
         sys_inputs=inputs,
