@@ -55,7 +55,7 @@ def balanced(same: NDArray[np.bool_], weights: Floats | None = None) -> Floats:
     """Weights under which same-writer trials add up to a half, and so do the others. May have a row per sample."""
     weights = np.ones(len(same)) if weights is None else weights
     kinds = np.stack([same, ~same]).astype(weights.dtype)
-    return weights * (0.5 / np.maximum(weights @ kinds.T, 1e-12) @ kinds)  # type: ignore[no-any-return]
+    return weights * (0.5 / np.maximum(weights @ kinds.T, 1e-12) @ kinds)
 
 
 def cllr(ratios: Floats, same: NDArray[np.bool_], weights: Floats | None = None) -> float:

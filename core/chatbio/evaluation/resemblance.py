@@ -62,7 +62,7 @@ def wording_leads(wording: Floats, writers: Integers) -> Floats:
     """How far one writer of each text leads all the others by the choice of words alone; negative if behind."""
     second, top = np.partition(wording, -2, axis=1)[:, -2:].T
     own = wording[np.arange(len(wording)), writers]
-    return np.where(own == top, own - second, own - top)
+    return np.asarray(own - np.where(own == top, second, top))
 
 
 def least_wording_lead(leads: Floats, open_set: bool) -> float:

@@ -13,7 +13,8 @@ MOST_CHARACTERS = 2_000_000_000  # offsets are 32-bit
 
 def require_memory(material: Material) -> None:
     writers = [writer for writer in material.writers if writer.role is not Role.IGNORED]
-    characters = sum(len(message.text) + 1 for item in (*writers, *material.questioned) for message in item.messages)
+    texts = [writer.messages for writer in writers] + [text.messages for text in material.questioned]
+    characters = sum(len(message.text) + 1 for messages in texts for message in messages)
     needed = BYTES_A_CHARACTER * characters + BYTES_A_SCORE * len(writers) * len(material.questioned)
     memory = min(psutil.virtual_memory().total, BYTES_A_CHARACTER * MOST_CHARACTERS)
     if needed > memory:
