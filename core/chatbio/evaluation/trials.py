@@ -44,7 +44,7 @@ def bands_for(lengths: Integers, gallery: Gallery, folds: Folds) -> Integers:
     """The band nearest to each length, or the longest that most writers can fill from one fold."""
     longest = np.median(gallery.sizes) / folds.count
     wanted = np.log2(np.clip(np.minimum(lengths, longest), BANDS[0], BANDS[-1]) / BANDS[0])
-    return np.take(BANDS, np.rint(wanted).astype(np.int64))
+    return np.asarray(BANDS[np.rint(wanted).astype(np.int64)])
 
 
 def hold_out(gallery: Gallery, folds: Folds, bands: Iterable[int], seed: int) -> list[Fold]:

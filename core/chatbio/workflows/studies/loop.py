@@ -6,7 +6,6 @@ from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from chatbio.errors import ChatBioError, MaterialError, SettingError
 from chatbio.evaluation.measures import ranks
@@ -111,8 +110,7 @@ def measure(arms: Iterable[Arm], seed: int, progress: Progress) -> Measured:
             refused[fit] = error.with_traceback(None)
         progress.report(next(done) / len(jobs))
 
-    with threadpool_limits(1):  # the folds take the cores
-        in_threads(work, jobs)
+    in_threads(work, jobs)
     errors = [refused[fit] for fit in lengths if fit in refused]
     if len(errors) == len(lengths):
         raise errors[0]
