@@ -143,3 +143,8 @@ def test_a_file_that_cannot_be_used_is_refused_with_what_to_do(data, advice):
 def test_an_unknown_option_is_named(option):
     with pytest.raises(InputError, match='"fax"'):
         reading("hello", **option)
+
+
+def test_a_typed_dialogue_is_not_taken_for_one_writer_in_silence():
+    assert "several writers" in reading("Ann: hi\nBo: yo\n\nAnn: where are you\nBo: home\n").warnings[0]
+    assert not reading("Dear Bo,\nFirst: the gate.\nSecond: the shed.\nNote: both are shut.\nAnn\n").warnings

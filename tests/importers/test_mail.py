@@ -193,3 +193,9 @@ def test_mail_nested_past_the_limit_is_refused_by_name():
     nested = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(100))
     with pytest.raises(InputError, match=r"deep\.eml.*30 parts deep"):
         reading(HEADERS + nested + "\nhello", "deep.eml")
+
+
+@pytest.mark.parametrize("header", ["Sent: Thursday, March 14, 2024 3:05 PM", "Date: Thu, 14 Mar 2024 3:05 PM"])
+def test_a_mail_saved_as_text_keeps_its_afternoon(header):
+    [record] = reading(f"From: Ann <ann@example.org>\n{header}\nSubject: keys\n\nfine by me\n").kept
+    assert record.time.isoformat() == "2024-03-14T15:05:00"

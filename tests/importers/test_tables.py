@@ -140,3 +140,8 @@ def test_json_lines_account_for_rows_that_cannot_be_used():
     result = reading('{"author": 7, "text": "a\\r\\nb", "thread": "t"}\n{"author": "A"}\n{"text": "whose?"}\n{"auth')
     assert [(r.sender.label, r.text, r.thread) for r in result.kept] == [("7", "a\nb", "t")]
     assert result.exclusions == {Reason.NOT_UNDERSTOOD: 3}
+
+
+def test_one_name_in_two_letter_cases_is_pointed_out():
+    [warning] = reading("author,text\nIşık,one\nBo,two\nIŞIK,three\n", "typed.csv").warnings
+    assert "letter case: Işık, IŞIK." in warning

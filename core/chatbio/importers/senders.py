@@ -1,9 +1,11 @@
 """Sender labels, and the identifiers that outlast an exhibit."""
 
 import re
+from collections import Counter
 
 from chatbio.importers.phrases import DIRECTION_MARKS
 from chatbio.importers.records import Record, Sender
+from chatbio.text.alphabet import folded
 
 OWNER = "Me"
 
@@ -53,6 +55,12 @@ class Senders:
         if sender is None:
             sender = self._as_written[label, identifier] = self._admit(clean_label(label) or label, identifier)
         return sender
+
+    def alike(self) -> list[str]:
+        """The labels that may be one name typed in several ways."""
+        labels = [sender.label for sender in self._by_account.values() if not sender.identifier]
+        spellings = Counter(map(folded, labels))
+        return [label for label in labels if spellings[folded(label)] > 1]
 
     def _admit(self, label: str, identifier: str) -> Sender:
         identifier = identifier or identify(label)

@@ -14,6 +14,7 @@ from chatbio.importers import limits
 from chatbio.importers.formats.mail.message import Mail, decode_body, mail_record
 from chatbio.importers.records import Reason, Record
 from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.times import set_times
 
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -21,6 +22,9 @@ _WANTED = re.compile(
     rb"^(?:from|date|subject|message-id|content-[\w-]+|auto-submitted|precedence|x-autore\w+):.*\n?(?:[ \t].*\n?)*",
     re.IGNORECASE | re.MULTILINE,
 )
+# A mail saved as text has its date as the screen showed it, in which the standard parser would overlook "PM".
+_SENT = re.compile(rb"^(?:date|sent):(.*)", re.IGNORECASE | re.MULTILINE)
+_PERIOD = re.compile(rb"\b[ap]\.?m\b", re.IGNORECASE)
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -33,7 +37,11 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> None:
-    source.reading.records += mail_records(source, mail_bytes(source).lstrip(), "message")
+    data = mail_bytes(source).lstrip()
+    source.reading.records += mail_records(source, data, "message")
+    headers, own = _HEADERS.match(data[:64_000]), source.reading.records[:1]
+    if headers and own and (sent := _SENT.search(headers[0])) and (own[0].time is None or _PERIOD.search(sent[1])):
+        set_times(source, own, [sent[1].decode(errors="replace").strip()])
 
 
 def mail_bytes(source: Source, limit: int | None = None) -> bytes:
