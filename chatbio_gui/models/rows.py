@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QIcon
 from chatbio.progress import SILENT, Progress
 from chatbio.report.legible import right_to_left
 from chatbio.results import Cell
+from chatbio.text.alphabet import folded
 from chatbio_gui.widgets.basics import one_line, tip
 
 Row = TypeVar("Row")
@@ -76,7 +77,7 @@ def sorted_positions(rows: Sequence[Row], column: Column[Row], descending: bool,
     key = Column(column.title, column.order or column.value)
     values = [value for (value,) in cells(rows, range(len(rows)), [key], progress)]
     numbers = {at: value for at, value in enumerate(values) if isinstance(value, int | float)}
-    words = {at: value.casefold() for at, value in enumerate(values) if isinstance(value, str) and value}
+    words = {at: folded(value) for at, value in enumerate(values) if isinstance(value, str) and value}
     return [
         *sorted(numbers, key=lambda at: numbers[at], reverse=descending),
         *sorted(words, key=lambda at: words[at], reverse=descending),

@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import unicodedata
 from contextlib import closing
 from datetime import datetime
 
@@ -127,3 +128,14 @@ def test_verify_fails_on_an_altered_message(chatbio, case, tmp_path):
         raw.execute("UPDATE messages SET text = 'I did it' WHERE id = 3")
     done = chatbio("verify", CASE)
     assert (done.status, "exhibit 1 (chat.txt)" in done.out) == (1, True)
+
+
+def test_names_zones_and_dates_are_taken_as_people_type_them(chatbio, case, tmp_path):
+    for name, label in (("one.csv", "İsmail Işık"), ("two.csv", unicodedata.normalize("NFD", "İsmail Işık"))):
+        (tmp_path / name).write_text(f"author,text\n{label},from {name}\nÇağrı,also from {name}\n", "utf-8")
+        case("import", name, "--zone", "america/new york")
+    case("roles", "--candidate", "ismail ışık")
+    shown = case("show", "--json").json
+    assert [writer["name"] for writer in shown["writers"]][-2:] == ["Çağrı", "İsmail Işık"]
+    assert (shown["writers"][-1]["role"], shown["exhibits"][-1]["zone"]) == ("candidate", "America/New_York")
+    assert "with the year first" in chatbio("case", "messages", CASE, "--since", "1/4/2024").err

@@ -3,6 +3,7 @@
 from chatbio.report import wording
 from chatbio.report.measures import MEASURES
 from chatbio.results import Outcome, Ranked
+from chatbio.text.alphabet import folded
 from chatbio_gui.views.results.finding import outcome_icon
 from chatbio_gui.views.results.tab import Reading, Tab
 from chatbio_gui.widgets.basics import choice, column, label, row, search_box
@@ -66,12 +67,12 @@ class OverviewTab(Tab):
         self._narrow()
 
     def _narrow(self) -> None:
-        sought, outcome, names = self.filter.text().casefold(), self.outcome.currentData(), self.reading.run.candidates
+        sought, outcome, names = folded(self.filter.text()), self.outcome.currentData(), self.reading.run.candidates
         kept = [
             at
             for at, finding in enumerate(self._findings)
             if outcome in ("", finding.outcome)
-            and (sought in finding.text.casefold() or sought in names[finding.scores.argmax()].casefold())
+            and (sought in folded(finding.text) or sought in folded(names[finding.scores.argmax()]))
         ]
         self.table.set_rows(kept)
         self.count.setText(f"{len(kept):,} of {len(self._findings):,}. Double-click one to read it.")

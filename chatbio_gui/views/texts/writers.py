@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from chatbio.model import Role
 from chatbio.report.wording import listed
 from chatbio.store import Suggestion, WriterInfo
+from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted
 from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import brief_period, period
@@ -120,8 +121,8 @@ class WritersPanel(QWidget):
         return [writer.id for writer in self.table.selected_rows()]
 
     def _list(self) -> None:
-        wanted = self._search.text().casefold()
-        found = [w for w in self._writers if any(wanted in name.casefold() for name in (w.name, *w.aliases))]
+        wanted = folded(self._search.text())
+        found = [w for w in self._writers if any(wanted in folded(name) for name in (w.name, *w.aliases))]
         self.table.update_rows(found, lambda writer: writer.id)
 
     def _toggle(self, writer: WriterInfo) -> None:

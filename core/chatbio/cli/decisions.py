@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -27,7 +27,8 @@ class Marking(StrEnum):
 
 
 def _moment(text: str) -> date:
-    return datetime.fromisoformat(text) if ":" in text else date.fromisoformat(text)
+    time = opt.time_typed(text)
+    return time if ":" in text else time.date()
 
 
 Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A writer; may be repeated.")]

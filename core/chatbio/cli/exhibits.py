@@ -74,7 +74,7 @@ def retype(
     path: opt.CaseFile,
     sender: Annotated[str, typer.Option(metavar="NAME", help="Who sent it.")],
     image: Annotated[Path | None, typer.Option(metavar="PATH", help="The screenshot, kept as the exhibit.")] = None,
-    time: Annotated[datetime | None, typer.Option(parser=datetime.fromisoformat, metavar="ISO-8601")] = None,
+    time: Annotated[datetime | None, typer.Option(parser=opt.time_typed, metavar="ISO-8601")] = None,
     questioned: Annotated[bool, typer.Option("--questioned", help="Make it a questioned text.")] = False,
 ) -> None:
     """Add a retyped text, read from standard input."""
@@ -116,7 +116,7 @@ def exhibit(
     with opt.open_case(path) as case:
         info = case.exhibits.get(number)
         if zone is not None:
-            case.exhibits.set_zone(number, zone)
+            case.exhibits.set_zone(number, opt.zone_typed(zone))
         given = {"source": source, "received": received, "extraction": extraction}
         if changed := {name: text for name, text in given.items() if text is not None}:
             case.exhibits.describe(number, **{name: getattr(info, name) for name in given} | changed)

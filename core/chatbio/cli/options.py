@@ -3,9 +3,11 @@
 import os
 import sys
 from collections.abc import Sequence
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
+from zoneinfo import available_timezones
 
 import typer
 
@@ -64,6 +66,21 @@ Columns = Annotated[
 ]
 
 
+def time_typed(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        raise typer.BadParameter(
+            f"“{text}” is not a date with the year first. Write it as 2024-03-01 or 2024-03-01T18:30."
+        ) from None
+
+
+def zone_typed(text: str) -> str:
+    """In any letter case. A name that is no zone is left for the case to refuse."""
+    wanted = text.strip().replace(" ", "_").casefold()
+    return wanted and next((zone for zone in available_timezones() if zone.casefold() == wanted), text)
+
+
 def pairs(texts: Sequence[str] | None, option: str) -> dict[str, str]:
     found = {}
     for text in texts or ():
@@ -120,7 +137,7 @@ def reading_options(
     mapping = pairs(columns, "--column")
     for field in mapping.keys() - set(FIELDS):
         raise SettingError(f"--column knows no field “{field}”. The fields are {', '.join(FIELDS)}.")
-    return Options(format, encoding, date_order.value if date_order else None, zone, sheet, mapping)
+    return Options(format, encoding, date_order.value if date_order else None, zone_typed(zone), sheet, mapping)
 
 
 def warn_about(preview: "Preview") -> None:

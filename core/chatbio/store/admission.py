@@ -1,6 +1,7 @@
 """Writing new exhibits, with their senders and records, into a case."""
 
 import hashlib
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
@@ -70,7 +71,7 @@ class _Identities:
             self._remember(NewSender(label, identifier, bool(stated)), writer)
 
     def add(self, sender: NewSender, exhibit: int, exhibit_name: str) -> int:
-        writer = self._by_identifier.get(sender.identifier) or (sender.joins and self._by_name.get(sender.label))
+        writer = self._by_identifier.get(sender.identifier) or (sender.joins and self._by_name.get(_key(sender)))
         if not writer:
             writer, self._next_writer = self._next_writer, self._next_writer + 1
             name = unused_name(sender.label or NO_SENDER, exhibit_name, self._names)
@@ -90,7 +91,12 @@ class _Identities:
         if sender.identifier:
             self._by_identifier.setdefault(sender.identifier, writer)
         if sender.stated:
-            self._by_name.setdefault(sender.label, writer)
+            self._by_name.setdefault(_key(sender), writer)
+
+
+def _key(sender: NewSender) -> str:
+    """macOS codes the accents in a folder's name differently from those in a file's text."""
+    return unicodedata.normalize("NFC", sender.label)
 
 
 def _store(

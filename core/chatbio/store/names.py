@@ -5,6 +5,7 @@ from itertools import count
 
 from chatbio.errors import CaseError
 from chatbio.store.sql import Sql
+from chatbio.text.alphabet import folded
 
 _BLIND_LETTERS = {"writers": "K", "questioned": "Q"}
 _MOST_LISTED = 5
@@ -29,7 +30,7 @@ def blind_labels(sql: Sql) -> dict[str, str]:
 def id_of(sql: Sql, table: str, name: str) -> int:
     names = shown_names(sql, table)
     exact = [key for key, other in names.items() if other == name]
-    found = exact or [key for key, other in names.items() if other.casefold() == name.casefold()]
+    found = exact or [key for key, other in names.items() if folded(other) == folded(name.strip())]
     if len(found) != 1:
         kind = "writer" if table == "writers" else "questioned text"
         raise CaseError(f"The case has no {kind} named “{name}”. It has: {some_of(names.values()) or 'none'}.")

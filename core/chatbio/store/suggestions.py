@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from chatbio.store.names import shown_names
 from chatbio.store.sql import Row, Sql
 from chatbio.store.types import OWNER, ExhibitInfo, Suggestion
+from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted
 
 _FEWEST_COPIES = 2
@@ -45,7 +46,7 @@ def _by_name(senders: Sequence[Row]) -> Iterator[tuple[set[int], str]]:
             if _NUMBER.fullmatch(text):
                 alike["number", re.sub(r"\D", "", text)[-_SUBSCRIBER_DIGITS:]].add(writer)
         if label != OWNER:
-            alike["name", " ".join(label.casefold().split())].add(writer)
+            alike["name", " ".join(folded(label).split())].add(writer)
     for (kind, _), writers in alike.items():
         yield writers, f"they have the same {kind}"
 

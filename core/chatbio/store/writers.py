@@ -14,6 +14,7 @@ from chatbio.store.selection import CURRENT
 from chatbio.store.sql import AMONG, Row, Sql, as_json
 from chatbio.store.suggestions import suggest
 from chatbio.store.types import NOTHING_LEFT, Status, Suggestion, WriterInfo
+from chatbio.text.alphabet import folded
 
 _ROLE_WORDS = {Role.CANDIDATE: "a candidate", Role.REFERENCE: "a reference writer", Role.IGNORED: "ignored"}
 
@@ -70,9 +71,7 @@ class Writers:
                 tallies[writer].append(tuple(tally))
         infos = [_info(key, identity, tallies[key], blind) for key, identity in writers.items()]
         shown = [info for info in infos if info.id in named or info.messages or info.questioned]
-        return (
-            sorted(shown, key=lambda info: info.id) if blind else sorted(shown, key=lambda info: info.name.casefold())
-        )
+        return sorted(shown, key=lambda info: info.id) if blind else sorted(shown, key=lambda info: folded(info.name))
 
     def names(self) -> dict[int, str]:
         with self._database.read() as sql:
