@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from chatbio_gui import pages
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _WORTH_ASKING = 30  # seconds of unfinished work that a stray click should not throw away
 # Built early, one at a time, because building a page and showing it in one go is a noticeable stall.
-_AHEAD = ("Texts", "Analyse", "Results", "Report")
+_AHEAD = ("Texts", "Analyse", "Results", "Report", "Exhibits", "Search", "Studies", "Case")
 _HELP = {
     "Case": "case-file.md",
     "Exhibits": "importing.md",
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         whole = row(self._rail, right)
         whole.setSpacing(0)
         self.setCentralWidget(holder(whole))
-        self.setMinimumSize(1040, 600)
+        self.setMinimumSize(1020, 600)
         self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
@@ -123,6 +123,10 @@ class MainWindow(QMainWindow):
         from chatbio_gui.dialogs.manual import FIRST_PAGE, Manual
 
         (self.findChild(Manual) or Manual(self)).open_page(_HELP.get(self.session.page, FIRST_PAGE))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._rail.fit(self.width())
+        super().resizeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_local_paths(event.mimeData())))

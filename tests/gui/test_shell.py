@@ -15,6 +15,7 @@ from chatbio_gui.cases import recent
 from chatbio_gui.dialogs.manual import Manual, folder
 from chatbio_gui.pages import STEPS
 from chatbio_gui.widgets.figure import FigureView
+from chatbio_gui.widgets.rail import Rail
 from gui.driving import answer, dialog, drop, press, saving_to, settle, tick_candidates, trigger, words_on
 
 
@@ -165,3 +166,13 @@ def test_help_shows_every_page_of_the_manual(window):
         manual.contents.setCurrentRow(row)
         assert len(manual.browser.toPlainText()) > 200
     manual.close()
+
+
+def test_a_narrow_window_gives_the_room_of_the_rail_to_the_page(window):
+    rail, widths = window.findChild(Rail), []
+    for width in (1280, 1020):
+        window.resize(width, 700)
+        settle(window)
+        widths.append(rail.width())
+    assert widths[1] < widths[0] / 2
+    assert "Results" in [each.accessibleName() for each in rail.findChildren(QAbstractButton)]

@@ -77,9 +77,9 @@ class EvidencePane(QWidget):
             def shown(span: Span) -> str:
                 return wording.ABSENT if (found := value(span)) is None else wording.per_thousand(found)
 
-            title = self.fontMetrics().elidedText(one_line(writer, 30), Qt.TextElideMode.ElideRight, 56)
+            title = self.fontMetrics().elidedText(one_line(writer, 30), Qt.TextElideMode.ElideRight, 46)
             tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"
-            return Column(title, value, tip, shown, width=74, numeric=True)
+            return Column(title, value, tip, shown, width=64, numeric=True)
 
         return [
             Column(
@@ -87,7 +87,7 @@ class EvidencePane(QWidget):
                 lambda span: span.weight,
                 MEASURES["weight"].explanation,
                 lambda span: f"{'▲ +' if span.weight > 0 else '▼ −'}{abs(span.weight):#.2g}".rstrip("."),
-                width=84,
+                width=78,
                 style=weight,
             ),
             Column("Passage", lambda span: text[span.start : span.end], stretch=True),

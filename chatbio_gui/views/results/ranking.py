@@ -61,7 +61,7 @@ class Ranking(TableView[Ranked]):
         scale, in_figures = self.run.request.scale, partial(ratio_and_interval, weakened=self.weakened)
         return [
             *columns,
-            Column("◂ against · for ▸", lambda row: row.log10_lr, _BAR_TIP, in_figures, stretch=True),
+            Column("against · for", lambda row: row.log10_lr, _BAR_TIP, in_figures, stretch=True),
             Column(
                 "Likelihood ratio (interval)",
                 lambda row: f"{in_figures(row)}, {wording.ratio_words(row.log10_lr, scale)}",
