@@ -2,6 +2,7 @@ import math
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from chatbio.evaluation.findings import weakened
 from chatbio.model import ENFSI_SCALE, Request
 from chatbio.report import wording
-from chatbio.results import Finding, Outcome, Rate, Reason, Run
+from chatbio.results import Finding, Outcome, Rate, Reason, Run, Split, SplitBy, Validation
 
 RUN = Run(Request(), ("Ann", "Ben", "Cem"), ("Ref",), (), (), ())
 
@@ -111,3 +112,11 @@ def test_only_a_weak_ratio_is_called_weak(ratio, more, cause):
 def test_a_weakened_ratio_is_not_put_down_to_validation(reason):
     [caution] = wording.cautions(RUN, weakened(finding(Outcome.CANDIDATE, 600), reason))
     assert caution.endswith("weakened: they are kept within 1/5 to 5.")
+
+
+@pytest.mark.parametrize(("chance", "explained"), [(1 / 3, False), (0.42, True)])
+def test_a_chance_above_one_in_the_candidates_is_explained(chance, explained):
+    validation = Validation(500, 5, Rate(1, 0.9, 1, 30), chance, 1, 0, np.ones(3), (), None)
+    said = wording.held_back(replace(RUN, split=Split(SplitBy.DAY, 2)), validation)
+    assert "divided by day; of the parts, 2 were held back" in said
+    assert ("more often than once in 3" in said) == explained
