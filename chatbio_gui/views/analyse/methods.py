@@ -10,7 +10,7 @@ from chatbio.errors import SettingError
 from chatbio.methods import METHOD_NAMES, method_class
 from chatbio.methods.base import Method
 from chatbio.model import MethodChoice, Request
-from chatbio.report.wording import listed
+from chatbio.text.plural import listed
 from chatbio_gui.dialogs import files
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon

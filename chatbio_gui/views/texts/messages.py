@@ -7,9 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QSplitter, QWidget
 
-from chatbio.report.wording import listed
 from chatbio.store import MessageRow, QuestionedInfo, Selection, Status, WriterInfo
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import moment
 from chatbio_gui.models.messages import MessageRows

@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from chatbio.model import Role
-from chatbio.report.wording import listed
 from chatbio.store import Suggestion, WriterInfo
 from chatbio.text.alphabet import folded
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import brief_period, period
 from chatbio_gui.session import Session

@@ -25,8 +25,9 @@ from chatbio.importers.formats.grids import OLE_SIGNATURE
 from chatbio.importers.formats.mail import eml, mbox, msg
 from chatbio.importers.records import CHAT, DOCUMENT, EMAIL, Exhibit, Reading, Reason
 from chatbio.importers.senders import rename
-from chatbio.importers.source import Source, some
+from chatbio.importers.source import Source
 from chatbio.progress import SILENT, Progress
+from chatbio.text.plural import listed
 
 
 class _Format(NamedTuple):
@@ -152,9 +153,11 @@ def _account(source: Source) -> None:
     if not kept:
         raise _nothing_kept(source)
     if not_understood:
-        source.warn(f"Not understood, and left out: {some(not_understood)}.")
+        source.warn(f"Not understood, and left out: {listed(not_understood)}.")
     if undecoded:
-        source.warn(f"Characters that could not be decoded, now or earlier, are shown as \ufffd in {some(undecoded)}.")
+        source.warn(
+            f"Characters that could not be decoded, now or earlier, appear as \ufffd in {listed(undecoded)}."
+        )
     guessed = reading.encoding and not source.options.encoding and not reading.encoding.startswith("utf")
     if guessed and not source.data.isascii():
         source.warn(f"The encoding was taken to be {reading.encoding}. Choose another if accented letters look wrong.")

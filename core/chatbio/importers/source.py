@@ -117,8 +117,3 @@ class Source:
         self.reading.encoding = self.encoding
         # What cannot be decoded stays visible as U+FFFD, and the finished reading warns of it.
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, "replace", newline="")
-
-
-def some(locators: Sequence[str]) -> str:
-    """The first few of a list, for a warning."""
-    return ", ".join(locators[:3]) + (f" and {len(locators) - 3:,} more" if len(locators) > 3 else "")

@@ -8,7 +8,8 @@ from functools import cache
 
 from chatbio.importers.phrases import DIRECTION_MARKS, lists, pattern, phrases
 from chatbio.importers.records import DateOrder, Record
-from chatbio.importers.source import Source, some
+from chatbio.importers.source import Source
+from chatbio.text.plural import listed
 
 Day = dict[DateOrder, datetime]  # what a written date means in each order that makes sense of it
 
@@ -162,7 +163,7 @@ def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], 
 
 def warn_of_undated(source: Source, records: Sequence[Record]) -> None:
     if undated := [record.locator for record in records if record.time is None and record.reason is None]:
-        source.warn(f"The date or time was not understood, and is left empty, at {some(undated)}.")
+        source.warn(f"The date or time was not understood, and is left empty, at {listed(undated)}.")
 
 
 def _midnight(year: str, month: str, day: str) -> datetime | None:

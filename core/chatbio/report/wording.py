@@ -6,12 +6,11 @@ is the writer. All of it is plain text.
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from chatbio.model import Question, VerbalScale
 from chatbio.results import Finding, Linking, Outcome, Ranked, Rate, Reason, Run, SplitBy, Timeline, Validation
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 ABSENT = "–"
 # Ratios are stored in single precision, where log10(100) may come back a little under 2.
@@ -49,12 +48,6 @@ SPLITS = {
     SplitBy.DOCUMENT: "by document",
     SplitBy.BLOCK: "into contiguous blocks",
 }
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def percent(share: float) -> str:

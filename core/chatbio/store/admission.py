@@ -14,10 +14,10 @@ from chatbio.store.change import Change, now, tracked_rows
 from chatbio.store.clock import check_zone
 from chatbio.store.duplicates import find_copies
 from chatbio.store.marks import pack_cuts, question
-from chatbio.store.names import some_of, unused_name
+from chatbio.store.names import unused_name
 from chatbio.store.sql import AMONG, Row, as_json
 from chatbio.store.types import ExhibitInfo, NewExhibit, NewRecord, NewSender, Status
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 from chatbio.text.words import count_words
 
 BLOCK = 10_000
@@ -51,7 +51,7 @@ def admit(change: Change, exhibits: Sequence[NewExhibit], progress: Progress) ->
         question(change, [key for (key,) in change.many("id", source, rows[0][6], as_json(identities.questioned))])
     find_copies(change, progress.part(0.85, 1))
     named = [f"{info.number} ({info.name}, SHA-256 {info.sha256})" for info in infos]
-    change.summary = f"Imported {counted(done, 'record')} as exhibit{'s' * (len(infos) > 1)} {some_of(named)}"
+    change.summary = f"Imported {counted(done, 'record')} as exhibit{'s' * (len(infos) > 1)} {listed(named)}"
     return infos
 
 

@@ -16,12 +16,11 @@ from chatbio.store.admission import BLOCK, sealed
 from chatbio.store.change import Key, decode_changes, entry_hash, tracked_rows
 from chatbio.store.codec import material_blobs
 from chatbio.store.connection import connect, migrate
-from chatbio.store.names import some_of
 from chatbio.store.runs import StoredRun, StoredStudy
 from chatbio.store.schema import TRACKED
 from chatbio.store.sql import Row, Sql
 from chatbio.store.types import ExhibitInfo, Issued
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 T = TypeVar("T")
 _Tables = dict[str, dict[Key, Row]]
@@ -125,7 +124,7 @@ def _tables(sql: Sql, logged: _Tables) -> Iterator[str]:
 
 
 def _subject(table: str, keys: list[Key]) -> str:
-    return f"{_SUBJECTS[table]} {some_of([str(key).replace('/', ' ', table == 'items') for key in keys])}"
+    return f"{_SUBJECTS[table]} {listed([str(key).replace('/', ' ', table == 'items') for key in keys])}"
 
 
 def _messages(sql: Sql, logged: _Tables, progress: Progress) -> Iterator[str]:

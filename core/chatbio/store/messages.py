@@ -10,11 +10,11 @@ from chatbio.store.change import DECISION
 from chatbio.store.clock import read_clock
 from chatbio.store.database import Database
 from chatbio.store.marks import Mark, copies_of, marks_of, pack_cuts, put_marks, question, unpack_cuts
-from chatbio.store.names import checked_name, distinct, id_of, shown_names, some_of
+from chatbio.store.names import checked_name, distinct, id_of, shown_names
 from chatbio.store.selection import CURRENT, selected
 from chatbio.store.sql import AMONG, Sql, as_json
 from chatbio.store.types import NOTHING_LEFT, Cut, MessageRow, QuestionedInfo, Selection, Status
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 BY_THE_ANALYST = "by the analyst"
 EVERYTHING = Selection()
@@ -183,10 +183,10 @@ def _described(sql: Sql, selection: Selection) -> str:
     """The selection in words, for the log, which holds no evidence."""
     names = shown_names(sql, "writers")
     parts = {
-        "message": some_of([str(key) for key in selection.ids]),
-        "by": some_of([names.get(key, str(key)) for key in selection.writers]),
-        "exhibit": some_of([str(number) for number in selection.exhibits]),
-        "in": some_of(selection.questioned),
+        "message": listed([str(key) for key in selection.ids]),
+        "by": listed([names.get(key, str(key)) for key in selection.writers]),
+        "exhibit": listed([str(number) for number in selection.exhibits]),
+        "in": listed(selection.questioned),
         "from": selection.since,
         "to": selection.until,
         "found by": selection.search and "a search",

@@ -1,14 +1,14 @@
 """The names that a case gives out, and keeping them apart."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Container, Iterable
 from itertools import count
 
 from chatbio.errors import CaseError
 from chatbio.store.sql import Sql
 from chatbio.text.alphabet import folded
+from chatbio.text.plural import listed
 
 _BLIND_LETTERS = {"writers": "K", "questioned": "Q"}
-_MOST_LISTED = 5
 
 
 def is_blind(sql: Sql) -> bool:
@@ -33,7 +33,7 @@ def id_of(sql: Sql, table: str, name: str) -> int:
     found = exact or [key for key, other in names.items() if folded(other) == folded(name.strip())]
     if len(found) != 1:
         kind = "writer" if table == "writers" else "questioned text"
-        raise CaseError(f"The case has no {kind} named “{name}”. It has: {some_of(names.values()) or 'none'}.")
+        raise CaseError(f"The case has no {kind} named “{name}”. It has: {listed(names.values()) or 'none'}.")
     return found[0]
 
 
@@ -52,11 +52,6 @@ def unused_name(name: str, qualifier: str, taken: Container[str]) -> str:
         return name
     qualified = (f"{name} ({qualifier}{f', {number}' if number > 1 else ''})" for number in count(1))
     return next(other for other in qualified if other not in taken)
-
-
-def some_of(names: Collection[str]) -> str:
-    first = [name for name, _ in zip(names, range(_MOST_LISTED), strict=False)]
-    return ", ".join(first) + (f" and {len(names) - len(first):,} more" if len(names) > len(first) else "")
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:

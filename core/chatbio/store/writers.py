@@ -9,12 +9,13 @@ from chatbio.model import Role
 from chatbio.store.change import DECISION, Change, tracked_rows
 from chatbio.store.clock import read_clock
 from chatbio.store.database import Database
-from chatbio.store.names import checked_name, distinct, id_of, is_blind, shown_names, some_of, unused_name
+from chatbio.store.names import checked_name, distinct, id_of, is_blind, shown_names, unused_name
 from chatbio.store.selection import CURRENT
 from chatbio.store.sql import AMONG, Row, Sql, as_json
 from chatbio.store.suggestions import suggest
 from chatbio.store.types import NOTHING_LEFT, Status, Suggestion, WriterInfo
 from chatbio.text.alphabet import folded
+from chatbio.text.plural import listed
 
 _ROLE_WORDS = {Role.CANDIDATE: "a candidate", Role.REFERENCE: "a reference writer", Role.IGNORED: "ignored"}
 
@@ -143,7 +144,7 @@ class Writers:
 def _rows(change: Change, ids: Sequence[int]) -> list[Row]:
     rows = tracked_rows(change, "writers", list(ids))
     if missing := [str(key) for key in ids if key not in rows]:
-        raise CaseError(f"The case has no writer with the number {some_of(missing)}.")
+        raise CaseError(f"The case has no writer with the number {listed(missing)}.")
     return [rows[key] for key in dict.fromkeys(ids)]
 
 
@@ -153,7 +154,7 @@ def _senders(sql: Sql, writers: Sequence[int]) -> list[Row]:
 
 def _listed(sql: Sql, ids: Sequence[int]) -> str:
     names = shown_names(sql, "writers")
-    return some_of([names[key] for key in ids])
+    return listed([names[key] for key in ids])
 
 
 def _info(key: int, identity: Identity, tallies: Sequence[Row], blind: bool) -> WriterInfo:

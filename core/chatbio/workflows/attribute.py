@@ -9,8 +9,8 @@ from chatbio.importers import Options, Reason
 from chatbio.importers.records import CHAT, DOCUMENT
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
-from chatbio.report.wording import listed
 from chatbio.store import Case
+from chatbio.text.plural import listed
 from chatbio.workflows.intake import Preview, preview, take_in
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from chatbio.errors import SettingError
 from chatbio.model import Material, Role
 from chatbio.progress import SILENT, Progress
-from chatbio.report.wording import listed, per_thousand, percent
+from chatbio.report.wording import per_thousand, percent
 from chatbio.results import Cell, Study, Table
 from chatbio.store import Marker
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 from chatbio.workflows.search import Found, Index, Kind, Query, Tally
 
 PARTS = 10

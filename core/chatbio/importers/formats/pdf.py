@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from chatbio.importers.formats.text import add_document
 from chatbio.importers.records import Reason
-from chatbio.importers.source import Source, join_surrogates, some
+from chatbio.importers.source import Source, join_surrogates
+from chatbio.text.plural import listed
 
 _PDFIUM = threading.Lock()  # the library may be used by one thread at a time
 _JOINED_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
@@ -39,7 +40,7 @@ def read(source: Source) -> None:
             "has no text layer: it is a scan or a picture. Run it through OCR and check the result, or retype the text."
         )
     if blank:
-        source.warn(f"Pages with no text layer, which may be scans, were not read: {some(blank)}.")
+        source.warn(f"Pages with no text layer, which may be scans, were not read: {listed(blank)}.")
     body = _without_running_heads(source, pages)
     text = _unwrap(body)
     if joins := text.count(_JOINED_HYPHEN):

@@ -18,8 +18,9 @@ from chatbio.importers.formats.grids import (
 from chatbio.importers.phrases import phrases
 from chatbio.importers.records import Reason, Record, Table
 from chatbio.importers.senders import OWNER, Senders
-from chatbio.importers.source import Source, some, unix_lines
+from chatbio.importers.source import Source, unix_lines
 from chatbio.importers.times import DATE, set_times
+from chatbio.text.plural import listed
 
 _DATE = re.compile(DATE)
 _PARTY = re.compile(r"^(From|To): *(.*)", re.MULTILINE)
@@ -169,7 +170,7 @@ def _read_rows(source: Source, sheet: _Sheet, service: str) -> None:
         stamps.append(_stamp(cells.get("date", "").strip(), cells.get("time", "").strip()))
     _mark_recovered(records, stamps, recovered)
     if alike := senders.alike():
-        source.warn(f"Some senders differ only in letter case: {some(alike)}. Merge them if they are one person.")
+        source.warn(f"Some senders differ only in letter case: {listed(alike)}. Merge them if they are one person.")
     set_times(source, records, stamps, f"{sheet.heading('date')} {sheet.heading('time')}")
 
 

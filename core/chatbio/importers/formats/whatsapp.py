@@ -15,8 +15,9 @@ from chatbio.importers.formats.whatsapp_order import check_order
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Exhibit, Reason, Record, Sender
 from chatbio.importers.senders import Senders
-from chatbio.importers.source import Source, some
+from chatbio.importers.source import Source
 from chatbio.importers.times import Day, choose_order, parse_clock, parse_day, warn_of_undated
+from chatbio.text.plural import listed
 
 _IOS_NAME = "_chat.txt"
 _MEDIA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|\d{8}-")
@@ -85,7 +86,9 @@ def read(source: Source) -> None:
     _set_times(source, records[len(records) - len(days) :], days, clocks)
     _warn_of_repeats(source)
     if pasted := [record.locator for record in records if record.spans and record.spans[-1].reason is Reason.QUOTE]:
-        source.warn(f"Lines from another chat, and all below them in the same message, are excluded at {some(pasted)}.")
+        source.warn(
+            f"Lines from another chat, and all below them in the message, are excluded at {listed(pasted)}."
+        )
     if any(0.99 * ceiling <= len(records) <= 1.01 * ceiling for ceiling in _EXPORT_CEILINGS):
         source.warn("WhatsApp ends an export at about this many messages, so older ones may be missing.")
 
@@ -164,4 +167,4 @@ def _warn_of_repeats(source: Source) -> None:
             copies[record.text].append(record)
     repeated = [same[0].locator for same in copies.values() if len(same) > 3 and len({r.sender for r in same}) > 1]
     if repeated:
-        source.warn(f"Several senders repeat the text at {some(repeated)} exactly. Exclude it if WhatsApp wrote it.")
+        source.warn(f"Several senders repeat the text at {listed(repeated)} exactly. Exclude it if WhatsApp wrote it.")

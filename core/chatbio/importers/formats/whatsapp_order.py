@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from chatbio.importers.records import Reason, Record
-from chatbio.importers.source import Source, some
+from chatbio.importers.source import Source
+from chatbio.text.plural import listed
 
 _CLOCK_CHANGE = timedelta(hours=1)
 _LONGEST_PASTE = 200  # messages; a longer stretch is rather a second export joined to the first
@@ -38,9 +39,11 @@ def check_order(source: Source, records: list[Record]) -> None:
             doubtful.append(messages[start].locator)
             messages[start].flag = "out of order"
     if pasted:
-        source.warn(f"Older lines seem to have been pasted in at {some(pasted)}, and are excluded as quotes.")
+        source.warn(f"Older lines seem to have been pasted in at {listed(pasted)}, and are excluded as quotes.")
     if doubtful:
-        source.warn(f"Time jumps back at {some(doubtful)}. Check whether messages were pasted there from another chat.")
+        source.warn(
+            f"Time jumps back at {listed(doubtful)}. Check whether lines were pasted in from another chat."
+        )
 
 
 def _resumption(times: list[datetime], start: int) -> int:

@@ -6,9 +6,8 @@ from chatbio.report import wording
 from chatbio.report.blocks import Line, Mark, Piece, Signature
 from chatbio.report.draft import Draft, moment
 from chatbio.report.parts import method, results, titles
-from chatbio.report.wording import listed
 from chatbio.results import Level, SplitBy
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 _STANDING = (
     "Writing style is not unique to a person, and an account or a telephone is not a person. The analysis compares "

@@ -8,9 +8,9 @@ from chatbio.report.blocks import Callout, Contents, Fields, Line, Mark, Piece, 
 from chatbio.report.draft import Draft, day, paragraphs
 from chatbio.report.legible import shortened
 from chatbio.report.parts import results, titles
-from chatbio.report.wording import listed, percent
+from chatbio.report.wording import percent
 from chatbio.results import Level, Outcome, Rate, Run
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 _MOST_ON_TITLE_PAGE = 5
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions

@@ -7,9 +7,9 @@ from chatbio.report.blocks import Column, Mark, Text, marked
 from chatbio.report.dossier import Exhibit
 from chatbio.report.draft import Draft, day, moment, number
 from chatbio.report.parts import titles
-from chatbio.report.wording import ABSENT, listed
+from chatbio.report.wording import ABSENT
 from chatbio.results import Level, Profile
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 
 def exhibits(draft: Draft) -> None:

@@ -6,8 +6,8 @@ from chatbio.errors import MaterialError
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Role
 from chatbio.progress import SILENT, Progress
-from chatbio.report.wording import listed
 from chatbio.results import Map, Study
+from chatbio.text.plural import listed
 from chatbio.workflows.explore.map import draw_map
 from chatbio.workflows.explore.markers import contrast
 from chatbio.workflows.fitness.cleaning import clean

@@ -9,7 +9,7 @@ from chatbio.model import Message, Role, Writer
 from chatbio.results import Check, Level, Profile
 from chatbio.text.corpus import HOLE
 from chatbio.text.words import count_words, script
-from chatbio.workflows.fitness.checks import ENOUGH_WRITERS, listed
+from chatbio.workflows.fitness.checks import ENOUGH_WRITERS, quoted
 
 SCRIPT_NAMES = {"Cjk": "Chinese or Japanese", "Hiragana": "Chinese or Japanese", "Katakana": "Chinese or Japanese"}
 FEW_WORDS = 20  # too few to tell a script by
@@ -97,17 +97,17 @@ def _sharing(
     unfair, checks = [], []
     for kind, names in texts.items():
         have = [p.name for p in rivals if not kinds(p) or set(kinds(p)) & set(kind)]
-        what = f"the {subject.lower()} of {listed(names)} ({', '.join(kind)})"
+        what = f"the {subject.lower()} of {quoted(names)} ({', '.join(kind)})"
         advice = f"Add known texts of that {subject.lower()} for every writer."
         if not have:
             finding = f"No candidate has known text in {what}. The validation may overstate how well the method does."
             checks.append(Check(subject, Level.WARNING, finding, advice))
         elif len(have) <= len(rivals) / 2 and len(have) < ENOUGH_WRITERS:
             unfair += names
-            finding = f"Known text in {what} exists only for {listed(have)}, which alone could decide the ranking."
+            finding = f"Known text in {what} exists only for {quoted(have)}, which alone could decide the ranking."
             checks.append(Check(subject, Level.WARNING, f"{finding} No likelihood ratio is given.", advice))
         elif lacking := [p.name for p in rivals if not set(kinds(p) or kind) & set(kind)]:
-            finding = f"There is no known text in {what} for {listed(lacking)}, who may rank too low."
+            finding = f"There is no known text in {what} for {quoted(lacking)}, who may rank too low."
             checks.append(Check(subject, Level.WARNING, finding, advice))
     if texts and not checks:
         checks.append(Check(subject, Level.FINE, f"No difference of {subject.lower()} was found between the texts."))
@@ -123,5 +123,5 @@ def _period(candidates: Sequence[Profile], asked: Sequence[Profile]) -> list[Che
     far = [name for name, first, last in dated if max(latest_start - last, first - earliest_end) > LONG_AGO]
     if not far:
         return [Check("Period", Level.FINE, "The dated known and questioned texts lie within two years of each other.")]
-    finding = f"The known text of {listed(far)} lies more than two years from a questioned text, and habits change."
+    finding = f"The known text of {quoted(far)} lies more than two years from a questioned text, and habits change."
     return [Check("Period", Level.WARNING, finding, "Add known texts from the time of the questioned text.")]
