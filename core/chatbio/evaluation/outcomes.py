@@ -14,8 +14,8 @@ from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
 # Shares of the trials. Fresh outsiders are named up to twice as often, the more so in a large gallery, whose
-# few near twins the trials seldom meet. So the first share falls as the candidates grow, to 2% at 400.
-FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 5, 0.1
+# few near twins the trials seldom meet. So the first share falls as the candidates grow, to 1.5% at 400.
+FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 10, 0.2
 WRONG_ATTRIBUTIONS = 0.03
 FALSE_AMONG_CANDIDATES = 0.1
 MOST_OUTSIDERS = 0.3
