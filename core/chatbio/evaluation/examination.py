@@ -38,26 +38,31 @@ class Examination:
     def open_set(self) -> bool:
         return len(self.gallery.writers) >= OPEN_SET_WRITERS
 
-    def trials(self, method: Method, progress: Progress) -> dict[int, Trials]:
-        """The method's scores for the held-out texts, by length band."""
+    def score(self, method: Method, progress: Progress) -> tuple[Floats, dict[int, Trials]]:
+        """Fit the method and score the questioned texts. Copies fitted on the folds score the trials, by length."""
 
-        def score(job: tuple[Fold, Progress]) -> Floats:
+        def scores_of(job: tuple[Fold | None, Progress]) -> Floats:
             fold, step = job
+            if fold is None:
+                method.fit(self.gallery, step.part(0, 0.6))
+                return method.score(self.gallery.corpus.questioned, step.part(0.6, 1))
             fitted = replace(method).fit(fold.gallery, step.part(0, 0.6))
             return fold.widened(fitted.score(fold.trials.texts, step.part(0.6, 1)), len(self.gallery.writers))
 
-        if not self.held_out:
-            return {}
-        scores = np.vstack(in_threads(score, progress.together(self.held_out)))
+        jobs = progress.together([*self.held_out, None])
+        # A gallery with one fold is large: each fit fills the cores, and two would double the memory.
+        *held_out, questioned = in_threads(scores_of, jobs) if len(self.held_out) > 1 else map(scores_of, jobs)
+        return questioned, self._trials(np.vstack(held_out)) if held_out else {}
+
+    def _trials(self, scores: Floats) -> dict[int, Trials]:
         authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])
         leads = wording_leads(self.resemblance.trial_wording, scores.argmax(axis=1))
         trials = Trials(scores, authors, units, leads, self.gallery.candidates)
         return {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
 
-    def validate(self, method: Method, progress: Progress) -> tuple[list[Validation], dict[int, Standard | Reason]]:
-        """The method's figures and, for each band, the standard for its texts or the reason why there is none."""
-        trials = self.trials(method, progress)
-        found = in_threads(lambda band: self._validate(trials[band], band, method.seed), trials)
+    def validate(self, trials: dict[int, Trials], seed: int) -> tuple[list[Validation], dict[int, Standard | Reason]]:
+        """A method's figures and, for each band, the standard for its texts or the reason why there is none."""
+        found = in_threads(lambda band: self._validate(trials[band], band, seed), trials)
         standards = dict.fromkeys(self.bands.tolist(), self._obstacle or Reason.TOO_LITTLE_KNOWN_TEXT)
         return [v for v, _ in found if v], standards | dict(zip(trials, (s for _, s in found), strict=True))
 

@@ -14,8 +14,8 @@ from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
 # Shares of the trials. Fresh outsiders are named up to twice as often, the more so in a large gallery, whose
-# few near twins the trials seldom meet. So the first share falls as the candidates grow, to 1.5% at 400.
-FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 10, 0.2
+# few near twins the trials seldom meet. So the first share falls as the candidates grow, to 1% at 400.
+FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 10, 0.3
 WRONG_ATTRIBUTIONS = 0.03
 FALSE_AMONG_CANDIDATES = 0.1
 MOST_OUTSIDERS = 0.3
@@ -77,7 +77,7 @@ def threshold(winners: Winners, candidates: int, writers: int) -> float:
     naming = np.where(winners.candidate, confidence, -np.inf)
     return max(
         # An outsider is as likely to be taken for any one writer as for another, so every trial helps to set this.
-        _exceeded_by(confidence[outside], min(allowed / candidate_share, MOST_OUTSIDERS)),
+        _tail(confidence[outside], min(allowed / candidate_share, MOST_OUTSIDERS)),
         # That fails if the candidates resemble each other more than the reference writers, which this one notices.
         _exceeded_by(naming[outside & winners.by_candidate], FALSE_AMONG_CANDIDATES),
         _exceeded_by(np.where(winners.right, -np.inf, naming)[winners.by_candidate & ~outside], WRONG_ATTRIBUTIONS),
@@ -87,6 +87,17 @@ def threshold(winners: Winners, candidates: int, writers: int) -> float:
 
 def _exceeded_by(values: Floats, share: float) -> float:
     return float(np.sort(values)[-1 - int(share * len(values))]) if len(values) else -np.inf
+
+
+def _tail(values: Floats, share: float) -> float:
+    """The value that a small share exceeds, by count or by an exponential tail if that is lower.
+
+    The topmost trials are those of a writer or two, often one who has a second account in the gallery.
+    """
+    if share >= 0.05 or len(values) < 100:
+        return _exceeded_by(values, share)
+    nearer, further = np.quantile(values, [0.85, 0.95])
+    return min(float(further + (further - nearer) * np.log(0.05 / share) / np.log(3)), _exceeded_by(values, share))
 
 
 def _mostly_right(confidence: Floats, right: NDArray[np.bool_], wrong: Floats) -> float:

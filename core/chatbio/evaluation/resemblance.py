@@ -29,7 +29,7 @@ SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its co
 UNUSUAL, FOREIGN = 4.5, 7.0
 LEAST_DEVIATIONS = (0.05, 0.05, 0.05, 0.25, 0.25)  # of each surface measure
 # With too few writers to measure outsiders, nothing else stands between a changed manner and a wrong name.
-WORDING_DEVIATIONS = {True: 3.0, False: 2.0}
+WORDING_DEVIATIONS = {True: 3.0, False: 1.8}
 
 
 @dataclass(frozen=True, eq=False)

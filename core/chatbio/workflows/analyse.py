@@ -78,12 +78,9 @@ def analyse(
 
 
 def _apply(method: Method, examination: Examination, fitness: Fitness, progress: Progress) -> MethodResult:
-    """Validate a method, then fit it on the whole gallery and judge the questioned texts."""
-    gallery, folds = examination.gallery, len(examination.held_out)
-    share = folds / (folds + 1)
-    validations, standards = examination.validate(method, progress.part(0, share, f"Validating {method.name}"))
-    progress = progress.part(share, 1, f"Scoring with {method.name}")
-    scores = method.fit(gallery, progress.part(0, 0.7)).score(gallery.corpus.questioned, progress.part(0.7, 1))
+    """Fit a method on the whole gallery, validate it, and judge the questioned texts."""
+    scores, trials = examination.score(method, progress.part(0, 1, f"Validating and scoring with {method.name}"))
+    validations, standards = examination.validate(trials, method.seed)
     barred = dict.fromkeys(fitness.incomparable, Reason.UNLIKE) | dict.fromkeys(fitness.duplicated, Reason.DUPLICATE)
     findings = judge([text.name for text in fitness.material.questioned], scores, standards, barred, examination)
     settings = {setting.name: getattr(method, setting.name) for setting in method.settings()}
