@@ -6,7 +6,7 @@ from chatbio.errors import MaterialError
 from chatbio.model import Material, Role
 
 # Measured with the default methods on galleries of chat.
-BYTES_A_CHARACTER = 90
+BYTES_A_CHARACTER = 100
 BYTES_A_SCORE = 40  # of one questioned text for one writer, with its ratios
 MOST_CHARACTERS = 2_000_000_000  # offsets are 32-bit
 
