@@ -124,7 +124,6 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
 
     ratios = np.einsum("pi,pi->p", pairs.features, refitted[groups[pairs.trials]]) / LN10
     bounds = supported_bounds(ratios, pairs.same, pairs.weights, len(trials))
-    bounded = np.clip(ratios, *bounds)
 
     first = scores.argmax(axis=1)
     confidence, values = Confidence.of(scores * factor, trials.authors)
@@ -137,29 +136,37 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     least_wording = least_wording_lead(trials.wording[right & supported], open_set)
     named = candidate & supported & (values > thresholds[groups]) & (trials.wording >= least_wording)
 
+    calibration = Calibration(factor, open_set, used, coefficients, covariance, bounds)
+    standard = Standard(calibration, confidence, threshold(winners, *sizes), least_wording)
+    return standard, _figures(trials, pairs, np.clip(ratios, *bounds), bounds, named, right)
+
+
+def _figures(
+    trials: Trials,
+    pairs: Pairs,
+    ratios: Floats,
+    bounds: tuple[float, float],
+    named: NDArray[np.bool_],
+    right: NDArray[np.bool_],
+) -> RatioValidation:
+    inside, clusters = trials.inside, trials.clusters
+    by_members = inside & (trials.authors < trials.candidates)
     shares = (np.arange(TIPPETT_POINTS) + 0.5) / TIPPETT_POINTS
     same, different = (
-        np.quantile(bounded[kind], shares, weights=pairs.weights[kind], method="inverted_cdf")
+        np.quantile(ratios[kind], shares, weights=pairs.weights[kind], method="inverted_cdf")
         for kind in (pairs.same, ~pairs.same)
     )
-    return Standard(
-        Calibration(factor, open_set, used, coefficients, covariance, bounds),
-        confidence,
-        threshold(winners, *sizes),
-        least_wording,
-    ), (
-        RatioValidation(
-            cllr=measures.cllr(bounded, pairs.same, pairs.weights),
-            cllr_min=measures.cllr_min(bounded, pairs.same, pairs.weights),
-            bounds=bounds,
-            same_writer=same,
-            different_writer=different,
-            same_writer_trials=int(inside.sum()),
-            different_writer_trials=int(np.isfinite(scores).sum() - inside.sum()),
-            named_right=measures.rate((named & right)[by_members], clusters[by_members]),
-            named_wrong=measures.rate((named & ~right)[by_members], clusters[by_members]),
-            outsider_named=measures.rate(named[~inside], clusters[~inside]) if open_set else None,
-        )
+    return RatioValidation(
+        cllr=measures.cllr(ratios, pairs.same, pairs.weights),
+        cllr_min=measures.cllr_min(ratios, pairs.same, pairs.weights),
+        bounds=bounds,
+        same_writer=same,
+        different_writer=different,
+        same_writer_trials=int(inside.sum()),
+        different_writer_trials=int(np.isfinite(trials.scores).sum() - inside.sum()),
+        named_right=measures.rate((named & right)[by_members], clusters[by_members]),
+        named_wrong=measures.rate((named & ~right)[by_members], clusters[by_members]),
+        outsider_named=None if inside.all() else measures.rate(named[~inside], clusters[~inside]),
     )
 
 
