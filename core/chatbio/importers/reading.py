@@ -155,9 +155,7 @@ def _account(source: Source) -> None:
     if not_understood:
         source.warn(f"Not understood, and left out: {listed(not_understood)}.")
     if undecoded:
-        source.warn(
-            f"Characters that could not be decoded, now or earlier, appear as \ufffd in {listed(undecoded)}."
-        )
+        source.warn(f"Characters that could not be decoded, now or earlier, appear as \ufffd in {listed(undecoded)}.")
     guessed = reading.encoding and not source.options.encoding and not reading.encoding.startswith("utf")
     if guessed and not source.data.isascii():
         source.warn(f"The encoding was taken to be {reading.encoding}. Choose another if accented letters look wrong.")

@@ -86,9 +86,7 @@ def read(source: Source) -> None:
     _set_times(source, records[len(records) - len(days) :], days, clocks)
     _warn_of_repeats(source)
     if pasted := [record.locator for record in records if record.spans and record.spans[-1].reason is Reason.QUOTE]:
-        source.warn(
-            f"Lines from another chat, and all below them in the message, are excluded at {listed(pasted)}."
-        )
+        source.warn(f"Lines from another chat, and all below them in the message, are excluded at {listed(pasted)}.")
     if any(0.99 * ceiling <= len(records) <= 1.01 * ceiling for ceiling in _EXPORT_CEILINGS):
         source.warn("WhatsApp ends an export at about this many messages, so older ones may be missing.")
 

@@ -41,9 +41,7 @@ def check_order(source: Source, records: list[Record]) -> None:
     if pasted:
         source.warn(f"Older lines seem to have been pasted in at {listed(pasted)}, and are excluded as quotes.")
     if doubtful:
-        source.warn(
-            f"Time jumps back at {listed(doubtful)}. Check whether lines were pasted in from another chat."
-        )
+        source.warn(f"Time jumps back at {listed(doubtful)}. Check whether lines were pasted in from another chat.")
 
 
 def _resumption(times: list[datetime], start: int) -> int:
