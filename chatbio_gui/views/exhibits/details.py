@@ -133,6 +133,6 @@ class ExhibitDetails(Card):
         def write(_: Progress) -> None:
             data = case.exhibits.data(exhibit.number)
             write_atomically(path, data)
-            case.report.record_export(None, path.name, data)
+            case.report.record_export(None, path)
 
         self._session.run("Saving the copy", write, lambda _: self._session.notify(f"Saved {path.name}."))

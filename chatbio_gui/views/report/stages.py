@@ -99,6 +99,6 @@ class Stages(QWidget):
             def write(_: Progress) -> None:
                 data = report.pdf(issued.number)
                 write_atomically(path, data)
-                report.record_export(issued.run, path.name, data)
+                report.record_export(issued.run, path)
 
             self._session.run("Saving the copy", write, lambda _: self._session.notify(f"Saved {path}."))

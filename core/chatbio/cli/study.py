@@ -216,4 +216,4 @@ def _save(case: "Case", path: Path, data: bytes) -> None:
     from chatbio.report.files import write_atomically
 
     write_atomically(path, data)
-    case.report.record_export(None, path.name, data)
+    case.report.record_export(None, path)

@@ -49,7 +49,7 @@ def export(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS,
         data = to_json(results, progress=progress) if suffix == ".json" else to_csv(results_table(results))
     progress.report(1)
     write_atomically(path, data)
-    case.report.record_export(run, path.name, data)
+    case.report.record_export(run, path)
 
 
 def preview(case: Case, run: int, options: ReportOptions = _DEFAULTS, progress: Progress = SILENT) -> bytes:
