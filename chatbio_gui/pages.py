@@ -11,17 +11,18 @@ class Step(NamedTuple):
     name: str  # the page is the class <name>Page of the module views.<name>
     icon: str
     tip: str
+    manual: str = ""  # the page of the manual that F1 opens
 
 
 STEPS = (
-    Step("Case", "case", "The case's details, passphrase, integrity check and audit log"),
-    Step("Exhibits", "exhibits", "Take in chats, e-mails and documents"),
-    Step("Texts", "texts", "Tick the candidates and mark what is questioned"),
-    Step("Analyse", "analyse", "Put the question, and see whether the material is fit for it"),
-    Step("Results", "results", "The findings, and the evidence for and against"),
-    Step("Search", "search", "Search all texts, and keep markers of your own"),
-    Step("Studies", "studies", "Experiments on the known texts"),
-    Step("Report", "report", "Write, preview and export the report"),
+    Step("Case", "case", "The case's details, passphrase, integrity check and audit log", "case-file.md"),
+    Step("Exhibits", "exhibits", "Take in chats, e-mails and documents", "importing.md"),
+    Step("Texts", "texts", "Tick the candidates and mark what is questioned", "first-case.md"),
+    Step("Analyse", "analyse", "Put the question, and see whether the material is fit for it", "fitness.md"),
+    Step("Results", "results", "The findings, and the evidence for and against", "reading-a-result.md"),
+    Step("Search", "search", "Search all texts, and keep markers of your own", "search.md"),
+    Step("Studies", "studies", "Experiments on the known texts", "studies.md"),
+    Step("Report", "report", "Write, preview and export the report", "report.md"),
 )
 
 

@@ -6,10 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from chatbio.errors import Cancelled
 from chatbio.progress import Progress
+
+# Seconds since the event loop last turned. Beyond the second it is waiting for something, perhaps for this very worker.
+_LATE, _BLOCKED = 0.02, 0.2
 
 
 @dataclass(eq=False)
@@ -25,9 +28,14 @@ class Task:
     stage: str = ""
     started: float = field(default_factory=time.monotonic)
 
-    def perform(self) -> Any:
+    def perform(self, give_way: Callable[[], None]) -> Any:
+        def cancelled() -> bool:
+            if not self.cancelled:
+                give_way()
+            return self.cancelled
+
         self.started = time.monotonic()
-        progress = Progress(self._advance, lambda: self.cancelled)
+        progress = Progress(self._advance, cancelled)
         progress.check()
         return self.work(progress)
 
@@ -52,9 +60,14 @@ class Worker(QObject):
         self._pool = ThreadPoolExecutor(threads, "chatbio")
         self.tasks: dict[Task, Future[Any]] = {}
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._turned = 0.0
+        self._pulse = QTimer(self, interval=8, timerType=Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(self._note_turn)
 
     def start(self, task: Task) -> None:
-        self.tasks[task] = self._pool.submit(task.perform)
+        self._note_turn()
+        self._pulse.start()
+        self.tasks[task] = self._pool.submit(task.perform, self._give_way)
         self.tasks[task].add_done_callback(lambda _: self._returned.emit(task))
 
     def discard(self, task: Task) -> None:
@@ -74,6 +87,16 @@ class Worker(QObject):
 
     def shut_down(self) -> None:
         self._pool.shutdown()
+
+    def _note_turn(self) -> None:
+        self._turned = time.monotonic()
+        if not self.tasks:
+            self._pulse.stop()
+
+    def _give_way(self) -> None:
+        """On a worker. A window that shares the interpreter's lock takes three times as long to build or paint."""
+        while _LATE < time.monotonic() - self._turned < _BLOCKED:
+            time.sleep(0.002)
 
     def _deliver(self, task: Task) -> None:
         if (future := self.tasks.pop(task, None)) is None:

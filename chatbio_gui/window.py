@@ -25,17 +25,6 @@ if TYPE_CHECKING:
     from chatbio.store import Case
 
 _WORTH_ASKING = 30  # seconds of unfinished work that a stray click should not throw away
-# Built early, one at a time, because building a page and showing it in one go is a noticeable stall.
-_AHEAD = ("Texts", "Analyse", "Results", "Report", "Exhibits", "Search", "Studies", "Case")
-_HELP = {
-    "Case": "case-file.md",
-    "Exhibits": "importing.md",
-    "Analyse": "fitness.md",
-    "Results": "reading-a-result.md",
-    "Search": "reading-a-result.md",
-    "Studies": "studies.md",
-    "Report": "report.md",
-}
 
 
 class MainWindow(QMainWindow):
@@ -70,7 +59,7 @@ class MainWindow(QMainWindow):
         self.session.page_wanted.connect(self.open_page)
         self.session.changed.connect(self._name_window)
         self.cases.opened.connect(self.use)
-        self._ahead = QTimer(self, interval=400)
+        self._ahead = QTimer(self, interval=100)
         self._ahead.timeout.connect(self._build_ahead)
         self.use(None)
 
@@ -122,7 +111,8 @@ class MainWindow(QMainWindow):
     def open_help(self) -> None:
         from chatbio_gui.dialogs.manual import FIRST_PAGE, Manual
 
-        (self.findChild(Manual) or Manual(self)).open_page(_HELP.get(self.session.page, FIRST_PAGE))
+        page = next((step.manual for step in pages.STEPS if step.name == self.session.page), FIRST_PAGE)
+        (self.findChild(Manual) or Manual(self)).open_page(page)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rail.fit(self.width())
@@ -166,11 +156,12 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def _build_ahead(self) -> None:
-        unbuilt = [name for name in _AHEAD if name not in self._pages]
-        if unbuilt and self.session.has_case:
-            self._page(unbuilt[0]).ensurePolished()
-        else:
+        """One page in each pause, because building a page and showing it in one go is a noticeable stall."""
+        unbuilt = [step.name for step in pages.STEPS if step.name not in self._pages]
+        if not unbuilt or not self.session.has_case:
             self._ahead.stop()
+        elif not self.session.busy:
+            self._page(unbuilt[0]).ensurePolished()
 
     def _name_window(self) -> None:
         title = self.session.case.settings.details().title or "Untitled case" if self.session.has_case else ""

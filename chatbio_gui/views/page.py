@@ -42,7 +42,7 @@ class Page(QWidget):
         self._layout.setContentsMargins(24, 16, 24, 16)
         self._layout.setSpacing(14)
         self.setLayout(self._layout)
-        session.changed.connect(self._case_changed)
+        session.changed.connect(self.case_changed)
 
     def refresh(self) -> None:
         """Show the case as it now is."""
@@ -65,7 +65,7 @@ class Page(QWidget):
             self._stale = False
             self.refresh()
 
-    def _case_changed(self) -> None:
+    def case_changed(self) -> None:
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()

@@ -1,10 +1,14 @@
-"""Times the window on a large case: python tests/benchmarks/window.py chat403.jsonl.gz
+"""Times the window on the demo and on a large case: python tests/benchmarks/window.py chat403.jsonl.gz [PART ...]
 
-The real window is driven through import, analysis, a study and export, on the display if there is one. Each step is
-timed until the window is idle, a search box's delay of 0.2 s included. `stall` is the longest time for which the event
-loop did not turn; `busy stall` counts only the processor time spent in it, and so leaves out other programs' load.
+The real window is driven, on the display if there is one. With `--keep FOLDER` the large case stays there, and a later
+call can run single parts on it: `--keep FOLDER search pages`.
+
+Each step is timed until the window is idle, a search box's delay of 0.2 s included. `stall` is the longest time for
+which the event loop did not turn; `busy stall` counts only the processor time spent in it, and so leaves out other
+programs' load.
 """
 
+import argparse
 import gzip
 import json
 import os
@@ -20,13 +24,17 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from chatbio_gui import app
 from chatbio_gui.dialogs import files
+from chatbio_gui.pages import STEPS
+from chatbio_gui.views.report.page import KINDS
+from chatbio_gui.widgets.figure import FigureView
 from gui.driving import choose, drop, press, saving_to, settle
 
 QUESTIONED = 10
+PARTS = ("start", "demo", "import", "search", "cancel", "analyse", "concordance", "pages", "export", "study")
 START = """
 from PySide6.QtWidgets import QApplication
 from chatbio_gui.app import start
@@ -39,11 +47,11 @@ def time_start():
     began = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", START], stdout=subprocess.PIPE) as process:
         assert process.stdout.readline().strip() == b"True"
-        print(f"{'start to a usable window':<30}{time.perf_counter() - began:8.3f} s", flush=True)
+        print(f"{'start to a usable window':<44}{time.perf_counter() - began:8.3f} s", flush=True)
 
 
 @contextmanager
-def timed(window, name):
+def timed(window, name, done=None):
     moments = []
 
     def tick():
@@ -54,14 +62,18 @@ def timed(window, name):
     timer.start()
     tick()
     yield
-    settle(window, 3600)
+    if done:
+        wait(3600, done)
+        QApplication.processEvents()
+    else:
+        settle(window, 3600)
     tick()
     timer.stop()
     assert not window.banner.text(), window.banner.text()
     gaps = [(b[0] - a[0], min(b[0] - a[0], b[1] - a[1])) for a, b in pairwise(moments)]
     wall, cpu = (last - first for first, last in zip(moments[0], moments[-1], strict=True))
     stall, busy = (1000 * max(each) for each in zip(*gaps, strict=True))
-    print(f"{name:<30}{wall:8.3f} s  cpu {cpu:7.3f} s  stall {stall:5.0f} ms  busy stall {busy:5.0f} ms", flush=True)
+    print(f"{name:<44}{wall:8.3f} s  cpu {cpu:7.3f} s  stall {stall:5.0f} ms  busy stall {busy:5.0f} ms", flush=True)
 
 
 def split(corpus, folder):
@@ -84,88 +96,167 @@ def take_in(window, path, role):
         press(window, "Add to the case")
 
 
+def wait(seconds, done=lambda: False):
+    deadline = time.monotonic() + seconds
+    while not done() and time.monotonic() < deadline:
+        QApplication.processEvents()
+        time.sleep(0.003)
+
+
 def cancel(window, name, start, after):
     start()
-    deadline = time.monotonic() + after
-    while window.session.work.tasks and time.monotonic() < deadline:
-        QApplication.processEvents()
-        time.sleep(0.005)
+    wait(after, lambda: not window.session.work.tasks)
     if not window.session.work.tasks:
         print(f"{name} ended within {after} s, before it could be cancelled")
         return
     began = time.perf_counter()
     window.task_bar.cancel.click()
-    while window.session.work.tasks:
-        QApplication.processEvents()
-        time.sleep(0.003)
-    print(f"{f'cancel {name} after {after} s':<30}{time.perf_counter() - began:8.3f} s", flush=True)
+    wait(3600, lambda: not window.session.work.tasks)
+    print(f"{f'cancel {name} after {after} s':<44}{time.perf_counter() - began:8.3f} s", flush=True)
     settle(window)
 
 
-def export(window, name, path):
-    with timed(window, f"preview {name}"):
-        page = window.open_page("Report")
-    with saving_to(path), timed(window, f"export {name}"):
-        page.export_pdf.click()
+def rest(window):
+    """The pause in which a person reads the page, and the window gets ready for what may come next."""
+    with timed(window, "a pause, and the work done ahead in it"):
+        settle(window)
+        wait(2)
 
 
-def browse(window):
-    path = window.session.case.path
+def open_case(window, folder):
     window.use(None)
-    with timed(window, "open the case"):
-        window.cases.open(path)
+
+    def shown():
+        """Until the first page is filled, while a run's concordances are still being prepared."""
+        return not window.session.busy or (window.session.page == "Results" and window.open_page("Results").reading)
+
+    with timed(window, "open the case", shown):
+        window.cases.open(max(folder.glob("ChatBio/Case*.chatbio"), key=os.path.getmtime))
+
+
+def search(window, folder):
+    open_case(window, folder)
+    page = window.open_page("Search")
+    with timed(window, "first search, without a pause", lambda: page.concordance.lines.rows):
+        page.sought.setText("I think")
+    open_case(window, folder)
+    rest(window)
+    with timed(window, "first search, after the pause"):
+        page = window.open_page("Search")
+        page.sought.setText("I think")
+    assert page.concordance.lines.rows
+    with timed(window, "search for “e”"):
+        page.sought.setText("e")
     texts = window.open_page("Texts")
     settle(window)
     with timed(window, "search the messages"):
         texts.messages.filters.search.setText("I think")
-    with timed(window, "index for the Search page"):
-        search = window.open_page("Search")
-    with timed(window, "search with rates"):
-        search.sought.setText("I think")
 
 
-def read_results(window):
+def analyse(window):
+    with timed(window, "check the fitness"):
+        page = window.open_page("Analyse")
+    with timed(window, "analyse"):
+        page.start.click()
+
+
+def concordance(window, folder):
+    open_case(window, folder)
     finding = window.open_page("Results").open_tab("Finding")
+    for at, name in enumerate(("first concordance, without a pause", "a concordance")):
+        with timed(window, name):
+            finding.evidence.spans.select(at)
+        assert finding.drawer.concordance.lines.rows
+
+
+def show_pages(window):
+    for step in STEPS:
+        with timed(window, step.name):
+            page = window.open_page(step.name)
+        for tabs in filter(QTabWidget.isVisible, page.findChildren(QTabWidget)):
+            for at in range(1, tabs.count()):
+                with timed(window, f"{step.name}: {tabs.tabText(at)}"):
+                    tabs.setCurrentIndex(at)
+
+
+def export(window, folder):
+    report = window.open_page("Report")
     settle(window)
-    with timed(window, "a concordance"):
-        finding.evidence.spans.select(0)
-    assert finding.drawer.isVisible()
+    for kind, suffix in KINDS.items():
+        with saving_to(folder / f"report{suffix}"), timed(window, f"export: {kind}"):
+            report.export(kind)
+    figure = window.open_page("Results").open_tab("Map").findChild(FigureView)
+    settle(window)
+    for suffix in (".svg", ".pdf", ".png"):
+        with saving_to(folder / f"map{suffix}"), timed(window, f"export: the map as {suffix}"):
+            figure.save()
+    messages = window.open_page("Texts").messages
+    messages.filters.reset()
+    settle(window)
+    with saving_to(folder / "messages.csv"), timed(window, "export: the table of all messages"):
+        messages.table.export()
 
 
-def main(corpus, folder):
-    time_start()
-    split(corpus, folder)
+def demo(window, folder):
+    (folder / "ChatBio" / "Demo case.chatbio").unlink(missing_ok=True)
+    with timed(window, "open the demo"):
+        window.cases.open_demo()
+    rest(window)
+    analyse(window)
+    show_pages(window)
+    export(window, folder)
+    window.use(None)
+
+
+def main(corpus, parts, folder):
+    if "start" in parts:
+        time_start()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     files.documents = lambda: folder
     window = app.start(QApplication([]))
     window.resize(1280, 720)
     QTest.qWaitForWindowExposed(window)
-    with timed(window, "open the demo"):
-        window.cases.open_demo()
-    with timed(window, "analyse the demo"):
-        window.open_page("Analyse").start.click()
-    export(window, "the demo's PDF", folder / "demo.pdf")
-    window.use(None)
-
-    take_in(window, folder / "known.jsonl", "All senders are candidates")
-    take_in(window, folder / "questioned.jsonl", "All of it is questioned")
-    browse(window)
-    with timed(window, "check the fitness"):
-        analyse = window.open_page("Analyse")
-    for after in (1, 5, 12):
-        cancel(window, "analysis", window.open_page("Analyse").start.click, after)
-    with timed(window, "analyse"):
-        analyse.start.click()
-    read_results(window)
-    export(window, "the report", folder / "report.pdf")
-    with timed(window, "20 s of a study"):
-        cancel(window, "study", window.open_page("Studies").start.click, 20)
+    wait(1)
+    if "demo" in parts:
+        demo(window, folder)
+    if "import" in parts:
+        split(corpus, folder)
+        take_in(window, folder / "known.jsonl", "All senders are candidates")
+        take_in(window, folder / "questioned.jsonl", "All of it is questioned")
+    elif set(parts) - {"start", "demo"}:
+        open_case(window, folder)
+        rest(window)
+    if "search" in parts:
+        search(window, folder)
+    if "cancel" in parts:
+        for after in (1, 5, 12):
+            cancel(window, "analysis", window.open_page("Analyse").start.click, after)
+    if "analyse" in parts:
+        analyse(window)
+    if "concordance" in parts:
+        concordance(window, folder)
+    if "pages" in parts:
+        show_pages(window)
+    if "export" in parts:
+        export(window, folder)
+    if "study" in parts:
+        with timed(window, "20 s of a study"):
+            cancel(window, "study", window.open_page("Studies").start.click, 20)
     window.close()
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}; all if none is named")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER")
+    arguments = parser.parse_intermixed_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part called {', '.join(unknown)}")
     if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        main(arguments.corpus, arguments.parts or PARTS, folder)

@@ -26,7 +26,7 @@ from chatbio_gui.widgets.basics import (
     set_options,
 )
 
-_KINDS = {
+KINDS = {
     "PDF report": ".pdf",
     "Word document": ".docx",
     "Results as a spreadsheet": ".csv",
@@ -40,7 +40,7 @@ class ReportPage(Page):
         self.run = choice("Run to report", {}, self.refresh)
         self.run.setMinimumContentsLength(26)
         self._latest = 0
-        others = [action(self, f"{kind}…", partial(self.export, kind)) for kind in list(_KINDS)[1:]]
+        others = [action(self, f"{kind}…", partial(self.export, kind)) for kind in list(KINDS)[1:]]
         self.export_pdf = button("Export PDF…", self.export, "export", primary=True, tip="Ctrl+E")
         self._tools = (self.run, menu_button("Other formats", others), self.export_pdf)
         for widget in self._tools:
@@ -101,7 +101,7 @@ class ReportPage(Page):
         case, number, options = self.session.case, self.run.currentData(), self.options.value()
         # A pseudonymised report should not carry the case's title out in its file name.
         name = "Report" if options.pseudonymised else f"Report {case.settings.details().title}"
-        if (path := files.save_as(self, "Export", name, {kind: _KINDS[kind], **_KINDS})) is None:
+        if (path := files.save_as(self, "Export", name, {kind: KINDS[kind], **KINDS})) is None:
             return
 
         def work(progress: Progress) -> None:

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _KINDS = {"Anywhere": "text", "Whole words": "word", "Regular expression": "pattern"}
 _LONGEST = 500  # characters
+_QUIET = 1000  # milliseconds without a change, after which the index is built ahead of need
 
 
 class SearchPage(Page):
@@ -82,28 +83,43 @@ class SearchPage(Page):
         self.body.addLayout(fields)
         self.body.addLayout(main, 1)
         self._show(self._hint)
+        self._quiet = after_pause(self, self._prepare, _QUIET)
+        self._quiet.start()
 
     def refresh(self) -> None:
         self.markers.refresh()
-        if self._lookup:
-            self._lookup.cancel(self)
-            self._lookup.close()
         if self.session.case.settings.blind():
             self._show(self._busy)  # what is on show may bear names
-        self._lookup = Lookup(self.session, self._index)
+        self._lookup = self._lookup or Lookup(self.session, self._index)
         self._search()
 
     def reveal(self, target: object) -> None:
         self._recall(Marker("", str(target), match_case=True))
+
+    def case_changed(self) -> None:
+        if self._lookup:
+            self._lookup.cancel(self)
+            self._lookup.close()
+        self._lookup = None
+        self._quiet.start()
+        super().case_changed()
+
+    def _prepare(self) -> None:
+        if self._lookup is None and self.session.busy:
+            self._quiet.start()
+        elif self._lookup is None:
+            self._lookup = Lookup(self.session, self._index)
 
     def _index(self, progress: Progress) -> "Index":
         """On a worker. The case gives out the same material until that changes."""
         from chatbio.workflows.search import Index
 
         material = self.session.case.material(progress)
-        if self._indexed is None or self._indexed[0] is not material:
-            self._indexed = material, Index.of(material, progress)
-        return self._indexed[1]
+        indexed = self._indexed
+        if indexed is None or indexed[0] is not material:
+            indexed = self._indexed = None  # so that two never fill the memory together
+            indexed = self._indexed = material, Index.of(material, progress)
+        return indexed[1]
 
     def _marker(self) -> Marker:
         kind, match_case = self.kind.currentData(), self.match_case.isChecked()
