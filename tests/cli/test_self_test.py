@@ -9,7 +9,7 @@ import pytest
 from chatbio.methods import METHOD_NAMES
 from chatbio.workflows import self_test
 
-# Python runs this at every start, so it also watches the window's process.
+# Python runs this at every start, so it also watches the window's process and the typesetter's.
 WATCHER = """
 import os, sys
 
@@ -27,7 +27,8 @@ def watched(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WATCHER)
     (tmp_path / "home").mkdir()
     log = tmp_path / "events"
-    environment = os.environ | {"PYTHONPATH": str(tmp_path), "WATCHED": str(log)}
+    path = os.pathsep.join(filter(None, (str(tmp_path), os.environ.get("PYTHONPATH"))))
+    environment = os.environ | {"PYTHONPATH": path, "WATCHED": str(log)}
     environment["XDG_CONFIG_HOME"] = str(tmp_path / "home")
 
     def python(*arguments):
@@ -48,7 +49,8 @@ def test_the_whole_product_passes_without_opening_a_socket(watched, tmp_path):
     for check in ("importers", "PDF", "DOCX", "window", *(f"method {name}" for name in METHOD_NAMES)):
         assert f"passed  {check} " in done.stdout
     assert "scikit-learn" in done.stdout
-    assert events == ["started", "started"]
+    assert set(events) == {"started"}
+    assert len(events) > 2  # the command, the window and their typesetters
     assert not (tmp_path / "home" / "ChatBio").exists()
 
 

@@ -1,5 +1,6 @@
 """Users' text stays text, in any script."""
 
+import os
 import random
 import subprocess
 import sys
@@ -60,16 +61,18 @@ def test_any_characters_at_all_can_be_set():
     assert "The end" in docx_text(to_docx(document))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the fonts through fontconfig")
 def test_a_machine_without_fonts_prints_arabic_and_spells_chinese(tmp_path):
     script = f"""
-import datetime, functools, pathlib, typst
-typst.Fonts = functools.partial(typst.Fonts, include_system_fonts=False)
+import datetime, pathlib
 from chatbio.report import blocks, pdf
 text = tuple(blocks.Paragraph("", blocks.verbatim(letter)) for letter in "şж王ب")
 document = blocks.Document("Title", "", datetime.datetime(2024, 1, 1), "", "Draft", "a4", text)
 pathlib.Path({str(tmp_path / "out.pdf")!r}).write_bytes(pdf.to_pdf(document, b"{{}}"))
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    environment = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    subprocess.run([sys.executable, "-c", script], check=True, env=environment)
     text = text_of((tmp_path / "out.pdf").read_bytes())
     assert [letter for letter in ("ş", "ж", "ب", "[U+738B]") if letter not in text] == []
 

@@ -7,13 +7,16 @@ import sqlite3
 import threading
 from contextlib import closing
 
+import psutil
 import pytest
 
 from chatbio.errors import Cancelled, ExportError, SettingError
 from chatbio.model import Role
 from chatbio.progress import Progress
+from chatbio.report.fonts import FONT_FOLDER
 from chatbio.report.options import ReportOptions
 from chatbio.report.summary import summarise, to_json
+from chatbio.report.typesetter import typeset
 from chatbio.workflows.export import export, issue, preview
 from report.cases import pages, text_of
 
@@ -86,11 +89,36 @@ def test_cancelling_leaves_no_file_and_no_entry(case, tmp_path, stage):
     stages, entries = set(), case.log.entries()
     with pytest.raises(Cancelled):
         issue(case, 1, tmp_path / "out.pdf", progress=Progress(lambda _, now: stages.add(now), lambda: stage in stages))
-    for thread in threading.enumerate():
-        if thread.name.startswith("typesetter"):
-            thread.join()
     assert not (tmp_path / "out.pdf").exists()
     assert case.log.entries() == entries
+
+
+def test_cancelling_stops_the_typesetter_and_leaves_no_thread(case):
+    threads, others, seen = set(threading.enumerate()), set(psutil.Process().children()), set()
+
+    def typesetting():
+        seen.update(set(psutil.Process().children()) - others)
+        return bool(seen)
+
+    with pytest.raises(Cancelled):
+        preview(case, 1, progress=Progress(cancelled=typesetting))
+    assert not any(child.is_running() for child in seen)
+    assert set(threading.enumerate()) == threads
+
+
+@pytest.mark.parametrize(
+    ("template", "cause"), [("#panic(1)", "panicked"), ("#for _ in range(99999) [#lorem(999)]", "want of memory")]
+)
+def test_a_failure_of_the_typesetter_is_explained(template, cause):
+    others = set(psutil.Process().children())
+
+    def stop_it():  # as a system that is short of memory does
+        if cause == "want of memory":
+            for child in set(psutil.Process().children()) - others:
+                child.kill()
+
+    with pytest.raises(ExportError, match=cause):
+        typeset(template, FONT_FOLDER, b"{}", b"{}", Progress(cancelled=stop_it))
 
 
 def test_an_unknown_template_is_refused():
