@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from chatbio import __version__
 from chatbio_gui import theme
+from chatbio_gui.models.formats import zones
 from chatbio_gui.window import MainWindow
 
-# Loaded by a worker once the window is up, so that the first page of a case does not wait for them.
 _LIBRARY = ("chatbio.store", "chatbio.workflows.intake", "chatbio.workflows.fitness", "chatbio.workflows.studies")
 _LONG_PAUSE = 20  # seconds
 
@@ -38,8 +38,15 @@ def start(app: QApplication) -> MainWindow:
     window.show()
     app.processEvents()
     _collect_on_main_thread(window)
-    Thread(target=lambda: [import_module(name) for name in _LIBRARY], name="chatbio-imports").start()
+    Thread(target=_load_library, name="chatbio-imports").start()
     return window
+
+
+def _load_library() -> None:
+    """On a worker once the window is up, so that the first page of a case does not wait for it."""
+    for name in _LIBRARY:
+        import_module(name)
+    zones()
 
 
 def _collect_on_main_thread(window: MainWindow) -> None:

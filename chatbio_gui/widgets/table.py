@@ -18,11 +18,13 @@ from chatbio_gui.dialogs import files
 from chatbio_gui.models.rows import CellStyle, Column, Index, Row, RowsModel, cells, sorted_positions
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
-from chatbio_gui.widgets.basics import action
+from chatbio_gui.widgets.basics import action, one_line
 
 __all__ = ["CellStyle", "Column", "TableView"]
 
 _AT_ONCE = 2000  # longer tables are sorted and copied by a worker
+_SAMPLED = 30  # rows that decide a column's width
+_WIDEST = 320  # pixels
 
 
 class TableView(QTableView, Generic[Row]):
@@ -51,7 +53,6 @@ class TableView(QTableView, Generic[Row]):
         # A header that shares the table's selection asks about every selected row at each repaint.
         header.setSelectionModel(QItemSelectionModel(self._model, header))
         header.setMinimumSectionSize(48)
-        header.setResizeContentsPrecision(30)
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -262,5 +263,10 @@ class TableView(QTableView, Generic[Row]):
                 header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
             else:
                 header.setSectionResizeMode(at, QHeaderView.ResizeMode.Interactive)
-                title = self.fontMetrics().horizontalAdvance(column.title) + 24
-                header.resizeSection(at, column.width or min(max(self.sizeHintForColumn(at) + 12, title), 320))
+                header.resizeSection(at, column.width or self._width_of(column))
+
+    def _width_of(self, column: Column[Row]) -> int:
+        # Qt's own measure asks the style sheet about every cell, which takes many times as long.
+        rows = map(self._model.row, range(min(len(self.rows), _SAMPLED)))
+        texts = {column.title, *(one_line(column.shown(row), 80) for row in rows)}
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 26, _WIDEST)

@@ -1,6 +1,7 @@
 """The concordance of a piece of evidence, which opens in the place of another pane."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -11,9 +12,9 @@ from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.report.measures import KINDS
 from chatbio.report.wording import ngram_text
-from chatbio_gui.views.results.tab import Reading, titled
+from chatbio_gui.views.results.tab import Reading
 from chatbio_gui.views.search.concordance import Concordance
-from chatbio_gui.widgets.basics import column, label, one_line, quiet_button, row
+from chatbio_gui.widgets.basics import column, holder, label, one_line, quiet_button, row
 
 if TYPE_CHECKING:
     from chatbio.workflows.search import Found, Index, Tally
@@ -26,7 +27,6 @@ class Drawer(QStackedWidget):
         super().__init__()
         self._reading = reading
         self._sought = ""
-        self.concordance = Concordance(reading.session)
         self.title = label(style="strong", wrap=False)
         self.keep = quiet_button("Search…", self._search, "marker", "Refine this search, or keep it as a marker")
         close = quiet_button("", self.shut, "close", "Close the concordance (Esc)")
@@ -36,9 +36,18 @@ class Drawer(QStackedWidget):
         self._kind = label(style="muted")
         above = column(heading, self._kind)
         above.setSpacing(0)
-        self.addWidget(titled(above, self.concordance))
+        self._back = column(above)
+        self._back.setSpacing(4)
+        self.addWidget(holder(self._back))
         self._escape = QShortcut(QKeySequence.StandardKey.Cancel, tab, self.shut)
         self._escape.setEnabled(False)
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        """Built at the first click, as its tables are a third of the time that a tab takes to open."""
+        concordance = Concordance(self._reading.session)
+        self._back.addWidget(concordance, 1)
+        return concordance
 
     def open(self, typed: str, find: Callable[["Index"], "Found"], writers: Sequence[str], kind: str = "") -> None:
         """`typed` is the stretch as its writer typed it. These writers come first, then the others by their rate."""
