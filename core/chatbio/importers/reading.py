@@ -78,7 +78,7 @@ def read(exhibit: Exhibit, progress: Progress = SILENT) -> Reading:
     """Account for every record of an exhibit. One that holds nobody's words is refused, with the reason."""
     source = Source(exhibit, progress)
     zone = _checked_options(source)
-    if not source.data.strip():
+    if not source.data or source.data.isspace():
         raise source.refusal("is empty.")
     name = exhibit.options.format or recognised(source) or _plain_text(source)
     reading = source.reading

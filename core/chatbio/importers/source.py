@@ -2,6 +2,7 @@
 
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -22,8 +23,9 @@ ENCODINGS = (
 )
 HEAD_BYTES = 64_000
 _BLOCK_BYTES = 250_000
+_SAMPLE_BYTES = 200_000
+_PIECE_BYTES = 1_000
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
-_SAMPLED_RUNS = 10_000
 _LETTERS_TO_A_FAULT = 4  # text in another encoding, read as UTF-8, is mostly faults
 # IRC's colour and style codes would make a log pass for binary data.
 _IRC_CODES_AS_SPACES = bytes.maketrans(b"\x02\x03\x0f\x16\x1d\x1f", b" " * 6)
@@ -33,23 +35,35 @@ def detect_encoding(data: bytes) -> str:
     """The encoding of bytes that declare none; empty if they are not text."""
     import chardet
 
+    sample = _sample(data)
     found = chardet.detect(
-        data.translate(_IRC_CODES_AS_SPACES),
-        max_bytes=len(data) + 1,
+        sample.translate(_IRC_CODES_AS_SPACES),
+        max_bytes=_SAMPLE_BYTES,
         prefer_superset=False,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC,
         # Ordinary punctuation and Windows text are mistaken for these far more often than they occur.
         exclude_encodings=("utf-7", "hz", "mac-latin2", "mac-iceland", "mac-turkish"),
     )
     encoding = (found["encoding"] or "").lower()
-    return "utf-8" if encoding and not encoding.startswith("utf") and _is_damaged_utf8(data) else encoding
+    return "utf-8" if encoding and not encoding.startswith("utf") and _is_damaged_utf8(sample) else encoding
+
+
+def _sample(data: bytes) -> bytes:
+    """The opening of a file, and the later pieces that tell encodings apart: its first accent may come very late."""
+    pieces = (data[start : start + _PIECE_BYTES] for start in range(HEAD_BYTES, len(data), _PIECE_BYTES))
+    telling = islice((piece for piece in pieces if not piece.isascii()), _SAMPLE_BYTES // _PIECE_BYTES)
+    return b"".join([data[:HEAD_BYTES], *telling])
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
     """One stray byte, or a cut through the last letter, must not turn every other accented letter into two."""
-    runs = islice(_BEYOND_ASCII.finditer(data), _SAMPLED_RUNS)
-    letters = b" ".join(run[0] for run in runs).decode("utf-8", "replace").replace(" ", "")
+    letters = b" ".join(_BEYOND_ASCII.findall(data)).decode("utf-8", "replace").replace(" ", "")
     return len(letters) > _LETTERS_TO_A_FAULT * letters.count("\ufffd") > 0
+
+
+def in_blocks(data: bytes, overlap: int = 0) -> Iterator[bytes]:
+    """A pattern or parser holds the GIL for as long as it runs, so it is given a large file a block at a time."""
+    return (data[start : start + _BLOCK_BYTES + overlap] for start in range(0, len(data), _BLOCK_BYTES))
 
 
 def unix_lines(text: str) -> str:
@@ -84,6 +98,12 @@ class Source:
     def text(self) -> str:
         with self._open() as stream:
             return stream.read().lstrip("\ufeff")
+
+    def utf8(self) -> bytes:
+        """The text for a parser that takes UTF-8."""
+        with self._open() as stream:
+            blocks = [block.encode() for block in iter(lambda: stream.read(_BLOCK_BYTES), "")]
+        return b"".join(blocks).removeprefix(BOM_UTF8)
 
     def lines(self) -> Iterator[str]:
         """Each line with its own line end, without ever holding the whole text."""

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from chatbio.importers import limits
 from chatbio.importers.archives import Archive
 from chatbio.importers.formats.columns import find_columns
-from chatbio.importers.source import Source
+from chatbio.importers.source import Source, in_blocks
 
 TITLE_ROWS = 40  # how far down a header is looked for
 _DELIMITERS = ",;\t|"
 _XLS_STREAM = "Workbook".encode("utf-16-le")
+_FAR_CELL = re.compile(rb'<c r="([A-Z]{3})\d+"[^>/]*>')
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(limits.FILE_BYTES)
@@ -97,7 +98,11 @@ def workbook_grids(source: Source) -> Iterator[Grid]:
         for name in workbook.sheet_names:
             source.progress.check()
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
-            yield Grid(name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges if has_merges else ())
+            margin: list[object] = [""] * (
+                sheet.start[1] if sheet.start else 0
+            )  # the rows begin at the first used column
+            rows = [margin + row for row in sheet.iter_rows()]
+            yield Grid(name, rows, sheet.merged_cell_ranges if has_merges else ())
     except calamine.PasswordError as error:
         raise source.refusal("is protected by a password. Save a copy without it.") from error
     except calamine.CalamineError as error:
@@ -111,7 +116,7 @@ def _check_extent(source: Source, archive: Archive) -> None:
             continue
         sheet = archive.read(member)
         last_row = re.match(rb'<c r="[A-Z]+(\d+)"', sheet[sheet.rfind(b'<c r="', 0, sheet.rfind(b"</c>")) :][:30])
-        far_columns = set(re.findall(rb'<c r="([A-Z]{3})\d+"[^>/]*>', sheet))
+        far_columns = {column for block in in_blocks(sheet, overlap=200) for column in _FAR_CELL.findall(block)}
         width = max((int(column, 36) - int("AAA", 36) + 703 for column in far_columns), default=0)
         if last_row and int(last_row[1]) * width > limits.SHEET_CELLS:
             raise source.refusal(

@@ -20,7 +20,7 @@ def has_keys(source: Source, *keys: str) -> bool:
 
 def decode(source: Source, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(source.text(), type=shape)
+        return msgspec.json.decode(source.utf8(), type=shape)
     except msgspec.ValidationError as error:
         raise source.refusal(f"is JSON, but not laid out as this format is ({error}).") from error
     except DAMAGE as error:

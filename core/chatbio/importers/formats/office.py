@@ -1,10 +1,10 @@
 """Word and OpenDocument texts, as they read with their tracked changes accepted."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, fromstringlist
 
 from chatbio.importers.formats.text import add_document
-from chatbio.importers.source import Source
+from chatbio.importers.source import Source, in_blocks
 
 _WORD_SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "instrText", "delText"}
 _WORD_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
@@ -62,7 +62,7 @@ def _parse(source: Source, part: str) -> Element:
         raise source.refusal("is not a whole document of this kind. Open it in a word processor, and save it again.")
     source.progress.check()
     try:
-        return fromstring(source.archive.read(part))
+        return fromstringlist(list(in_blocks(source.archive.read(part))))
     except (ParseError, LookupError, ValueError) as error:
         raise source.refusal(f"is damaged ({error}). Open it in a word processor, and save it again.") from error
 

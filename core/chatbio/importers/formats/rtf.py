@@ -5,7 +5,7 @@ import re
 from striprtf.striprtf import rtf_to_text
 
 from chatbio.importers.formats.text import add_document
-from chatbio.importers.source import Source, join_surrogates
+from chatbio.importers.source import Source, in_blocks, join_surrogates
 
 _PICTURE_DATA = re.compile(r"(?:[\da-f]{64,}\r?\n?){2,}")
 _TOKEN = re.compile(r"\\(?:deleted(?![a-z])0?|plain(?![a-z])|\\|[{}])|[{}]")
@@ -22,9 +22,8 @@ def read(source: Source) -> None:
 
 
 def plain_text(source: Source, data: bytes) -> str:
-    # Most writers escape all that is not ASCII; the rest leave bytes of the document's code page.
-    markup = re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%02x" % byte[0][0], data[data.find(b"{") :]).decode()
-    markup, whole = _without_deletions(_PICTURE_DATA.sub("", markup))
+    blocks = (_PICTURE_DATA.sub("", _escaped(block)) for block in in_blocks(data[data.find(b"{") :]))
+    markup, whole = _without_deletions("".join(blocks))
     if not whole:
         source.warn("The rich text is cut off, so its end may be missing.")
     # The library would add each link's address to the text, and a bar after each cell.
@@ -34,6 +33,11 @@ def plain_text(source: Source, data: bytes) -> str:
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise source.refusal("is damaged. Open it in a word processor, and save it again.") from error
     return join_surrogates(text)
+
+
+def _escaped(data: bytes) -> str:
+    """Most writers escape all that is not ASCII; the rest leave bytes of the document's code page."""
+    return re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%02x" % byte[0][0], data).decode()
 
 
 def _without_deletions(markup: str) -> tuple[str, bool]:

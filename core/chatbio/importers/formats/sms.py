@@ -12,7 +12,7 @@ from chatbio.importers.times import from_epoch, instant
 
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#[xX]([\da-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
-_MEDIA = re.compile(r' data="[\w+/=]{100,}"', re.ASCII)
+_MEDIA = re.compile(r' data="[^"]{100,}"')
 _RECEIVED, _FROM_ADDRESS = "1", "137"
 _UNSENT = {"3": "draft", "4": "not sent", "5": "not sent", "6": "not sent"}
 _SHORTEST_NUMBER = 7  # below it are the short codes of banks and services
