@@ -70,7 +70,7 @@ text = tuple(blocks.Paragraph("", blocks.verbatim(letter)) for letter in "şж�
 document = blocks.Document("Title", "", datetime.datetime(2024, 1, 1), "", "Draft", "a4", text)
 pathlib.Path({str(tmp_path / "out.pdf")!r}).write_bytes(pdf.to_pdf(document, b"{{}}"))
 """
-    (tmp_path / "fonts.conf").write_text("<fontconfig/>")
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
     environment = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
     subprocess.run([sys.executable, "-c", script], check=True, env=environment)
     text = text_of((tmp_path / "out.pdf").read_bytes())

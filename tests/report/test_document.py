@@ -9,7 +9,7 @@ import pytest
 from chatbio.model import Question, VerbalScale
 from chatbio.report import wording
 from chatbio.report.options import ReportOptions
-from chatbio.results import Chart, Outcome, Series, Study, Table
+from chatbio.results import Chart, Outcome, Reason, Series, Study, Table
 from chatbio.store import Case, Marker
 from chatbio.workflows import runs
 from chatbio.workflows.export import export, preview
@@ -45,6 +45,7 @@ def test_the_summary_is_one_page_with_each_finding(pdf, case):
     assert run.results[0].findings[0].outcome is Outcome.CANDIDATE
     for finding in run.results[0].findings:
         assert wording.sentence(run, finding) in summary
+    assert re.search(r"Q1 \(\d+ words, from exhibit 3\)", summary)
     assert "Main limitation" in summary
     assert "2. The examiner" in following
 
@@ -69,7 +70,9 @@ def test_both_formats_give_the_evidence_and_its_validation(pdf, case, tmp_path, 
 
 
 def test_no_sentence_claims_more_than_the_findings(pdf):
-    assert not re.search(r"(?i)\bis the author|\bmatch\b|fingerprint|zero error|probability that", text_of(pdf))
+    assert not re.search(
+        r"(?i)\bis the author|\bmatch|speaks? (for|against)|fingerprint|zero error|probability that", text_of(pdf)
+    )
 
 
 def test_the_results_are_attached(pdf, case):
@@ -84,7 +87,7 @@ def test_the_results_are_attached(pdf, case):
     ("material", "words"),
     [
         (make_material(3, questioned=(0,)), "Conditional: Writer 0, if a candidate wrote it"),
-        (make_material(1, questioned=(99,), reference=12), "Speaks against Writer 0"),
+        (make_material(1, questioned=(99,), reference=12), "Points away from Writer 0"),
         (make_material(1, questioned=(0,), reference=2), "Inconclusive: there are too few other writers"),
     ],
     ids=["conditional", "none", "inconclusive"],
@@ -104,6 +107,38 @@ def test_the_topic_and_keyboard_checks_are_stated_either_way(case):
     pdf = preview(case, case.runs.add(checked, case.snapshot(), {}))
     assert "With topic words masked, Writer 3 ranks first instead of Writer 0" in pages(pdf)[1]
     assert "Writer 0 still ranks first without keyboard and autocorrect features." in text_of(pdf)
+
+
+def with_findings(case, findings):
+    """The PDF of the case's run with other findings, each for a copy of the first questioned text."""
+    run = case.runs.get(1)
+    texts = tuple(replace(run.questioned[0], name=finding.text) for finding in findings)
+    altered = replace(run, questioned=texts, results=(replace(run.results[0], findings=tuple(findings)),))
+    return preview(case, case.runs.add(altered, case.snapshot(), {}))
+
+
+@pytest.mark.parametrize("texts", [1, 6], ids=["in a ranking", "in the overview"])
+def test_a_weakened_ratio_has_a_dagger_and_one_at_its_bound_a_star(case, texts):
+    first = case.runs.get(1).results[0].findings[0]
+    held = replace(first, ratios=first.ratios.clip(-1, 1), bounds=(-1, 1))
+    weakened = replace(held, outcome=Outcome.INCONCLUSIVE, reason=Reason.UNLIKE, unlike=True)
+    findings = [replace(weakened, text="Q9"), *(replace(held, text=f"Q{n}") for n in range(texts))]
+    text = text_of(with_findings(case, findings))
+    if texts == 1:
+        assert re.search(r"candidates for Q9 [^*†]+ Writer 0 [\d.]+ 10† [^*]+† Weakened", text)
+        assert re.search(r"candidates for Q0 [^*†]+ Writer 0 [\d.]+ 10\* [^†]+\* Held at the limit", text)
+    else:
+        assert re.search(r"Q5 Supports [^*†]+ 10\* 10 Q9 Inconclusive[^*†]+ 10† .+ † Weakened", text)
+
+
+def test_among_many_texts_the_summary_says_who_and_a_caution_is_listed_once(case):
+    first = case.runs.get(1).results[0].findings[0]
+    findings = [replace(first, text=f"Q{n}", first_without_topic=f"Writer {1 + n % 4}") for n in range(9)]
+    pdf = with_findings(case, findings)
+    assert "9 texts – The findings support a candidate as the writer: Writer 0 (9)" in pages(pdf)[1]
+    body, appendices = text_of(pdf).rsplit("Appendix A. Questioned texts", 1)
+    assert body.count("With topic words masked") == 1
+    assert appendices.count("ranks first instead of Writer 0") == 9
 
 
 def test_the_opinion_can_go_but_limitations_and_runs_stay(case):
@@ -147,7 +182,7 @@ def test_long_tables_move_to_the_appendices(tmp_path):
     body, appendices = text.rsplit("Appendix A. Questioned texts", 1)
     assert "Ranking of the candidates" not in body
     assert "The first 10 of 37 rows" in body
-    assert appendices.count("Ranking of the candidates") == 7
+    assert len(set(re.findall(r"Ranking of the candidates for Q\d", appendices))) == 7
     assert len(re.findall(r"Writer \d+ candidate", appendices)) == 30
 
 

@@ -15,7 +15,7 @@ from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.report.fonts import FONT_FOLDER
 from chatbio.report.options import ReportOptions
-from chatbio.report.summary import summarise, to_json
+from chatbio.report.summary import json_pieces
 from chatbio.report.typesetter import typeset
 from chatbio.workflows.export import export, issue, preview
 from report.cases import pages, text_of
@@ -39,9 +39,8 @@ def test_the_csv_ranks_every_candidate_for_every_text_and_method(case, tmp_path)
 
 def test_the_summary_is_plain_json_and_top_cuts_only_the_rankings(case):
     run = case.runs.get(1)
-    summary = json.loads(json.dumps(summarise(run, top=2), allow_nan=False))
-    assert summary == json.loads(to_json(run, top=2))
-    assert [result["ranking"] for result in summary["results"]] == [r["ranking"][:2] for r in summarise(run)["results"]]
+    summary, whole = (json.loads(b"".join(json_pieces(run, top))) for top in (2, None))
+    assert [result["ranking"] for result in summary["results"]] == [r["ranking"][:2] for r in whole["results"]]
     assert [other["method"] for other in summary["other_methods"]] == ["pba", "iba"]
 
 
@@ -91,6 +90,17 @@ def test_cancelling_leaves_no_file_and_no_entry(case, tmp_path, stage):
         issue(case, 1, tmp_path / "out.pdf", progress=Progress(lambda _, now: stages.add(now), lambda: stage in stages))
     assert not (tmp_path / "out.pdf").exists()
     assert case.log.entries() == entries
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json"])
+def test_cancelling_while_results_are_written_keeps_the_earlier_file(case, tmp_path, name):
+    (tmp_path / name).write_text("earlier")
+    shares = [0]
+    halfway = Progress(lambda done, _: shares.append(done), lambda: shares[-1] > 0.5)
+    with pytest.raises(Cancelled):
+        export(case, 1, tmp_path / name, progress=halfway)
+    assert (tmp_path / name).read_text() == "earlier"
+    assert not list(tmp_path.glob("*.part"))
 
 
 def test_cancelling_stops_the_typesetter_and_leaves_no_thread(case):

@@ -6,13 +6,14 @@ import pytest
 
 from chatbio.errors import ExportError
 from chatbio.report.files import check_writable, write_atomically
-from chatbio.report.spreadsheet import to_csv
+from chatbio.report.spreadsheet import write_csv
 from chatbio.results import Table
 
 
-def test_formulas_become_text_and_numbers_stay_numbers():
+def test_formulas_become_text_and_numbers_stay_numbers(tmp_path):
     row = ("=1+1", " +44 7700", "@SUM(A1)", "\t-2", "a;=1", 'şğ 😀\n"', -1.5, 3, None)
-    data = to_csv(Table("", ("=title",), (row,)))
+    write_csv(Table("", ("=title",), (row,)), tmp_path / "out.csv")
+    data = (tmp_path / "out.csv").read_bytes()
     header, cells = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     assert data.startswith(b"\xef\xbb\xbf")
     assert header == ["'=title"]

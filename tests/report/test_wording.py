@@ -59,7 +59,7 @@ def test_a_conditional_finding_opens_with_its_condition():
 
 def test_a_finding_against_all_gives_the_reciprocal():
     said = wording.sentence(RUN, finding(Outcome.NONE, 1 / 40))
-    assert "against any of the 3 candidates" in said
+    assert "away from all 3 candidates" in said
     assert "40 times more probable if another writer wrote it than if Ben" in said
 
 
@@ -97,7 +97,7 @@ def test_words_and_json_load_no_heavy_library():
     ("ratio", "more", "cause"),
     [
         (9, {}, "too weak either way"),
-        (90, {}, "does not stand out enough to single out one of 3 candidates"),
+        (90, {}, "none of the 3 candidates stands out enough"),
         (90, {"closer_reference": True}, "a reference writer is more similar"),
         (1 / 90, {}, "no candidate fits the text"),
     ],
@@ -118,5 +118,5 @@ def test_a_weakened_ratio_is_not_put_down_to_validation(reason):
 def test_a_chance_above_one_in_the_candidates_is_explained(chance, explained):
     validation = Validation(500, 5, Rate(1, 0.9, 1, 30), chance, 1, 0, np.ones(3), (), None)
     said = wording.held_back(replace(RUN, split=Split(SplitBy.DAY, 2)), validation)
-    assert "divided by day; of the parts, 2 were held back" in said
+    assert "divided by day, and 2 parts were held back" in said
     assert ("more often than once in 3" in said) == explained

@@ -9,7 +9,7 @@ import sqlcipher3
 from casework import QUICK, fill
 from chatbio.errors import CaseError
 from chatbio.model import MethodChoice, Role, VerbalScale
-from chatbio.report.summary import summarise
+from chatbio.report.summary import json_pieces
 from chatbio.results import Chart, Series, Study, Table
 from chatbio.store import Case, Details, Selection, Stage
 from chatbio.store.codec import pack, unpack
@@ -37,7 +37,7 @@ def test_a_stored_run_comes_back_as_it_was_made(case, tmp_path):
     fill(case, tmp_path, writers=5, messages=60)
     made = runs.examine(case.material(), replace(QUICK, explained=True))
     stored = case.runs.get(case.runs.add(made, case.snapshot(), {}))
-    assert summarise(stored) == summarise(made)
+    assert list(json_pieces(stored)) == list(json_pieces(made))
     assert (stored.request, stored.questioned, stored.profiles) == (made.request, made.questioned, made.profiles)
     before, after = (run.results[0].findings[0].evidence[0] for run in (made, stored))
     assert (after.spans, after.weights.tolist()) == (before.spans, before.weights.tolist())

@@ -2,7 +2,7 @@
 
 from chatbio.cli.terminal import say, show_table, warn, write_line
 from chatbio.report import wording
-from chatbio.report.summary import to_json
+from chatbio.report.summary import json_pieces
 from chatbio.results import Evidence, Level, Linking, MethodResult, Run, Timeline
 
 _LISTED = 10
@@ -15,7 +15,7 @@ def show_run(run: Run, top: int | None, json: bool, explain: bool = False) -> No
         if check.level is Level.WARNING:
             warn(f"{check.finding} {check.advice}".strip())
     if json:
-        write_line(to_json(run, top))
+        write_line(json_pieces(run, top))
     elif run.linking:
         _show_links(run.linking, top or _LISTED)
     elif run.timelines:

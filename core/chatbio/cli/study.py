@@ -118,7 +118,8 @@ def map_texts(
             from chatbio.report import figures
 
             for stem, draw in (("map", figures.writer_map), ("tree", figures.dendrogram)):
-                _save(case, out / f"{stem}.svg", figures.render(draw(drawn, figures.Look(size=(8, 8))), "svg"))
+                figures.save_figure(draw(drawn, figures.Look(size=(8, 8))), image := out / f"{stem}.svg")
+                case.report.record_export(None, image)
     _show(_tabled(drawn), json)
 
 
@@ -203,17 +204,12 @@ def _make(folder: Path | None) -> None:
 def _write(case: "Case", found: "Study", folder: Path | None) -> None:
     if folder:
         from chatbio.report import figures
-        from chatbio.report.spreadsheet import to_csv
+        from chatbio.report.spreadsheet import write_csv
 
         for number, table in enumerate(found.tables, 1):
-            _save(case, folder / f"{found.name}-table-{number}.csv", to_csv(table))
+            write_csv(table, path := folder / f"{found.name}-table-{number}.csv")
+            case.report.record_export(None, path)
         for number, chart in enumerate(found.charts, 1):
             figure = figures.chart(chart, figures.Look(size=(8, 5)))
-            _save(case, folder / f"{found.name}-figure-{number}.svg", figures.render(figure, "svg"))
-
-
-def _save(case: "Case", path: Path, data: bytes) -> None:
-    from chatbio.report.files import write_atomically
-
-    write_atomically(path, data)
-    case.report.record_export(None, path)
+            figures.save_figure(figure, path := folder / f"{found.name}-figure-{number}.svg")
+            case.report.record_export(None, path)

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 
 import typer
 
@@ -37,11 +38,11 @@ def write_json(*values: object) -> None:
     """One value on each line."""
     import msgspec
 
-    write_line(b"\n".join(map(msgspec.json.encode, values)))
+    write_line([b"\n".join(map(msgspec.json.encode, values))])
 
 
-def write_line(data: bytes) -> None:
-    sys.stdout.buffer.write(data + b"\n")
+def write_line(pieces: Iterable[bytes]) -> None:
+    sys.stdout.buffer.writelines(chain(pieces, [b"\n"]))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

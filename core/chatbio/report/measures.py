@@ -19,10 +19,14 @@ MEASURES = {
     "interval": Measure(
         "Interval", "The range in which the ratio stays 90% of the time when the trials are resampled."
     ),
+    "share_interval": Measure(
+        "Interval of a share", "The range that holds the true share with 95% confidence. Fewer trials make it wider."
+    ),
     "bounds": Measure("Bounds", "The smallest and largest ratios that the trials in this case can support."),
     "words": Measure("Verbal scale", "Fixed words for the size of a ratio. The number comes first; the words follow."),
     "outcome": Measure(
-        "Outcome", "Whether the findings support a candidate, do so on a condition, speak against all, or say nothing."
+        "Outcome",
+        "Whether the findings support a candidate, do so on a condition, point to none, or say nothing.",
     ),
     "trial": Measure("Trial", "A known text, held back and analysed as if it were questioned, to test the method."),
     "accuracy": Measure("Accuracy", "The share of trials in which the true writer was ranked first."),

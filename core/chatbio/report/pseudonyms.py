@@ -9,7 +9,7 @@ import regex
 
 from chatbio.model import Message, MethodChoice, QuestionedText, VerbalScale
 from chatbio.progress import Progress
-from chatbio.report.dossier import Dossier, Exhibit, LogEntry, Person, RunRecord
+from chatbio.report.dossier import Dossier, Person
 from chatbio.report.redaction import BLACK, Redactor
 from chatbio.results import (
     Change,
@@ -30,6 +30,7 @@ from chatbio.results import (
     Usage,
     Validation,
 )
+from chatbio.store.types import Details, Entry, ExhibitInfo, RunInfo
 
 # Any string that is not listed here is treated as prose, so that a new field is hidden rather than leaked.
 _WRITERS = {
@@ -47,10 +48,11 @@ _WRITERS = {
 }
 _TEXTS = {QuestionedText: ("name",), Finding: ("text",), Timeline: ("text",), Map: ("texts",)}
 _KEPT = {  # the software's own words, and evidence that `_Rewriter._prepared` has dealt with
-    Dossier: ("status", "language", "studies", "markers"),
-    RunRecord: ("software", "sha256"),
-    Exhibit: ("name", "sha256", "format"),
-    LogEntry: ("action", "hash"),
+    Dossier: ("status", "studies", "markers"),
+    Details: ("language",),
+    RunInfo: ("software", "sha256"),
+    ExhibitInfo: ("name", "sha256", "format"),
+    Entry: ("action", "hash"),
     VerbalScale: ("name", "steps"),
     MethodChoice: ("name", "settings"),
     MethodResult: ("method", "title", "summary", "citation", "settings"),
@@ -117,9 +119,9 @@ class _Rewriter:
         match value:
             case Dossier():
                 return replace(value, markers=tuple(map(self._marker, value.markers)))
-            case Exhibit():
+            case ExhibitInfo():
                 return replace(value, name="File name withheld")
-            case LogEntry():
+            case Entry():
                 return replace(value, summary="")
             case MethodChoice() | MethodResult():
                 paths = {key: "withheld" for key, item in value.settings.items() if regex.search(r"[/\\]", str(item))}

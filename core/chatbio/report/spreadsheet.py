@@ -1,14 +1,20 @@
 """Tables as CSV in which a spreadsheet finds no formula."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 
+from chatbio.progress import Progress
 from chatbio.report import wording
 from chatbio.report.files import write_atomically
+from chatbio.report.rankings import Rankings, rounded
 from chatbio.results import Cell, Run, Table
 
+_BLOCK = 2_000  # rows
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _RANKING_COLUMNS = (
     *("text", "method", "outcome", "reason", "rank", "candidate", "score"),
@@ -23,42 +29,50 @@ def safe_cell(cell: Cell) -> str:
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
 
-def to_csv(table: Table) -> bytes:
-    text = io.StringIO()
-    # Text is always quoted: where the list separator is a semicolon, "a;=1+1" would otherwise open a new cell.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in (table.columns, *table.rows)
-    )
-    return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel assumes the system's code page
-
-
 def write_csv(table: Table, path: Path) -> None:
-    write_atomically(path, to_csv(table))
+    write_atomically(path, _csv_pieces(table.columns, map(_safe_row, table.rows)))
 
 
-def results_table(run: Run) -> Table:
+def results_csv(run: Run, progress: Progress) -> Iterator[bytes]:
     """The answer to the run's question: pairs of accounts, windows of a text, or rankings by every method."""
     if run.linking:
         links = ((link.first, link.second, link.score, "yes" if link.linked else "no") for link in run.linking.links)
-        return Table("Pairs of accounts", ("first", "second", "score", "linked"), tuple(links))
+        return _csv_pieces(("first", "second", "score", "linked"), map(_safe_row, links))
     if run.timelines:
-        return Table("Timelines", ("text", "start", "end", "candidate", "score"), tuple(_windows(run)))
-    return Table("Rankings", _RANKING_COLUMNS, tuple(_rankings(run)))
+        return _csv_pieces(("text", "start", "end", "candidate", "score"), _windows(run, progress))
+    return _csv_pieces(_RANKING_COLUMNS, _rankings(run, progress))
 
 
-def _rankings(run: Run) -> Iterator[tuple[Cell, ...]]:
-    for result in run.results:
-        for finding in result.findings:
-            lead = (finding.text, result.method, finding.outcome.value, finding.reason and finding.reason.value)
-            for ranked in finding.ranking(run.candidates):
-                numbers = (ranked.score, ranked.log10_lr, *(ranked.interval or (None, None)))
-                rounded = (number and round(number, 5) for number in numbers)
-                words = wording.ratio_words(ranked.log10_lr, run.request.scale)
-                yield (*lead, ranked.rank, ranked.writer, *rounded, words)
+def _csv_pieces(columns: Sequence[str], safe_rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # without the mark, Excel assumes the system's code page
+    rows = chain([_safe_row(columns)], safe_rows)
+    while block := list(islice(rows, _BLOCK)):
+        text = io.StringIO()
+        # Text is always quoted: where the list separator is a semicolon, "a;=1+1" would otherwise open a new cell.
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(block)
+        yield text.getvalue().encode("utf-8", "replace")
 
 
-def _windows(run: Run) -> Iterator[tuple[Cell, ...]]:
-    for timeline in run.timelines:
+def _safe_row(row: Sequence[Cell]) -> list[Cell]:
+    return [safe_cell(cell) if isinstance(cell, str) else cell for cell in row]
+
+
+def _rankings(run: Run, progress: Progress) -> Iterator[Sequence[Cell]]:
+    rankings, safe = Rankings(run), cache(safe_cell)
+    no_ratio = wording.ratio_words(None, run.request.scale)
+    for result, part in progress.each(run.results):
+        for finding, _ in part.each(result.findings):
+            lead = (safe(finding.text), result.method, finding.outcome.value, finding.reason and finding.reason.value)
+            for rank, row in enumerate(rankings.of(finding), 1):
+                ratio = (row.log10_lr, *(row.interval or (None, None)), safe(row.words or no_ratio))
+                yield (*lead, rank, safe(row.author), row.score, *ratio)
+
+
+def _windows(run: Run, progress: Progress) -> Iterator[Sequence[Cell]]:
+    candidates = _safe_row(run.candidates)
+    for timeline, part in progress.each(run.timelines):
+        name = safe_cell(timeline.text)
         for start, end, scores in zip(timeline.starts.tolist(), timeline.ends.tolist(), timeline.scores, strict=True):
-            for candidate, score in zip(run.candidates, scores.tolist(), strict=True):
-                yield timeline.text, start, end, candidate, round(score, 5)
+            part.check()
+            for candidate, score in zip(candidates, rounded(scores), strict=True):
+                yield name, start, end, candidate, score

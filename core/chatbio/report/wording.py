@@ -6,7 +6,9 @@ is the writer. All of it is plain text.
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from chatbio.model import Question, VerbalScale
 from chatbio.results import Finding, Linking, Outcome, Ranked, Rate, Reason, Run, SplitBy, Timeline, Validation
@@ -27,7 +29,7 @@ QUESTIONS = {
 OUTCOMES = {
     Outcome.CANDIDATE: "The findings support the first candidate.",
     Outcome.CONDITIONAL: "The findings support the first candidate only if one of the candidates wrote the text.",
-    Outcome.NONE: "The findings speak against all the candidates.",
+    Outcome.NONE: "The findings point away from all the candidates.",
     Outcome.INCONCLUSIVE: "The findings allow no conclusion either way.",
 }
 
@@ -123,7 +125,7 @@ def headline(run: Run, finding: Finding) -> str:
     return {
         Outcome.CANDIDATE: f"Supports {writer}",
         Outcome.CONDITIONAL: f"Conditional: {writer}, if a candidate wrote it",
-        Outcome.NONE: "None of the candidates" if len(run.candidates) > 1 else f"Speaks against {writer}",
+        Outcome.NONE: "None of the candidates" if len(run.candidates) > 1 else f"Points away from {writer}",
         Outcome.INCONCLUSIVE: "Inconclusive",
     }[finding.outcome]
 
@@ -149,8 +151,8 @@ def sentence(run: Run, finding: Finding) -> str:
 
 def _against_all(run: Run, text: str, first: Ranked) -> str:
     several = len(run.candidates) > 1
-    who = f"any of the {len(run.candidates):,} candidates" if several else first.writer
-    opening = f"The findings speak against {who} having written {_text(text)}"
+    who = f"all {len(run.candidates):,} candidates" if several else first.writer
+    opening = f"The findings point away from {who} as the writer of {_text(text)}"
     if first.log10_lr is None or not ratio_text(first.log10_lr).startswith("1/"):
         return f"{opening}."
     closest = f"{first.writer}, the most similar," if several else first.writer
@@ -172,8 +174,8 @@ def why_inconclusive(run: Run, finding: Finding) -> str:
     if finding.closer_reference:
         return "a reference writer is more similar to the text than any candidate is"
     if len(run.candidates) == 1:
-        return "wrong writers matched as closely too often in the trials"
-    return f"the best match does not stand out enough to single out one of {len(run.candidates):,} candidates"
+        return "wrong writers were as similar too often in the trials"
+    return f"none of the {len(run.candidates):,} candidates stands out enough from the others"
 
 
 def is_weakened(finding: Finding) -> bool:
@@ -184,8 +186,8 @@ def held_back(run: Run, validation: Validation) -> str:
     """How the trials were made."""
     if run.split is None:
         return ""
-    used = "one was held back" if run.split.folds == 1 else f"{run.split.folds} were held back in turn"
-    said = f"The known texts were divided {SPLITS[run.split.by]}; of the parts, {used}."
+    used = "one part was held back" if run.split.folds == 1 else f"{run.split.folds} parts were held back in turn"
+    said = f"The known texts were divided {SPLITS[run.split.by]}, and {used}."
     if validation.chance * len(run.candidates) > 1 + _SLACK:
         said += (
             " Some writers were left out each time to play outsiders, so a guess is right more often than once in "
@@ -207,40 +209,50 @@ def _inconclusive(run: Run, finding: Finding, first: Ranked) -> str:
 
 def cautions(run: Run, finding: Finding) -> list[str]:
     """What a reader must be told beside the finding."""
+    return [caution.particular or caution.general for caution in raised(run, finding)]
+
+
+class Caution(NamedTuple):
+    general: str  # true of every text that it is raised for
+    particular: str = ""  # the same with this text's names and numbers
+
+
+def raised(run: Run, finding: Finding) -> Iterator[Caution]:
     first = first_ranked(run, finding)
-    said = []
     if finding.outcome is Outcome.CONDITIONAL:
-        said.append("With fewer than five writers the case cannot test whether someone else wrote the text.")
-    elif finding.outcome is not Outcome.INCONCLUSIVE and not run.reference:
-        said.append("There are no reference writers, so the ratio is against the other candidates only.")
+        yield Caution("With fewer than five writers the case cannot test whether someone else wrote the text.")
+    elif finding.outcome is Outcome.NONE and not run.reference:
+        yield Caution("There are no reference writers, so the other candidates stand in for “another writer”.")
+    elif finding.outcome is Outcome.CANDIDATE and not run.reference:
+        yield Caution("There are no reference writers, so the ratio is against the other candidates only.")
     outweighed = finding.reason is Reason.WEAK and (first.log10_lr or 0) * (1 + _SLACK) >= _BEYOND_WEAK
     if outweighed:
-        said.append(
-            f"The ratio of {ratio_text(first.log10_lr)} weighs {first.writer} against one other writer at a time. "
-            "The more writers are compared, the better the best of them matches by chance, so naming one takes more."
+        why = (
+            "against one other writer at a time. The more writers are compared, the closer the closest of them comes "
+            "by chance, so naming one takes more."
+        )
+        yield Caution(
+            f"The ratio is 10 or more, but it weighs a candidate {why}",
+            f"The ratio of {ratio_text(first.log10_lr)} weighs {first.writer} {why}",
         )
     if finding.unlike and finding.reason is not Reason.UNLIKE:
-        said.append("The text is also unlike the known material.")
+        yield Caution("The text is also unlike the known material.")
     if is_weakened(finding):
-        said.append(
-            "The trials may not hold for this text, so its ratios have been weakened: they are kept within "
-            f"{interval_text(finding.bounds)}."
-        )
+        weakened = "The trials may not hold for this text, so its ratios have been weakened"
+        yield Caution(f"{weakened}.", f"{weakened}: they are kept within {interval_text(finding.bounds)}.")
     elif first.bounded and first.log10_lr:
-        said.append("The ratio is held at the limit that this case's validation can support.")
+        yield Caution("The ratio is held at the limit that this case's validation can support.")
     if finding.closer_reference and not outweighed:
-        said.append("A reference writer is more similar to the text than any candidate is.")
-    if finding.first_without_topic not in (None, first.writer):
-        said.append(
-            f"With topic words masked, {finding.first_without_topic} ranks first instead of {first.writer}: "
-            "the ranking may reflect subject matter rather than style."
-        )
-    if finding.first_without_keyboard not in (None, first.writer):
-        said.append(
-            f"Without keyboard and autocorrect features, {finding.first_without_keyboard} ranks first instead of "
-            f"{first.writer}: the ranking may reflect a device rather than a person."
-        )
-    return said
+        yield Caution("A reference writer is more similar to the text than any candidate is.")
+    for rerun, other, cause in (
+        ("With topic words masked", finding.first_without_topic, "subject matter rather than style"),
+        ("Without keyboard and autocorrect features", finding.first_without_keyboard, "a device rather than a person"),
+    ):
+        if other not in (None, first.writer):
+            yield Caution(
+                f"{rerun}, another candidate ranks first: the ranking may reflect {cause}.",
+                f"{rerun}, {other} ranks first instead of {first.writer}: the ranking may reflect {cause}.",
+            )
 
 
 def agreement_sentence(run: Run, text_index: int) -> str:

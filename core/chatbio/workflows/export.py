@@ -1,25 +1,24 @@
 """A stored run as a report or a table of results."""
 
 import hashlib
-from dataclasses import fields, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
 
 from chatbio.errors import ExportError
+from chatbio.importers import FORMATS
 from chatbio.model import Material
 from chatbio.progress import SILENT, Progress
-from chatbio.report.dossier import Dossier, Exhibit, LogEntry, Person, RunRecord
+from chatbio.report.dossier import Dossier, Person
 from chatbio.report.files import check_writable, write_atomically
 from chatbio.report.options import ReportOptions
 from chatbio.report.pseudonyms import pseudonymised
-from chatbio.report.spreadsheet import results_table, to_csv
-from chatbio.report.summary import attachment, to_json
+from chatbio.report.spreadsheet import results_csv
+from chatbio.report.summary import attachment, json_pieces
 from chatbio.results import Study
 from chatbio.store import Case, Stage
 from chatbio.workflows.markers import marker_studies
 from chatbio.workflows.verify import verify
-
-T = TypeVar("T")
 
 SUFFIXES = (".pdf", ".docx", ".csv", ".json")
 _DEFAULTS = ReportOptions()
@@ -36,6 +35,7 @@ def export(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS,
     """Write the format that the suffix names, and log the file's hash in the case."""
     check_destination(path)
     suffix = path.suffix.lower()
+    data: bytes | Iterable[bytes]
     if suffix == ".pdf":
         data = preview(case, run, options, progress)
     elif suffix == ".docx":
@@ -45,9 +45,11 @@ def export(case: Case, run: int, path: Path, options: ReportOptions = _DEFAULTS,
         dossier = _gather(case, run, options, progress.part(0, 0.3))
         data = to_docx(compose(dossier, options, progress), progress.part(0.3, 1))
     else:
-        results = _gather(case, run, options, progress).run if options.pseudonymised else case.runs.get(run)
-        data = to_json(results, progress=progress) if suffix == ".json" else to_csv(results_table(results))
-    progress.report(1)
+        results = (
+            _gather(case, run, options, progress.part(0, 0.2)).run if options.pseudonymised else case.runs.get(run)
+        )
+        writing = progress.part(0.2, 1, "Writing the results")
+        data = json_pieces(results, progress=writing) if suffix == ".json" else results_csv(results, writing)
     write_atomically(path, data)
     case.report.record_export(run, path)
 
@@ -85,7 +87,9 @@ def _pdf(dossier: Dossier, options: ReportOptions, progress: Progress) -> bytes:
     from chatbio.report.parts import compose
     from chatbio.report.pdf import to_pdf
 
-    return to_pdf(compose(dossier, options, progress), attachment(dossier.run, progress), progress)
+    document = compose(dossier, options, progress)
+    results = attachment(dossier.run, progress.part(0, 0.2, "Writing the results"))
+    return to_pdf(document, results, progress.part(0.2, 1))
 
 
 def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> Dossier:
@@ -94,21 +98,20 @@ def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) ->
     material = case.runs.material(run, progress.part(0.5, 0.7, "Reading the run"))
     markers = [marker for marker in case.markers.all() if marker.in_report]
     # An export leaves the log of the next one as it was, so that the same run gives the same bytes.
-    log = tuple(_as(LogEntry, entry) for entry in case.log.entries() if entry.action != "export")
+    log = tuple(entry for entry in case.log.entries() if entry.action != "export")
     stage = state.stage if state.run == run else Stage.DRAFT
     statuses = {Stage.DRAFT: "Draft", Stage.REVIEWED: "Reviewed draft", Stage.FINAL: "Not as issued"}
-    dossier = _as(
-        Dossier,
-        case.settings.details(),
+    dossier = Dossier(
+        details=case.settings.details(),
         status=f"{statuses[stage]}, version {state.version}",
         date=log[-1].time,
         review=(state.reviewer, state.reviewed) if state.reviewed and state.run == run else None,
         sections=case.report.sections(),
         run=case.runs.get(run),
-        record=_as(RunRecord, record),
-        runs=tuple(_as(RunRecord, info) for info in case.runs.all()),
+        record=record,
+        runs=tuple(case.runs.all()),
         locked=lock.time if lock else None,
-        exhibits=tuple(_as(Exhibit, info, excluded=tuple(info.excluded.items())) for info in case.exhibits.all()),
+        exhibits=tuple(replace(info, format=FORMATS.get(info.format, info.format)) for info in case.exhibits.all()),
         people=_people(case, material, record.stale),
         integrity_problems=problems,
         studies=_studies(case),
@@ -116,12 +119,6 @@ def _gather(case: Case, run: int, options: ReportOptions, progress: Progress) ->
         log=log,
     )
     return pseudonymised(dossier, _aliases(case, material), progress) if options.pseudonymised else dossier
-
-
-def _as(kind: type[T], source: Any, **given: Any) -> T:
-    """A record of the case as the report's own type, whose fields have the same names."""
-    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
-    return kind(**{name: getattr(source, name) for name in names if name not in given}, **given)
 
 
 def _people(case: Case, material: Material, stale: bool) -> tuple[Person, ...]:

@@ -103,7 +103,6 @@
   Grid: it => block(above: 1.5em, below: 1.5em, breakable: it.rows.len() > 10 or it.tall, {
     set text(size: 9.5pt, top-edge: 6.2pt) // one top edge, so that cells in different typefaces share a baseline
     set par(leading: 0.5em)
-    block(sticky: true, below: 0.7em, caption(it.caption))
     // A row stays on one page unless it might not fit on one.
     set table.cell(breakable: it.splits_rows)
     tagged(table(
@@ -114,8 +113,12 @@
         right: 3pt,
         y: if it.rows.len() > 25 { 3.2pt } else { 4.5pt },
       ),
-      stroke: (x, y) => (top: if y < 2 { 0.7pt + accent } else { 0.3pt + rule }, bottom: 0.3pt + rule),
-      table.header(..it.columns.map(column => strong(words(column.title)))),
+      stroke: (x, y) => if y > 0 { (top: if y < 3 { 0.7pt + accent } else { 0.3pt + rule }, bottom: 0.3pt + rule) },
+      // The caption is part of the header, so that a table is named on every page that it runs over.
+      table.header(
+        table.cell(colspan: it.columns.len(), align: left, inset: (x: 0pt, top: 0pt), caption(it.caption)),
+        ..it.columns.map(column => strong(words(column.title))),
+      ),
       ..it.rows.map(row => row.map(rich)).flatten(),
     ))
     note(it.note)

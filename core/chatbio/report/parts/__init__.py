@@ -28,10 +28,10 @@ def compose(dossier: Dossier, options: ReportOptions, progress: Progress) -> Doc
         draft.begin(FULL_TABLES, new_page=True)
         draft.blocks += draft.full_tables
     return Document(
-        title=": ".join(filter(None, (draft.template.heading, dossier.title))),
-        author=dossier.examiner,
+        title=": ".join(filter(None, (draft.template.heading, dossier.details.title))),
+        author=dossier.details.examiner,
         date=dossier.date,
-        reference=shortened(dossier.reference or dossier.title or "No case reference", 50),
+        reference=shortened(dossier.details.reference or dossier.details.title or "No case reference", 50),
         status=dossier.status + (", pseudonymised" if options.pseudonymised else ""),
         paper=options.paper,
         blocks=tuple(draft.blocks),

@@ -5,18 +5,18 @@ from functools import partial
 from chatbio.model import Question, Request, SettingValue
 from chatbio.report import figures
 from chatbio.report.blocks import Column, Content, Mark, marked, verbatim
-from chatbio.report.dossier import RunRecord
 from chatbio.report.draft import Draft, moment, number, paragraphs
 from chatbio.report.measures import MEASURES
 from chatbio.report.wording import ABSENT
 from chatbio.results import Cell, Study, Table
+from chatbio.store.types import RunInfo
 from chatbio.text.plural import counted
 
 _MOST_COLUMNS = 8
 _RANKING_TERMS = (
     *("score", "ratio", "interval", "bounds", "reference", "trial", "accuracy", "macro_f1", "log_loss", "cmc"),
     *("confusion", "cllr", "cllr_min", "tippett", "named_right", "named_wrong", "outsider_named", "weight", "topic"),
-    "keyboard",
+    *("keyboard", "share_interval", "chance"),
 )
 
 
@@ -129,7 +129,7 @@ def runs(draft: Draft) -> None:
     )
 
 
-def _remarks(record: RunRecord, reported: RunRecord) -> str:
+def _remarks(record: RunInfo, reported: RunInfo) -> str:
     remarks = {
         "reported here": record.number == reported.number,
         "spelling normalised": record.request.normalise,

@@ -51,16 +51,15 @@ def _titled(title: str, text: str) -> Line:
 
 def _cautions(draft: Draft) -> None:
     run, texts = draft.run, defaultdict(list)
-    for finding in results.findings(run):
-        for caution in wording.cautions(run, finding):
-            texts[caution].append(finding.text)
-    # Among many texts, a caution that names one text's candidates stands with that text's results.
     many = results.too_many_for_body(run)
+    for finding in results.findings(run):
+        said = [caution.general for caution in wording.raised(run, finding)] if many else wording.cautions(run, finding)
+        for caution in said:
+            texts[caution].append(finding.text)
     for caution, names in texts.items():
-        if not many or len(names) > 1 or "ranks first instead" not in caution:
-            draft.say(_titled(listed(names, 5), caution))
-    if many:
-        draft.say(f"Cautions on single texts stand with their results, in {draft.where(titles.EACH_TEXT)}.")
+        draft.say(_titled(listed(names, 5), caution))
+    if many and texts:
+        draft.say(f"Each text's own cautions stand with its results, in {draft.where(titles.EACH_TEXT)}.")
 
 
 def _import_warnings(draft: Draft) -> None:
@@ -98,5 +97,5 @@ def declaration(draft: Draft) -> None:
     if truth := draft.own_text("truth"):
         draft.heading("Statement of truth")
         draft.say(*truth, leads=True)
-    examiner = draft.dossier.examiner
+    examiner = draft.dossier.details.examiner
     draft.blocks.append(Signature((f"Signature of {examiner}" if examiner else "Signature", "Date")))

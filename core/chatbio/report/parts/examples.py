@@ -6,9 +6,9 @@ from itertools import accumulate, groupby
 from chatbio.model import QuestionedText
 from chatbio.report.blocks import Column, Content, Line, Mark, Piece, Text, marked, verbatim
 from chatbio.report.draft import Draft, number, signed
+from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.measures import KINDS
 from chatbio.report.parts import appendices, titles
-from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.wording import ABSENT, ngram_text, per_thousand
 from chatbio.results import Evidence, Linking, Outcome, Run, Span
 from chatbio.text.plural import counted
@@ -103,13 +103,13 @@ def of_text(draft: Draft, index: int, brief: bool = False) -> None:
     for evidence in draft.run.results[0].findings[index].evidence[:1]:
         supporting = [span for span in evidence.spans if span.weight > 0][: 2 if brief else 6]
         opposing = [span for span in reversed(evidence.spans) if span.weight < 0][: 1 if brief else 4]
-        sides = {"for and against": supporting + opposing} if brief else {"for": supporting, "against": opposing}
+        sides = {"to and away from": supporting + opposing} if brief else {"to": supporting, "away from": opposing}
         for side, spans in sides.items():
             if spans:
                 rows = (_example(text, evidence, span) for span in spans)
-                draft.table(f"Features of {text.name} that speak {side} {evidence.writer}", _COLUMNS, rows)
+                draft.table(f"Features of {text.name} that point {side} {evidence.writer}", _COLUMNS, rows)
             elif not draft.options.pseudonymised:  # where it may only have been hidden
-                draft.say(f"None of the weightiest features of {text.name} speaks {side} {evidence.writer}.")
+                draft.say(f"None of the weightiest features of {text.name} points {side} {evidence.writer}.")
 
 
 def _example(text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Content, ...]:
@@ -171,14 +171,15 @@ def questioned_texts(draft: Draft) -> None:
     run = draft.run
     texts = run.questioned[:MOST_TEXTS]
     draft.say(
-        "Each text is given as it was analysed, with its lines numbered. A character that is invisible, or that no "
-        "font here can show, is spelt as its code, such as [U+202E]."
-        + (f" These are the first {len(texts)} of {len(run.questioned):,} texts." if texts != run.questioned else "")
+        "Each text is given without the parts that were excluded, and with its lines numbered. A character that is "
+        "invisible, or that no font here can show, is spelt as its code, such as [U+202E]."
+        + f" These are the first {len(texts)} of {len(run.questioned):,} texts."
+        * (len(run.questioned) > MOST_TEXTS)
     )
     marking = draft.options.examples and exist(run)
     for index, text in enumerate(texts):
         evidence = run.results[0].findings[index].evidence[:1] if marking else ()
-        notes = [f"Solid underlining speaks for {e.writer}, dotted underlining against." for e in evidence]
+        notes = [f"Solid underlining points to {e.writer}, dotted underlining away." for e in evidence]
         shown = text.text[: _MOST_CHARACTERS // len(texts)]
         if len(shown) < len(text.text):
             notes.append(f"Only the first {len(shown):,} of {counted(len(text.text), 'character')} are shown.")

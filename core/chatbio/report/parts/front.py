@@ -9,14 +9,15 @@ from chatbio.report.draft import Draft, day, paragraphs
 from chatbio.report.legible import shortened
 from chatbio.report.parts import results, titles
 from chatbio.report.wording import percent
-from chatbio.results import Level, Outcome, Rate, Run
+from chatbio.results import Level, Outcome, Profile, Rate, Run
 from chatbio.text.plural import counted, listed
 
 _MOST_ON_TITLE_PAGE = 5
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions
 _MOST_IN_TABLE = 8
+_MOST_NAMED = 8
 _TALLIES = {
-    Outcome.CANDIDATE: "The findings support a candidate",
+    Outcome.CANDIDATE: "The findings support a candidate as the writer",
     Outcome.CONDITIONAL: "Conditional: the findings support a candidate only if one of the candidates wrote it",
     Outcome.NONE: "None of the candidates",
     Outcome.INCONCLUSIVE: "Inconclusive",
@@ -26,9 +27,9 @@ _TALLIES = {
 def title_page(draft: Draft) -> None:
     dossier = draft.dossier
     fields = {
-        "Case reference": dossier.reference,
-        "Examiner": dossier.examiner,
-        "Instructing party": dossier.instructing_party,
+        "Case reference": dossier.details.reference,
+        "Examiner": dossier.details.examiner,
+        "Instructing party": dossier.details.instructing_party,
         "Status": dossier.status,
         "Date": day(dossier.date),
     }
@@ -40,7 +41,7 @@ def title_page(draft: Draft) -> None:
     if draft.options.pseudonymised:
         notes.append("In this version labels stand for the writers, and █ hides names, numbers and addresses.")
     draft.blocks += [
-        Title(draft.template.heading, shortened(dossier.title, 200)),
+        Title(draft.template.heading, shortened(dossier.details.title, 200)),
         Fields(tuple((name, shortened(value, 200) or "Not stated") for name, value in fields.items())),
         Callout("Outcome", _outcomes(draft.run), (" ".join(notes),)),
         Contents(),
@@ -62,8 +63,19 @@ def _outcomes(run: Run) -> tuple[Text, ...]:
         lines = [(finding.text, results.strength(run, finding)) for finding in findings]
     else:
         tally = Counter(finding.outcome for finding in findings)
-        lines = [(counted(tally[outcome], "text"), words) for outcome, words in _TALLIES.items() if tally[outcome]]
+        lines = [
+            (counted(tally[outcome], "text"), words + _supported(run, outcome))
+            for outcome, words in _TALLIES.items()
+            if tally[outcome]
+        ]
     return tuple(Line((Piece(f"{subject} – ", Mark.STRONG), Piece(words))) for subject, words in lines)
+
+
+def _supported(run: Run, outcome: Outcome) -> str:
+    if outcome not in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
+        return ""
+    texts = Counter(wording.first_ranked(run, one).writer for one in results.findings(run) if one.outcome is outcome)
+    return f": {listed([f'{shortened(name, 40)} ({count:,})' for name, count in texts.most_common()], _MOST_NAMED)}"
 
 
 def summary(draft: Draft) -> None:
@@ -82,6 +94,8 @@ def summary(draft: Draft) -> None:
             "much better one explanation accounts for them than the other. It is not the chance that anyone wrote "
             "the text: that depends on all the other evidence, and is for the court."
         )
+    if run.timelines:
+        draft.say("A change of style may come from a change of writer, but also of subject, reader, mood or device.")
     draft.say(_reliability(draft), _main_limitation(draft))
     if not draft.options.opinion:
         draft.say("This report sets out measurements only. It gives no opinion on who wrote any text.")
@@ -91,14 +105,19 @@ def _compared(run: Run) -> str:
     if run.linking:
         accounts = counted(len(run.candidates) + len(run.reference), "account")
         return f"Of the {accounts} in the case, each that has enough text was compared with every other."
-    texts = listed([shortened(text.name, 40) for text in run.questioned], 4)
-    names = listed([shortened(name, 40) for name in run.candidates])
-    candidates = counted(len(run.candidates), "candidate") + (f" ({names})" if len(run.candidates) <= 8 else "")
+    texts = listed([_described(text) for text in run.profiles if text.role is None], 4)
+    names = listed([shortened(name, 40) for name in run.candidates], _MOST_NAMED)
+    candidates = counted(len(run.candidates), "candidate") + f" ({names})" * (len(run.candidates) <= _MOST_NAMED)
     others = f" and of {counted(len(run.reference), 'other writer')} for reference" if run.reference else ""
     subject = f"{texts} was" if len(run.questioned) == 1 else f"{texts} were"
     if len(run.questioned) > 4:
         subject = f"The {len(run.questioned):,} questioned texts were"
     return f"{subject} compared with the known writing of {candidates}{others}."
+
+
+def _described(text: Profile) -> str:
+    exhibits = f"exhibit{'s' * (len(text.exhibits) > 1)} {listed([str(number) for number in text.exhibits], 3)}"
+    return f"{shortened(text.name, 40)} ({counted(text.words, 'word')}, from {exhibits})"
 
 
 def _reliability(draft: Draft) -> str:
@@ -119,7 +138,7 @@ def _reliability(draft: Draft) -> str:
         said.append(f"{subject} ranked the true writer first in {_share(accuracy)}.")
         said.append(f"Guessing among the candidates left in each trial would give {percent(validation.chance)}.")
     elif validation.ratios:
-        said.append(f"When the candidate was the writer, it said so in {_share(validation.ratios.named_right)}.")
+        said.append(f"When the candidate was the writer, it supported them in {_share(validation.ratios.named_right)}.")
     if rates := [v.ratios.outsider_named for v in applied if v.ratios and v.ratios.outsider_named]:
         worst = max(rates, key=lambda rate: rate.high)
         said.append(f"When the true writer was not a candidate, it wrongly supported a candidate in {_share(worst)};")
@@ -143,8 +162,8 @@ def _main_limitation(draft: Draft) -> str:
 
 
 def examiner(draft: Draft) -> None:
-    dossier = draft.dossier
-    who = f"The examiner is {dossier.examiner}." if dossier.examiner else "The case does not name its examiner."
+    dossier, name = draft.dossier, draft.dossier.details.examiner
+    who = f"The examiner is {name}." if name else "The case does not name its examiner."
     review = "No second analyst has reviewed this version of the report."
     if dossier.review:
         review = f"This version of the report was reviewed by {dossier.review[0]} on {day(dossier.review[1])}."
@@ -154,9 +173,9 @@ def examiner(draft: Draft) -> None:
 
 def instructions(draft: Draft) -> None:
     dossier, run = draft.dossier, draft.run
-    if dossier.instructing_party:
-        draft.say(f"Instructed by: {dossier.instructing_party}")
-    draft.say(*paragraphs(dossier.instructions) or ["The case records no instructions."])
+    if dossier.details.instructing_party:
+        draft.say(f"Instructed by: {dossier.details.instructing_party}")
+    draft.say(*paragraphs(dossier.details.instructions) or ["The case records no instructions."])
     draft.own_sections("facts", "own_knowledge", "assumptions")
     draft.heading("Propositions")
     scope, first, second = _propositions(run)

@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 
 from chatbio.report.blocks import Column, Mark, Text, marked
-from chatbio.report.dossier import Exhibit
 from chatbio.report.draft import Draft, day, moment, number
 from chatbio.report.parts import titles
 from chatbio.report.wording import ABSENT
 from chatbio.results import Level, Profile
+from chatbio.store.types import ExhibitInfo
 from chatbio.text.plural import counted, listed
 
 
@@ -37,10 +37,10 @@ def exhibits(draft: Draft) -> None:
     _bases(draft)
 
 
-def _description(exhibit: Exhibit) -> tuple[Text, ...]:
+def _description(exhibit: ExhibitInfo) -> tuple[Text, ...]:
     origin = {"From": exhibit.source, "Received": exhibit.received, "Extraction": exhibit.extraction}
     stated = " ".join(f"{label}: {value.rstrip('.')}." for label, value in origin.items() if value)
-    kind = "Retyped" if exhibit.retyped else f"Read as {exhibit.format}"
+    kind = "Retyped" if exhibit.retyped else f"Format: {exhibit.format}"
     about = f"{kind}; {counted(exhibit.size, 'byte')}; imported {moment(exhibit.imported)}."
     return (
         marked(exhibit.name, Mark.STRONG),
@@ -49,12 +49,12 @@ def _description(exhibit: Exhibit) -> tuple[Text, ...]:
     )
 
 
-def _use(exhibit: Exhibit, uses: set[str]) -> str:
+def _use(exhibit: ExhibitInfo, uses: set[str]) -> str:
     return ", ".join(sorted(uses)) or ("withdrawn" if exhibit.withdrawn else "not used")
 
 
-def _records(exhibit: Exhibit) -> tuple[Text, ...]:
-    left_out = (*exhibit.excluded, ("not understood", exhibit.not_understood))
+def _records(exhibit: ExhibitInfo) -> tuple[Text, ...]:
+    left_out = (*exhibit.excluded.items(), ("not understood", exhibit.not_understood))
     return (f"{exhibit.kept:,} kept", *(marked(f"{n:,} {reason}", Mark.MUTED) for reason, n in left_out if n))
 
 
@@ -74,7 +74,8 @@ def _bases(draft: Draft) -> None:
 
 def material(draft: Draft) -> None:
     dossier, run = draft.dossier, draft.run
-    language = f" The examiner records the language as “{dossier.language}”." if dossier.language else ""
+    code = dossier.details.language
+    language = f" The examiner records the language by its ISO 639 code, “{code}”." if code else ""
     draft.say(
         "Only what a writer typed was analysed. Quoted and forwarded text, signatures and system notices were set "
         "aside where they were recognised. Spelling, capitals, spacing, punctuation and emoji were not "
@@ -107,7 +108,7 @@ def material(draft: Draft) -> None:
         draft.table("Checks that the material passed", (Column("Check"), Column("Finding", 2.7)), passed, note)
     decisions = counted(sum(entry.action in ("decision", "undo", "redo") for entry in dossier.log), "decision")
     log = f"the audit log ({draft.where(titles.LOG)})" if draft.options.audit_log else "the case's audit log"
-    draft.say(f"Roles, merges and exclusions that were decided by hand are recorded in {log}, which has {decisions}.")
+    draft.say(f"Every decision on roles, merges and exclusions is in {log}. It records {decisions}.")
 
 
 def _cleaning(draft: Draft, profiles: list[Profile]) -> None:

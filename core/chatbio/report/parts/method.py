@@ -19,7 +19,7 @@ _RATIOS = (
 _OUTCOMES = (
     "Someone always ranks first, even when none of the candidates wrote the text. A first place therefore counts as "
     "support only when it is strong enough for the number of candidates searched. Otherwise the outcome is "
-    "“inconclusive”, or “none of the candidates” where the findings speak against them all."
+    "“inconclusive”, or “none of the candidates” where the findings point away from them all."
 )
 _LINKING = (
     "Each account's writing was compared with every other's by the short runs of characters and words that it uses. "
@@ -99,5 +99,5 @@ def verbal_scale(draft: Draft) -> None:
         "The verbal scale",
         (Column("Likelihood ratio"), Column("Words", 2)),
         ((f"{ratio:,.10g} {end}", words) for (ratio, words), end in zip(scale.steps, ends, strict=True)),
-        f"Scale: {scale.name}. A ratio below 1 takes the words of its reciprocal, and speaks against the candidate.",
+        f"Scale: {scale.name}. A ratio below 1 takes the words of its reciprocal, and points away from the candidate.",
     )

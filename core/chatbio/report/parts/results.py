@@ -3,12 +3,14 @@
 from collections import Counter
 from functools import partial
 
+import numpy as np
+
 from chatbio.model import Question
 from chatbio.report import figures, wording
 from chatbio.report.blocks import Callout, Column, Content, Mark, marked
 from chatbio.report.draft import Draft, number, signed
+from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.parts import examples, titles
-from chatbio.report.parts.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.report.summary import attached_ranks
 from chatbio.report.wording import ABSENT, first_ranked, interval_text, ratio_text, ratio_words
 from chatbio.results import Finding, Linking, Outcome, Ranked, Run, Validation
@@ -40,7 +42,8 @@ def strength(run: Run, finding: Finding) -> str:
     """The headline, with the strength of a finding that supports someone or the reason for one that does not."""
     headline = wording.headline(run, finding)
     if finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
-        return f"{headline} ({ratio_words(first_ranked(run, finding).log10_lr, run.request.scale)})"
+        words = ratio_words(first_ranked(run, finding).log10_lr, run.request.scale)
+        return f"{headline}{' as the writer' * (finding.outcome is Outcome.CANDIDATE)} ({words})"
     return f"{headline}: {wording.why_inconclusive(run, finding)}" if finding.reason else headline
 
 
@@ -64,7 +67,9 @@ def results(draft: Draft) -> None:
     if run.request.question is Question.ROLLING:
         _timelines(draft)
     ranks = attached_ranks(run)
-    extent = "" if ranks is None else f", as far as rank {ranks:,}; the CSV export has every rank"
+    limits = [f"as far as rank {ranks:,}"] if ranks else []
+    limits += [f"with examples for the first {MOST_TEXTS} texts"] * (len(findings(run)) > MOST_TEXTS)
+    extent = f", {' and '.join(limits)}; the JSON export has them whole" if limits else ""
     draft.say(f"The PDF of this report has the results attached as the file results.json{extent}.")
 
 
@@ -87,8 +92,8 @@ def overview(draft: Draft) -> None:
     draft.table(
         "Outcome for each questioned text",
         (
-            Column("Text", 1.4),
-            Column("Outcome", 3),
+            Column("Text", 1.1),
+            Column("Outcome", 4.6),
             Column("Most similar", 1.4),
             number("Ratio", 0.8),
             number("Interval", 1.4),
@@ -125,7 +130,7 @@ def _ranking(draft: Draft, index: int) -> None:
     run = draft.run
     finding, others = findings(run)[index], run.results[1:]
     ranking = finding.ranking(run.candidates, _rows_per_text(run))
-    places = [{r.writer: r.rank for r in other.findings[index].ranking(run.candidates)} for other in others]
+    places = [_places(run, other.findings[index]) for other in others]
     has_ratios = finding.ratios is not None
     columns = [number("Rank", 0.65), Column("Candidate", 2.2), number("Score", 0.9)]
     columns += [number("Ratio", 1), number("Interval", 1.7), Column("In words", 3.3)] * has_ratios
@@ -140,7 +145,7 @@ def _ranking(draft: Draft, index: int) -> None:
         rows[-1] += [str(place[ranked.writer]) for place in places if beside]
     held, weakened = any(ranked.bounded for ranked in ranking), wording.is_weakened(finding)
     notes = {
-        f"The first {len(ranking)} of {len(run.candidates):,} candidates; the rest are in the attached results.": (
+        f"The first {len(ranking)} of {len(run.candidates):,} candidates; the attached results go further.": (
             len(ranking) < len(run.candidates)
         ),
         f"Each ratio is against {wording.against(run)}, with its 90% interval.": has_ratios,
@@ -153,6 +158,11 @@ def _ranking(draft: Draft, index: int) -> None:
     draft.table(f"Ranking of the candidates for {finding.text}", columns, rows, note)
     if others and not beside:
         _other_methods(draft, index, ranking[0].writer, places)
+
+
+def _places(run: Run, finding: Finding) -> dict[str, int]:
+    order = np.argsort(-finding.scores, kind="stable").tolist()
+    return {run.candidates[column]: rank for rank, column in enumerate(order, 1)}
 
 
 def _other_methods(draft: Draft, index: int, first: str, places: list[dict[str, int]]) -> None:

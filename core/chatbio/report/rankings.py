@@ -1,0 +1,44 @@
+"""Rankings as rows for JSON and CSV. They come from arrays, as `Finding.ranking` is too slow for millions of rows."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from chatbio.report import wording
+from chatbio.results import Finding, Floats, Run
+
+DIGITS = 5
+
+
+class Row(msgspec.Struct, gc=False):
+    author: str
+    score: float
+    log10_lr: float | None = None
+    interval: tuple[float, float] | None = None
+    words: str | None = None
+
+
+class Rankings:
+    def __init__(self, run: Run) -> None:
+        self._candidates = run.candidates
+        # In a large gallery most ratios stand at the lower bound.
+        self._words = lru_cache(maxsize=4096)(partial(wording.ratio_words, scale=run.request.scale))
+
+    def of(self, finding: Finding, top: int | None = None) -> list[Row]:
+        contenders = np.arange(len(finding.scores))
+        if top and top < len(contenders):
+            contenders = np.flatnonzero(finding.scores >= np.partition(finding.scores, -top)[-top])
+        order = contenders[np.argsort(-finding.scores[contenders], kind="stable")[:top]]
+        writers, scores = map(self._candidates.__getitem__, order.tolist()), rounded(finding.scores[order])
+        if finding.ratios is None:
+            return list(map(Row, writers, scores))
+        ratios, lows, highs = rounded(finding.ratios[:, order])
+        words = map(self._words, finding.ratios[0, order].tolist())  # rounding could reach the next step of the scale
+        return list(map(Row, writers, scores, ratios, zip(lows, highs, strict=True), words))
+
+
+def rounded(values: Floats) -> list[Any]:
+    numbers: list[Any] = values.astype(np.float64).round(DIGITS).tolist()
+    return numbers
