@@ -39,7 +39,7 @@ class Menus(QObject):
         self._add(menu, "Add a fo&lder…", window.choose_folder, "Ctrl+Shift+I", always=True)
         self._add(menu, "&Export the report…", partial(session.go, "Report", Command.START), "Ctrl+E")
         menu.addSeparator()
-        self._add(menu, "&Close the case", partial(window.use, None), Key.Close)
+        self._add(menu, "&Close the case", window.close_case, Key.Close)
         self._add(menu, "&Quit", window.close, "Ctrl+Q", always=True).setMenuRole(QAction.MenuRole.QuitRole)
 
         menu = bar.addMenu("&Edit")

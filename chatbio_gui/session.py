@@ -34,6 +34,7 @@ class Session(QObject):
         self._edits = Worker(self)
         self._reads = Worker(self, threads=3)
         self._workers = (self.work, self._edits, self._reads)
+        self._unstored: dict[Hashable, Callable[[], object]] = {}
         self._latest: dict[Hashable, Task] = {}
         for worker in self._workers:
             worker.failed.connect(self.failed)
@@ -69,7 +70,7 @@ class Session(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """Long work, shown in the task bar. It sees every edit that was made before it."""
-        self.flushing.emit()
+        self._flush()
         edits = list(self._edits.tasks.values())
 
         def after_edits(progress: Progress) -> T:
@@ -87,6 +88,13 @@ class Session(QObject):
     ) -> None:
         """A short change to the case. It is never cancelled, not even by closing the window."""
         self._edits.start(Task("", lambda _: change(), done, failed))
+
+    def store_typed(self, key: Hashable, change: Callable[[], object]) -> None:
+        """An edit that, if it fails, is tried again before other work and before the case closes.
+
+        It replaces an unstored one with the same key.
+        """
+        self.edit(lambda: self._store({key: change}))
 
     def read(
         self,
@@ -124,15 +132,19 @@ class Session(QObject):
 
     def wind_down(self) -> None:
         """Stop the work on the open case, and store every edit."""
-        self.flushing.emit()
+        self._flush()
         self.work.discard_all()
         for task in self._edits.tasks:
             task.done = task.failed = None
         self._edits.finish()
 
+    def abandon_unstored(self) -> None:
+        self._unstored = {}
+
     def use(self, case: "Case | None") -> None:
         """Close the open case, and turn to another."""
         self.wind_down()
+        self.abandon_unstored()
         previous, self._case = self._case, None
         for worker in (self._reads, self.work):
             worker.discard_all()
@@ -145,6 +157,17 @@ class Session(QObject):
         self.use(None)
         for worker in self._workers:
             worker.shut_down()
+
+    def _flush(self) -> None:
+        self.flushing.emit()
+        if self._unstored:
+            self.edit(lambda: self._store({}))
+
+    def _store(self, newer: dict[Hashable, Callable[[], object]]) -> None:
+        self._unstored |= newer
+        for key, change in reversed(list(self._unstored.items())):
+            change()
+            del self._unstored[key]
 
     def _ended(self) -> None:
         if self.has_case:

@@ -1,6 +1,7 @@
 """The one window: a rail of steps, the step's page, and the task bar."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,7 +59,7 @@ class MainWindow(QMainWindow):
         self.session.started.connect(self.banner.dismiss)
         self.session.page_wanted.connect(self.open_page)
         self.session.changed.connect(self._name_window)
-        self.cases.opened.connect(self.use)
+        self.cases.opened.connect(self._turn_to)
         self._ahead = QTimer(self, interval=100)
         self._ahead.timeout.connect(self._build_ahead)
         self.use(None)
@@ -127,16 +128,11 @@ class MainWindow(QMainWindow):
         event.accept()
         self.take(_local_paths(event.mimeData()))
 
+    def close_case(self) -> None:
+        self._turn_to(None)
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        task = next(iter(self.session.work.tasks), None)
-        if task and not task.cancelled and time.monotonic() - task.started > _WORTH_ASKING:
-            event.ignore()
-            text = f"“{task.title}” has not finished and would have to be started again. Everything else is saved."
-            ask.confirm(self, "Stop the work and quit?", text, "Stop and quit", self.stop_and_close)
-            return
-        self.banner.dismiss()
-        self.session.wind_down()
-        if self.banner.text():  # an edit could not be stored, and is still on its page
+        if not self._may_leave(self.stop_and_close):
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
@@ -148,6 +144,28 @@ class MainWindow(QMainWindow):
     def stop_and_close(self) -> None:
         self.session.cancel()
         QTimer.singleShot(0, self, self.close)
+
+    def _turn_to(self, case: "Case | None") -> None:
+        if self._may_leave(lambda: self._turn_to(case)):
+            self.use(case)
+
+    def _may_leave(self, try_again: Callable[[], object]) -> bool:
+        """Whether the open case can be closed without a loss. If not, the analyst is asked."""
+
+        def ask_first(title: str, text: str, verb: str, give_up: Callable[[], object]) -> bool:
+            ask.confirm(self, title, text, verb, lambda: (give_up(), try_again()))
+            return False
+
+        task = next(iter(self.session.work.tasks), None)
+        if task and not task.cancelled and time.monotonic() - task.started > _WORTH_ASKING:
+            text = f"“{task.title}” has not finished and would have to be started again. Everything else is saved."
+            return ask_first("Stop the work and close?", text, "Stop and close", self.session.cancel)
+        self.banner.dismiss()
+        self.session.wind_down()
+        if self.banner.text():
+            text = f"Your last change could not be stored. {self.banner.text()}"
+            return ask_first("Close without the last change?", text, "Close without it", self.session.abandon_unstored)
+        return True
 
     def _page(self, name: str) -> Page:
         if name not in self._pages:

@@ -8,10 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont, QIcon
 
 from chatbio.progress import SILENT, Progress
-from chatbio.report.legible import right_to_left
 from chatbio.results import Cell
 from chatbio.text.alphabet import folded
-from chatbio_gui.widgets.basics import one_line, tip
+from chatbio_gui.widgets.basics import directed, one_line, tip
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
@@ -137,17 +136,15 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
             return None
         column = self.columns[section]
         if role == Role.DisplayRole:
-            return one_line(column.title, 60)
+            return directed(one_line(column.title, 60))
         if role == Role.TextAlignmentRole:
             return _RIGHT if column.numeric else _LEFT
         return tip(column.tip) if role == Role.ToolTipRole else None
 
 
 def _roles(column: Column[Row], row: Row) -> dict[int, Any]:
-    text = one_line(column.shown(row))
     roles: dict[int, Any] = {
-        # A cell is laid out left to right unless told otherwise, which would put Arabic punctuation at the wrong end.
-        Role.DisplayRole: f"\u202b{text}\u202c" if right_to_left(text) else text,
+        Role.DisplayRole: directed(one_line(column.shown(row))),
         Role.TextAlignmentRole: _RIGHT if column.numeric else _LEFT,
     }
     if column.style:

@@ -126,7 +126,7 @@ class CasePage(Page):
             instructions=typed_text(self.instructions),
             language=self.language.currentData(),
         )
-        self.session.edit(lambda: case.settings.set_details(details))
+        self.session.store_typed("details", lambda: case.settings.set_details(details))
 
     def _set_passphrase(self, passphrase: str) -> None:
         case = self.session.case

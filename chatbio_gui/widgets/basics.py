@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from chatbio.report.legible import anchored, legible
+from chatbio.report.legible import anchored, legible, right_to_left
 from chatbio_gui.theme import NEUTRAL, TEAL, WHITE, icon
 
 Item = QWidget | QLayout | None
@@ -33,7 +33,14 @@ Box = TypeVar("Box", bound=QBoxLayout)
 
 def visible(text: str) -> str:
     """Hidden characters are spelt out, and a right-to-left name leaves the words around it in their order."""
-    return anchored(legible(text))
+    lines = anchored(legible(text)).split("\n")
+    # Qt turns a whole paragraph round if its first letter is right-to-left.
+    return "\n".join(f"\u200e{line}" if right_to_left(line) else line for line in lines)
+
+
+def directed(text: str) -> str:
+    """For a text that stands alone. Laid out left to right, it would have its Arabic punctuation at the wrong end."""
+    return f"\u202b{text}\u202c" if right_to_left(text) else text
 
 
 def shortened(text: str, limit: int) -> str:
@@ -154,7 +161,7 @@ def set_options(box: QComboBox, options: Mapping[str, object]) -> None:
     box.blockSignals(True)
     box.clear()
     for text, value in options.items():
-        box.addItem(one_line(text, 100), value)
+        box.addItem(directed(one_line(text, 100)), value)
     box.blockSignals(False)
     set_choice(box, chosen)
 
@@ -179,6 +186,8 @@ def search_box(placeholder: str, on_change: Callable[[], object]) -> QLineEdit:
     widget.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     timer = after_pause(widget, on_change, 200)
     widget.textChanged.connect(lambda: timer.start())
+    widget.returnPressed.connect(timer.stop)
+    widget.returnPressed.connect(lambda: on_change())
     return widget
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -24,6 +25,11 @@ Draw = Callable[["Look"], "Figure"]
 _DPI = 96
 _MARGIN = 10
 _FORMATS = {"Vector image": ".svg", "PDF": ".pdf", "Picture": ".png"}
+
+
+def figure(name: str, *subjects: object) -> Draw:
+    """The function of that name in `chatbio.report.figures`, without loading matplotlib on the window's thread."""
+    return lambda look: getattr(import_module("chatbio.report.figures"), name)(*subjects, look)
 
 
 class FigureView(QWidget):
@@ -101,9 +107,9 @@ class FigureView(QWidget):
             from chatbio.report import figures
 
             palette = replace(figures.DARK if theme.dark else figures.LIGHT, background=theme.surface)
-            figure = draw(figures.Look(palette, size))
+            drawn = draw(figures.Look(palette, size))
             progress.check()
-            return QImage.fromData(figures.render(figure, "png", round(_DPI * scale)))
+            return QImage.fromData(figures.render(drawn, "png", round(_DPI * scale)))
 
         def show(image: QImage) -> None:
             if self._drawn is wanted:

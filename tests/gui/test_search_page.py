@@ -1,6 +1,8 @@
 import pytest
+from PySide6.QtCore import Qt
 
 from chatbio.store import Marker, Selection
+from chatbio.workflows.search import Index
 from gui.driving import answer, choose, click_row, dialog, export, press, settle, shown, words_on
 from gui.stored import QUICK, known, open_case
 from material import lines
@@ -72,3 +74,23 @@ def test_a_bad_pattern_is_explained_in_place(window, page, pattern, cause):
     assert cause in words_on(page) and window.banner.text() == "" and not page.keep.isEnabled()
     assert search(window, page, r"\bwi(v|th)$") == {"Wei": 30}
     assert cause not in words_on(page)
+
+
+def test_the_first_search_finds_its_index_built_and_a_change_builds_it_again(window, tmp_path, qtbot, monkeypatch):
+    built, build = [], Index.of
+    monkeypatch.setattr(Index, "of", lambda *given: (build(*given), built.append(given[0]))[0])
+    open_case(window, tmp_path, known(messages=20), {})
+    qtbot.waitUntil(lambda: len(built) == 1, timeout=30_000)
+    window.session.edit(lambda: window.session.case.writers.rename(1, "Renamed"))
+    qtbot.waitUntil(lambda: len(built) == 2, timeout=30_000)
+    assert "Renamed" in search(window, window.open_page("Search"), "a")
+    assert len(built) == 2
+
+
+def test_arabic_lines_have_what_comes_before_on_the_right_and_english_sentences_keep_their_order(window, tmp_path):
+    open_case(window, tmp_path, {"ليلى": ["أنا في البيت"], "Tom": ["I am at home"]}, {})
+    page = window.open_page("Search")
+    for sought, titles in (("at", ["Before", "After"]), ("في", ["After", "Before"])):
+        search(window, page, sought)
+        assert [page.concordance.lines.model().headerData(at, Qt.Orientation.Horizontal) for at in (1, 3)] == titles
+    assert page.summary.text().startswith("\u200eليلى\u200e uses it most")

@@ -1,9 +1,11 @@
 import threading
 import time
+from contextlib import closing, contextmanager
 
 import pytest
+import sqlcipher3
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from chatbio.model import Role
@@ -16,7 +18,14 @@ from chatbio_gui.dialogs.manual import Manual, folder
 from chatbio_gui.pages import STEPS
 from chatbio_gui.widgets.figure import FigureView
 from chatbio_gui.widgets.rail import Rail
-from gui.driving import answer, dialog, drop, press, saving_to, settle, tick_candidates, trigger, words_on
+from gui.driving import analyse, answer, dialog, drop, press, saving_to, settle, tick_candidates, trigger, words_on
+from gui.exhibits import group_chat
+
+
+@pytest.fixture
+def impatient_demo(monkeypatch, request):
+    monkeypatch.setattr("chatbio.store.connection.BUSY_SECONDS", 0.05)
+    return request.getfixturevalue("demo")
 
 
 def endless(progress):
@@ -76,20 +85,79 @@ def test_closing_during_an_analysis_keeps_what_was_typed_and_leaves_no_thread(de
         assert verify(case).intact
 
 
-def test_the_window_stays_open_once_if_the_last_edit_cannot_be_stored(demo):
+@pytest.mark.parametrize("work", ["import", "study", "export"])
+def test_closing_during_other_work_leaves_an_intact_case_and_no_thread_or_part_of_a_file(demo, qtbot, tmp_path, work):
+    path, exhibits = demo.session.case.path, demo.session.case.exhibits.all()
+    if work == "import":
+        drop(demo, group_chat(tmp_path / "group.txt", messages=2000))
+        demo.open_page("Exhibits").preview.confirm.click()
+    elif work == "study":
+        demo.open_page("Studies").start.click()
+    else:
+        analyse(demo)
+        with saving_to(tmp_path / "report.pdf"):
+            demo.open_page("Report").export_pdf.click()
+    [task] = demo.session.work.tasks
+    while not task.stage and not demo.session.work.tasks[task].done():
+        time.sleep(0.001)
+    assert demo.close()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("chatbio")]
+    assert not list(tmp_path.rglob("*.part"))
+    with Case.open(path) as case:
+        assert case.exhibits.all()[: len(exhibits)] == exhibits
+        assert verify(case).intact
+
+
+@contextmanager
+def held_by_another_program(path):
+    with closing(sqlcipher3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize("leave", ["Quit", "Close the case"])
+def test_typing_that_could_not_be_stored_is_stored_once_the_case_is_free(impatient_demo, qtbot, leave):
+    window, path = impatient_demo, impatient_demo.session.case.path
+    with held_by_another_program(path):
+        qtbot.keyClicks(window.open_page("Case").reference, "/typed")
+        window.open_page("Texts")
+        settle(window)
+        assert "in use" in window.banner.text()
+        trigger(window, leave)
+        assert "could not be stored" in words_on(dialog(window))
+        dialog(window).reject()
+    trigger(window, leave)
+    assert not window.session.has_case
+    with Case.open(path) as case:
+        assert case.settings.details().reference.endswith("/typed")
+
+
+def test_typing_that_cannot_be_stored_can_be_given_up(impatient_demo, qtbot):
+    window = impatient_demo
+    with held_by_another_program(window.session.case.path):
+        qtbot.keyClicks(window.open_page("Case").reference, "/typed")
+        trigger(window, "Close the case")
+        answer(window)
+    assert window.session.page == "Welcome"
+
+
+def test_the_window_stays_open_if_the_last_edit_cannot_be_stored(demo):
     demo.session.edit(lambda: demo.session.case.writers.rename(1, ""))
     assert not demo.close()
     assert "name" in demo.banner.text()
 
 
-def test_closing_asks_before_long_work_is_thrown_away(window, qtbot):
+@pytest.mark.parametrize("leave", ["Quit", "Close the case"])
+def test_closing_asks_before_long_work_is_thrown_away(demo, qtbot, leave):
+    window = demo
     window.session.run("Analysing", endless)
     [task] = window.session.work.tasks
     qtbot.waitUntil(lambda: task.share > 0)
     task.started -= 600
-    assert not window.close()
+    next(each for each in window.findChildren(QAction) if each.text().replace("&", "") == leave).trigger()
+    assert window.session.has_case and not task.cancelled
     answer(window)
-    assert not window.isVisible()
+    assert (window.session.has_case, window.isVisible()) == (False, leave != "Quit")
 
 
 def test_a_dropped_case_opens_whole_once_its_passphrase_is_right(demo):
@@ -139,15 +207,16 @@ def test_each_page_opens_by_keyboard_fits_a_small_screen_and_names_its_controls(
             assert control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()), control
 
 
-def test_a_figure_follows_the_theme_and_is_saved_in_three_formats(demo, application, tmp_path):
+def test_a_figure_follows_the_system_theme_and_is_saved_in_three_formats(demo, application, tmp_path):
     from chatbio.report.figures import chart
 
     view = FigureView("Accuracy")
     demo.open_page("Case").body.addWidget(view)
     view.show_figure(lambda look: chart(Chart("Accuracy", "x", "y", (1, 2), (Series("$a_$", (0.5, 0.7)),)), look))
-    for colours in (theme.DARK, theme.LIGHT):
-        theme.apply(application, colours)
+    for scheme, colours in ((Qt.ColorScheme.Dark, theme.DARK), (Qt.ColorScheme.Light, theme.LIGHT)):
+        application.styleHints().colorSchemeChanged.emit(scheme)  # as Qt does when the system's setting changes
         settle(demo)
+        assert demo.findChild(Rail).grab().toImage().pixelColor(2, 2).name() == colours.surface
         assert view.image.pixelColor(1, 1).name() == colours.surface
     for suffix, start in ((".svg", b"<?xml"), (".pdf", b"%PDF"), (".png", b"\x89PNG")):
         with saving_to(tmp_path / f"figure{suffix}"):

@@ -1,5 +1,7 @@
 """One exhibit: its hash, where it came from, and its clock."""
 
+from functools import partial
+
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QLineEdit
@@ -113,7 +115,9 @@ class ExhibitDetails(Card):
     def _describe(self) -> None:
         if exhibit := self._exhibit:
             case, texts = self._session.case, [each.text() for each in (self.source, self.received, self.extraction)]
-            self._session.edit(lambda: case.exhibits.describe(exhibit.number, *texts))
+            self._session.store_typed(
+                ("exhibit", exhibit.number), partial(case.exhibits.describe, exhibit.number, *texts)
+            )
 
     def _set_zone(self) -> None:
         if exhibit := self._exhibit:

@@ -1,7 +1,6 @@
 """The report as it will be exported, made again after each change. It never leaves memory."""
 
 from PySide6.QtCore import QBuffer, QMargins, QPointF
-from PySide6.QtGui import QShowEvent
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -19,8 +18,6 @@ class Preview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._wanted: tuple[int, ReportOptions] | None = None
-        self._making = False
         self._shown: object = None  # everything that decided the preview on show
         self.view = QPdfView(self)
         self.view.setAccessibleName("Preview of the report")
@@ -43,19 +40,8 @@ class Preview(QWidget):
         self.setLayout(column(tools, self.view))
 
     def show_report(self, run: int, options: ReportOptions) -> None:
-        self._wanted = run, options
         self.state.setText("Updating the preview…")
-        self._make()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._make()
-
-    def _make(self) -> None:
-        """One at a time, as typesetting cannot be interrupted; changes made meanwhile share the next."""
-        if self._making or self._wanted is None or not self.isVisible():
-            return
-        case, (run, options) = self._session.case, self._wanted
-        self._making, self._wanted, shown = True, None, self._shown
+        case, shown = self._session.case, self._shown
 
         def work(progress: Progress) -> tuple[object, bytes | None]:
             from chatbio.workflows.export import preview
@@ -64,13 +50,13 @@ class Preview(QWidget):
             basis = run, options, case.report.state(), last_change
             return basis, None if basis == shown else preview(case, run, options, progress)
 
-        self._session.read(self, work, self._show, lambda error: self._made(shortened(explain(error), 300)))
+        self._session.read(self, work, self._show, lambda error: self.state.setText(shortened(explain(error), 300)))
 
     def _show(self, made: tuple[object, bytes | None]) -> None:
         self._shown, pdf = made
         if pdf is not None:
             self._load(pdf)
-        self._made("Preview")
+        self.state.setText("Preview")
 
     def _load(self, pdf: bytes) -> None:
         position = self.view.verticalScrollBar().value()
@@ -82,12 +68,6 @@ class Preview(QWidget):
         self._page.setMaximum(self.document.pageCount())
         self._page.setSuffix(f" of {self.document.pageCount()}")
         self.view.verticalScrollBar().setValue(position)
-
-    def _made(self, state: str) -> None:
-        self._making = False
-        if self._wanted is None:
-            self.state.setText(state)
-        self._make()
 
     def _turn(self, page: int) -> None:
         if self.view.pageNavigator().currentPage() != page - 1:

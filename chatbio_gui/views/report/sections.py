@@ -78,7 +78,7 @@ class Sections(QWidget):
             self._own[key] = text
         self._reset.setEnabled(text is not None)
         self.table.swap_rows(SECTIONS)
-        self._session.edit(partial(self._session.case.report.set_sections, {key: text}))
+        self._session.store_typed(("section", key), partial(self._session.case.report.set_sections, {key: text}))
 
     def _ask_to_reset(self) -> None:
         def reset() -> None:

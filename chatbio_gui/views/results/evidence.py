@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemView, QLayout, QWidget
 
 from chatbio.report import wording
+from chatbio.report.legible import shortened
 from chatbio.report.measures import MEASURES
 from chatbio.results import Evidence, Span
 from chatbio_gui.theme import colours
 from chatbio_gui.views.results.coloured import ColouredText, text_format
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.tab import Reading, split, titled
-from chatbio_gui.widgets.basics import column, holder, label, one_line, quiet_button, row, set_tip
+from chatbio_gui.widgets.basics import column, holder, label, quiet_button, row, set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _LONGEST = 200  # characters of a selection that are looked up
@@ -77,9 +78,8 @@ class EvidencePane(QWidget):
             def shown(span: Span) -> str:
                 return wording.ABSENT if (found := value(span)) is None else wording.per_thousand(found)
 
-            title = self.fontMetrics().elidedText(one_line(writer, 30), Qt.TextElideMode.ElideRight, 46)
             tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"
-            return Column(title, value, tip, shown, width=64, numeric=True)
+            return Column(shortened(writer, 11), value, tip, shown, numeric=True)
 
         return [
             Column(
@@ -157,7 +157,7 @@ class _Key(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Key to the colours")
-        set_tip(self, "Blue with a solid line speaks for the candidate, orange with dots against. Deeper weighs more.")
+        set_tip(self, "Blue with a solid line points to the candidate, orange with dots away. Deeper weighs more.")
 
     def sizeHint(self) -> QSize:
         return QSize(2 * self.fontMetrics().horizontalAdvance(" against "), self.fontMetrics().height() + 4)

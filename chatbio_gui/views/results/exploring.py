@@ -4,10 +4,9 @@ from chatbio.model import Question
 from chatbio.report import wording
 from chatbio.report.measures import MEASURES
 from chatbio.results import Change
-from chatbio_gui.views.results.figures import figure
 from chatbio_gui.views.results.tab import Reading, Tab, explained, split, titled
 from chatbio_gui.widgets.basics import EmptyState, button, column, holder, label, scrolled, set_tip
-from chatbio_gui.widgets.figure import FigureView
+from chatbio_gui.widgets.figure import FigureView, figure
 from chatbio_gui.widgets.table import Column, TableView
 
 _NOBODY = "a reference writer"

@@ -6,6 +6,7 @@ from chatbio.report import wording
 from chatbio.report.legible import shortened
 from chatbio.report.measures import MEASURES
 from chatbio.results import Link
+from chatbio.text.alphabet import folded
 from chatbio_gui.theme import TEAL, icon
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.tab import Reading, Tab, split, titled
@@ -66,8 +67,8 @@ class LinksTab(Tab):
         self._narrow()
 
     def _narrow(self) -> None:
-        sought = self.filter.text().casefold()
-        self.pairs.set_rows([k for k in self._linking.links if sought in f"{k.first}\n{k.second}".casefold()])
+        sought = folded(self.filter.text())
+        self.pairs.set_rows([link for link in self._linking.links if sought in folded(f"{link.first}\n{link.second}")])
         self.shared.set_rows(())
         self._title.setText("")
         self.pairs.select(0)

@@ -29,6 +29,7 @@ from chatbio_gui.widgets.basics import (
     button,
     choice,
     column,
+    directed,
     holder,
     label,
     one_line,
@@ -141,7 +142,7 @@ class ResultsPage(Page):
 
             return Index.as_analysed(case.runs.material(number), run.request.question, progress)
 
-        names, chosen = [one_line(text.name, 100) for text in run.questioned], self.texts.currentText()
+        names, chosen = [directed(one_line(text.name, 100)) for text in run.questioned], self.texts.currentText()
         self._names.setStringList(names)
         self.texts.setCurrentIndex(names.index(chosen) if chosen in names else 0)
         self._stepper.setVisible(bool(run.results))

@@ -17,7 +17,7 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _BAR, _WORDS = 2, 3
 _BAR_TIP = (
-    "A bar to the right speaks for the candidate, and a hatched bar to the left against. Each tick is a factor of 10. "
+    "A bar to the right points to the candidate, and a hatched bar to the left away. Each tick is a factor of 10. "
     "The thin line is the interval, and a point at the end marks a ratio that was held at the limit of the "
     "trials, or weakened."
 )

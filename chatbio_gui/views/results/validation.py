@@ -8,7 +8,6 @@ from chatbio.report import wording
 from chatbio.report.measures import MEASURES
 from chatbio.results import MethodResult, SplitBy, Validation
 from chatbio.text.plural import counted
-from chatbio_gui.views.results.figures import figure
 from chatbio_gui.views.results.tab import Reading, Tab, explained, titled
 from chatbio_gui.widgets.basics import (
     Card,
@@ -23,7 +22,7 @@ from chatbio_gui.widgets.basics import (
     set_options,
     set_tip,
 )
-from chatbio_gui.widgets.figure import FigureView
+from chatbio_gui.widgets.figure import FigureView, figure
 
 
 class _Tile(NamedTuple):

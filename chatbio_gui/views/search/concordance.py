@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -35,11 +36,12 @@ class Concordance(QSplitter):
         self._session = session
         self._found: Found | None = None
         self._marked: Sequence[str] = ()
+        self._backwards = False
         self.highest = 0.0
         self.rates: TableView[Tally] = TableView("Rates", [])
         self.rates.setItemDelegateForColumn(1, _RateBar(self))
         self.rates.selectionModel().selectionChanged.connect(lambda: self._narrow())
-        self.lines: TableView[Line] = TableView("Concordance", _line_columns())
+        self.lines: TableView[Line] = TableView("Concordance", _line_columns(backwards=False))
         self.lines.row_activated.connect(self._open)
         delegate = _InContext(self.lines)
         for at in (_MATCH - 1, _MATCH, _MATCH + 1):
@@ -97,7 +99,12 @@ class Concordance(QSplitter):
 
     def _narrow(self) -> None:
         tallies = self.rates.selected_rows() or self.rates.rows
-        self.lines.set_rows(self._found.lines(tallies) if self._found else ())
+        lines = self._found.lines(tallies) if self._found else ()
+        if lines and _runs_backwards(lines[0]) != self._backwards:
+            self._backwards = not self._backwards
+            self.lines.set_columns(_line_columns(self._backwards))
+            self.lines.setColumnHidden(_MATCH + 2, True)
+        self.lines.set_rows(lines)
         self.lines.scrollToTop()
         self.place.setText(counted(len(self.lines.rows), "line") if self._found is not None else "")
         self.open.setEnabled(False)
@@ -112,22 +119,28 @@ class Concordance(QSplitter):
             self._session.show_message(line.message.id)
 
 
-def _line_columns() -> list[Column["Line"]]:
+def _line_columns(backwards: bool) -> list[Column["Line"]]:
+    before: Column[Line] = Column(
+        "Before",
+        lambda line: line.before,
+        "Sorts by what comes just before",
+        _whole,
+        stretch=True,
+        order=lambda line: line.before[::-1].lstrip(),
+    )
+    after: Column[Line] = Column("After", lambda line: line.after, "Sorts by what follows", _whole, stretch=True)
+    left, right = (after, before) if backwards else (before, after)
     return [
         Column("Writer", lambda line: line.name, width=104, style=lambda _: CellStyle(colours().muted)),
-        Column(
-            "Before",
-            lambda line: line.before,
-            "Sorts by what comes just before",
-            _whole,
-            stretch=True,
-            numeric=True,
-            order=lambda line: line.before[::-1].lstrip(),
-        ),
+        replace(left, numeric=True),  # which sets its title beside the middle
         Column("Found", lambda line: line.match, text=_whole, width=60),
-        Column("After", lambda line: line.after, "Sorts by what follows", _whole, stretch=True),
+        right,
         Column("Source", lambda line: line.source),
     ]
+
+
+def _runs_backwards(line: "Line") -> bool:
+    return right_to_left(line.message.text[:200])
 
 
 def _whole(line: "Line") -> str:
@@ -173,7 +186,7 @@ class _InContext(PaintedCell):
         before, match, after = map(one_line, _unbroken(line))
         layout = QTextLayout(before + match + after, option.font)
         settings = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-        backwards = right_to_left(line.message.text[:200])
+        backwards = _runs_backwards(line)
         settings.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
         settings.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
         layout.setTextOption(settings)

@@ -6,7 +6,6 @@ from chatbio.report.wording import ABSENT
 from chatbio.results import Cell, Study, Table
 from chatbio.store import StudyInfo
 from chatbio_gui.session import Session
-from chatbio_gui.views.results.figures import figure
 from chatbio_gui.widgets.basics import (
     Card,
     Notice,
@@ -20,7 +19,7 @@ from chatbio_gui.widgets.basics import (
     set_options,
     tick_box,
 )
-from chatbio_gui.widgets.figure import FigureView
+from chatbio_gui.widgets.figure import FigureView, figure
 from chatbio_gui.widgets.table import Column, TableView
 
 

@@ -23,6 +23,7 @@ def _role(writer: WriterInfo) -> str:
 
 
 _MANY = 15
+_HINT = "Select writers to see their messages alone."
 _ROLES = {Role.CANDIDATE: "Candidate", Role.REFERENCE: "Reference writer", Role.IGNORED: "Ignored"}
 _COLUMNS: list[Column[WriterInfo]] = [
     Column(
@@ -102,8 +103,7 @@ class WritersPanel(QWidget):
             menu.setEnabled(chosen > 0)
         for action in self.table.actions():
             action.setEnabled(chosen == 1 if action in self._one else chosen > 0)
-        self.about.setText(_about(self.table.selected_rows()[0]) if chosen == 1 else "")
-        self.about.setVisible(chosen == 1)
+        self.about.setText(_about(self.table.selected_rows()[0]) if chosen == 1 else _HINT)
         self.merge.setEnabled(chosen > 1)
         self._merge_action.setEnabled(chosen > 1)
 
