@@ -129,3 +129,39 @@ def test_an_irc_log_takes_its_day_from_its_name():
         ("2024-03-14 23:59:00", "#den"),
         ("2024-03-15 00:01:00", "#den"),
     ]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "[14/03/2024 15:01:00]",
+        "[2024-03-14 15:01:00]",
+        "[2024-03-14T15:01:00+0000]",
+        "[3/14/24, 3:01 PM]",
+        "14.03.2024 15:01",
+        "[Thursday, 14 March 2024] [15:01:00 GMT]",
+    ],
+)
+def test_an_irc_log_with_whole_dates_is_not_taken_for_whatsapp(stamp):
+    lines = ["<ann> bo: hi", "→ cy joined (~c@h)", "• bo waves", "cy (~c@h) left IRC", "<*status> Lost", "⇐ bo quit: x"]
+    result = reading("".join(f"{stamp} {line}\n" for line in lines))
+    assert [(record.sender.label, record.text) for record in result.kept] == [("ann", "bo: hi"), ("bo", "waves")]
+    assert result.exclusions == {Reason.NOTICE: 4}
+    assert {f"{record.time:%F %R}" for record in result.records} == {"2024-03-14 15:01"}
+
+
+def test_an_irc_log_does_not_guess_between_day_and_month():
+    assert reading("[03/04/2024 15:01] <ann> hi\n").date_order == "ambiguous"
+
+
+def test_an_emoji_reaction_from_google_messages_is_not_typed():
+    bodies = ["\u200b👍\u200b to “\u200asee you\u200a”", "👍 to “see you”"]
+    rows = "".join(f'<sms address="+447700900101" date="1710410460000" type="1" body="{body}"/>' for body in bodies)
+    assert reasons(f"<smses>{rows}</smses>") == [Reason.REACTION, None]
+
+
+def test_only_the_comment_on_an_old_slack_upload_is_typed():
+    upload = {"type": "message", "subtype": "file_share", "user": "U1", "ts": "1510410460.0"}
+    text = "<@U1> uploaded a file: <https://example.org/f|plan.png>"
+    day = [upload | {"text": words} for words in (text, f"{text} and commented: look", "the plan")]
+    assert said(json.dumps(day)) == [("U1", "look"), ("U1", "the plan")]

@@ -148,3 +148,29 @@ def test_an_unknown_option_is_named(option):
 def test_a_typed_dialogue_is_not_taken_for_one_writer_in_silence():
     assert "several writers" in reading("Ann: hi\nBo: yo\n\nAnn: where are you\nBo: home\n").warnings[0]
     assert not reading("Dear Bo,\nFirst: the gate.\nSecond: the shed.\nNote: both are shut.\nAnn\n").warnings
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "{}, [14.03.2024 10:01]\nhi\n",
+        "[3/14/2024 10:01 AM] {}\nhi\n",
+        "{} — 14/03/2024 10:01\nhi",
+        "Mar 14, 10:01 - {}: hi",
+    ],
+)
+def test_a_chat_copied_from_the_screen_is_not_one_writers_document(entry):
+    with pytest.raises(InputError, match="looks like a chat"):
+        reading("\n".join(map(entry.format, ["Ann", "Bo", "Ann"])))
+
+
+def test_a_document_with_many_times_may_be_a_chat_or_a_diary():
+    result = reading("".join(f"Feb 7, 2025  7:29:42 PM\n{name}\nIs it open?\n\n" for name in ("Me", "Bo", "Me")))
+    assert result.format == "text"
+    assert "several writers" in result.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_first_accent_may_come_very_late_in_a_file(encoding):
+    text = "Nothing but plain words.\n" * 40_000 + "René won’t pay £200 for “repairs” at the café."
+    assert reading(text.encode(encoding)).kept[0].text == text

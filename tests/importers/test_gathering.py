@@ -140,3 +140,21 @@ def test_reading_reports_progress_and_can_be_cancelled():
             Progress(lambda share, _: done.append(share), lambda: bool(done)),
         )
     assert 0 < done[0] < 1
+
+
+def test_discords_data_package_is_the_messages_of_its_owner(gathered):
+    row = {"ID": 2, "Timestamp": "2024-03-14 10:01:00", "Contents": "hi", "Attachments": ""}
+    batch = gathered(
+        {
+            "Account/user.json": '{"id": "7", "username": "moss"}',
+            "Activity/events.json": '{"event_type": "app_opened"}',
+            "Messages/c1/channel.json": '{"id": "1"}',
+            "Messages/c1/messages.json": json.dumps([row]),
+            "Messages/c2/messages.csv": 'ID,Timestamp,Contents,Attachments\n3,2024-03-14 10:02:00+00:00,"yes, ok",\n',
+        }
+    )
+    records = [record for exhibit in batch.exhibits for record in read(exhibit).kept]
+    assert [(r.sender.label, r.sender.identifier, r.thread, r.text) for r in records] == [
+        ("moss", "discord:7", "c1", "hi"),
+        ("moss", "discord:7", "c2", "yes, ok"),
+    ]

@@ -199,3 +199,72 @@ def test_mail_nested_past_the_limit_is_refused_by_name():
 def test_a_mail_saved_as_text_keeps_its_afternoon(header):
     [record] = reading(f"From: Ann <ann@example.org>\n{header}\nSubject: keys\n\nfine by me\n").kept
     assert record.time.isoformat() == "2024-03-14T15:05:00"
+
+
+@pytest.mark.parametrize(
+    ("body", "typed"),
+    [
+        (
+            "Ask tobin@example.net<mailto:tobin@example.net> or here<https://example.net/a>\n\nNadia",
+            "Ask tobin@example.net or here\n\nNadia",
+        ),
+        ("Look [cid:image001.png@01DA75F1.2B] at [image: plot.png] this \ufffc", "Look at this"),
+        ("See <https://example.net/a> [sic]", "See <https://example.net/a> [sic]"),
+        (
+            f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{REPLY}\n"
+            "-----BEGIN PGP SIGNATURE-----\n\niQEzBAEBCAAd\n-----END PGP SIGNATURE-----",
+            REPLY,
+        ),
+        (f"{REPLY}\n{'-' * 14} next part {'-' * 14}\nAn HTML attachment was scrubbed...", REPLY),
+        (f"{REPLY}\n{'_' * 47}\nPlots mailing list\nplots@example.org\nhttps://example.org/listinfo/plots", REPLY),
+        (f"{REPLY}\n{'_' * 47}\nPlots mailing list -- plots@example.org\nTo leave, write to us", REPLY),
+        (
+            f"{REPLY}\n\n{'_' * 80}\nMicrosoft Teams-Besprechung\nJoin<https://teams.example.com/l>\n{'_' * 32}\n"
+            f"Meeting ID: 1\n{'_' * 80}",
+            REPLY,
+        ),
+    ],
+)
+def test_what_programs_put_into_the_text_is_excluded(body, typed):
+    assert authored(eml(body)) == typed
+
+
+@pytest.mark.parametrize(
+    ("sender", "label"),
+    [
+        ("'Nadia Quell' via Plots <plots@example.org>\nX-Original-Sender: nadia@example.org", "nadia@example.org"),
+        ("Nadia Quell via Plots <plots@example.org>\nReply-To: Nadia <nadia@example.org>", "nadia@example.org"),
+        ("Nadia Quell via Plots <plots@example.org>\nReply-To: plots@example.org", "Nadia Quell"),
+        ("Nadia Quell <nadia@example.org>\nReply-To: plots@example.org", "nadia@example.org"),
+        ("nadia at example.org (Nadia Quell)", "nadia@example.org"),
+    ],
+)
+def test_the_writers_on_a_list_stay_apart(sender, label):
+    assert said(eml(REPLY, headers=f"From: {sender}\nSubject: keys\n")) == [(label, REPLY)]
+
+
+@pytest.mark.parametrize("separator", ["From ", "From -", "From nadia@example.org", "From MAILER-DAEMON"])
+def test_a_mailbox_may_have_no_dates_on_its_separators(separator):
+    body = "no\n\nFrom me\nPS: sorry"
+    assert said(f"{separator}\n{eml(body)}\n" * 2) == [("nadia@example.org", body)] * 2
+
+
+def test_apple_mails_own_files_are_read_without_their_flags():
+    message = eml(REPLY)
+    assert said(f"{len(message):<10}\n{message}<?xml?>\n<plist/>\n") == [("nadia@example.org", REPLY)]
+
+
+def test_a_mail_that_outlook_saved_as_text_is_a_mail():
+    headers = "From:\tNadia Quell\nSent:\t14 March 2024 3:01 PM\nTo:\tTobin\nSubject:\tRE: keys\n"
+    history = "From: Tobin\nSent: 14 March 2024 09:01\nTo: Nadia\nSubject: keys\n\nWill you?"
+    [record] = reading(f"{headers}\n{REPLY}\n\n{history}".replace("\n", "\r\n"), "RE keys.txt").kept
+    assert (record.sender.label, record.authored, record.time.hour) == ("Nadia Quell", REPLY, 15)
+
+
+def test_mail_in_outlooks_csv_loses_its_history():
+    body = f"{REPLY}\n\nFrom: Tobin <tobin@example.net>\nSent: 14 March 2024 09:01\nSubject: keys\n\nWill you?"
+    result = reading(
+        f'Subject,Body,From: (Name),From: (Address),To: (Name),CC: (Name)\nRE: keys,"{body}",Nadia,n@x.org,T,\n'
+    )
+    [record] = result.kept
+    assert (record.sender.label, record.authored, record.thread, result.genre) == ("Nadia", REPLY, "keys", "e-mail")

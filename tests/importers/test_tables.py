@@ -145,3 +145,10 @@ def test_json_lines_account_for_rows_that_cannot_be_used():
 def test_one_name_in_two_letter_cases_is_pointed_out():
     [warning] = reading("author,text\nIşık,one\nBo,two\nIŞIK,three\n", "typed.csv").warnings
     assert "letter case: Işık and IŞIK." in warning
+
+
+def test_a_row_ticked_as_forwarded_is_excluded():
+    assert said("Sender,Forwarded,Text\nAnn,,mine\nAnn,Yes,chain letter\nAnn,No,mine too\n") == [
+        ("Ann", "mine"),
+        ("Ann", "mine too"),
+    ]

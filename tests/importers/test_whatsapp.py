@@ -222,3 +222,24 @@ def test_senders_can_be_renamed_and_merged():
 def test_an_export_of_notices_alone_is_explained():
     with pytest.raises(InputError, match=r"chat\.txt holds no words.*placeholder: 1"):
         reading("14/03/2024, 09:00 - Ann: <Media omitted>\n", "chat.txt")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "EVENT: Picnic\nEvent Start time: 1710410460000\nEvent Cancelled: false",
+        "This message was deleted by admin Cy",
+        "<Media omitted>\n<Media omitted>\n<Media omitted>",
+    ],
+)
+def test_events_albums_and_an_admins_deletions_are_not_typed(body):
+    assert said(android(f"Bo: {body}", "Bo: EVENT: sat\nTime: 1900")) == [
+        ("Ann", "hi"),
+        ("Bo", "EVENT: sat\nTime: 1900"),
+    ]
+
+
+@pytest.mark.parametrize("header", ["15:01, 29/02/2024", "3:01PM, Feb 29, 2024", "29/2/67 15:01"])
+def test_the_time_may_come_first_and_the_year_may_be_thai(header):
+    records = reading(f"{header} - Ann: hi\n{header} - Bo: <Media omitted>\n").kept
+    assert [(record.text, record.time) for record in records] == [("hi", datetime(2024, 2, 29, 15, 1))]

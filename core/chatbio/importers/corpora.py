@@ -1,4 +1,4 @@
-"""What the layout of a folder says about its files: a folder per author, stylo, JGAAP, PAN and Slack."""
+"""What the layout of a folder says about its files: a folder per author, stylo, JGAAP, PAN, Slack and Discord."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from chatbio.errors import InputError
-from chatbio.importers.formats import slack, whatsapp
+from chatbio.importers.formats import discord, slack, whatsapp
 from chatbio.importers.formats.columns import find_columns
 from chatbio.importers.formats.grids import csv_opening
 from chatbio.importers.formats.json_export import DAMAGE
@@ -20,6 +20,7 @@ from chatbio.importers.source import Source, unix_lines
 
 Files = dict[PurePosixPath, Callable[[], bytes]]
 Filing = dict[PurePosixPath, Options | None]  # None for a file that is no evidence itself
+_Filed = Iterator[tuple[PurePosixPath, Options | None]]
 
 _ROLE_FOLDERS: dict[str, RoleHint] = {
     **dict.fromkeys(("primary_set", "training_set", "reference_set", "known"), "known"),
@@ -41,6 +42,19 @@ class _PanProblem(msgspec.Struct, rename="kebab"):
     unknown_folder: str = "unknown"
 
 
+class _Tree:
+    """The files in each folder, and those in its folders."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.inside: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
+        self.one_below: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
+        for path in files:
+            self.inside[path.parent].append(path)
+            if len(path.parts) > 1:
+                self.one_below[path.parent.parent].append(path)
+
+
 def file_away(root: str, files: Files, zipped: bool, among_others: bool) -> Filing:
     """The options for each file of a folder or archive, which may be one of several that were given together."""
     filing: Filing = {
@@ -48,12 +62,10 @@ def file_away(root: str, files: Files, zipped: bool, among_others: bool) -> Fili
         for path in files
         if path.name in _ANSWER_KEYS or path.suffix.lower() in _MEDIA or path.stem.lower() in _ABOUT_THE_CORPUS
     }
-    folders: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
-    for path in files:
-        folders[path.parent].append(path)
-    for folder, inside in folders.items():
+    tree = _Tree(files)
+    for folder in tree.inside:
         with suppress(InputError, *DAMAGE):  # a file that cannot be read is reported when its own turn comes
-            filing |= {path: o for path, o in _special_layout(root, folder, inside, files) if path not in filing}
+            filing |= {path: o for path, o in _special_layout(root, folder, tree) if path not in filing}
     rest = [path for path in files if path not in filing]
     shared = _shared_folders(rest)
     owner = None
@@ -102,35 +114,58 @@ def jgaap_options(root: str, author: str, path: PurePosixPath) -> Options:
     return Options(author=_filed(root, author, "known") if author else _questioned(path.stem))
 
 
-def _special_layout(
-    root: str, folder: PurePosixPath, inside: list[PurePosixPath], files: Files
-) -> Iterator[tuple[PurePosixPath, Options | None]]:
-    names = {path.name for path in inside}
+def _special_layout(root: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
+    names = {path.name for path in tree.inside[folder]}
     here = "/".join((root, *folder.parts))
     if "problem-info.json" in names:
-        unknown = msgspec.json.decode(files[folder / "problem-info.json"](), type=_PanProblem).unknown_folder
-        for path in files:
-            if path.parent.parent == folder and path.parent != folder:
-                label = "/".join((*folder.parts[-1:], path.stem if path.parent.name == unknown else path.parent.name))
-                author = _questioned(label) if path.parent.name == unknown else _filed(here, label, "known")
-                yield path, Options(author=author)
-    elif "unknown.txt" in names and any(re.fullmatch(r"known\d+\.txt", name) for name in names):
-        problem = PurePosixPath(here).name
-        for path in inside:
-            author = _questioned(f"{problem}/unknown") if path.stem == "unknown" else _filed(here, problem, "known")
-            yield path, Options(author=author)
-    elif slack.is_export(names):
-        accounts = slack.account_names(files[folder / name]() for name in slack.USER_LISTS if name in names)
-        yield from ((path, None) for path in inside if path.suffix == ".json")
-        for path in files:
-            if path.parent.parent == folder and path.parent != folder and path.suffix == ".json":
-                day = files[path]()
-                mentioned = {account: name for account, name in accounts.items() if account.encode() in day}
-                yield path, Options(names=mentioned, thread=path.parent.name)
-    else:
-        for path in inside:
-            if path.name == "_chat.txt" or (path.suffix == ".txt" and "whatsapp" in path.name.lower()):
-                yield from ((sent, None) for sent in whatsapp.attachments(files[path](), set(inside) - {path}))
+        return _pan_attribution(here, folder, tree)
+    if "unknown.txt" in names and any(re.fullmatch(r"known\d+\.txt", name) for name in names):
+        return _pan_verification(here, tree.inside[folder])
+    if slack.is_export(names):
+        return _slack_export(folder, tree)
+    if folder.name.lower() == "account" and "user.json" in names:
+        return _discord_package(folder, tree)
+    return _whatsapp_attachments(tree.inside[folder], tree.files)
+
+
+def _pan_attribution(here: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
+    unknown = msgspec.json.decode(tree.files[folder / "problem-info.json"](), type=_PanProblem).unknown_folder
+    for path in tree.one_below[folder]:
+        questioned = path.parent.name == unknown
+        label = "/".join((*folder.parts[-1:], path.stem if questioned else path.parent.name))
+        yield path, Options(author=_questioned(label) if questioned else _filed(here, label, "known"))
+
+
+def _pan_verification(here: str, paths: list[PurePosixPath]) -> _Filed:
+    problem = PurePosixPath(here).name
+    for path in paths:
+        author = _questioned(f"{problem}/unknown") if path.stem == "unknown" else _filed(here, problem, "known")
+        yield path, Options(author=author)
+
+
+def _slack_export(folder: PurePosixPath, tree: _Tree) -> _Filed:
+    accounts = slack.account_names(tree.files[path]() for path in tree.inside[folder] if path.name in slack.USER_LISTS)
+    yield from ((path, None) for path in tree.inside[folder] if path.suffix == ".json")
+    for path in tree.one_below[folder]:
+        if path.suffix == ".json":
+            mentioned = sorted(slack.accounts_in(tree.files[path]()) & accounts.keys())
+            yield path, Options(names={account: accounts[account] for account in mentioned}, thread=path.parent.name)
+
+
+def _discord_package(account: PurePosixPath, tree: _Tree) -> _Filed:
+    """Beside its messages, a package holds hundreds of files about the account."""
+    package = [path for path in tree.files if path.is_relative_to(account.parent)]
+    channels = {path for path in package if path.stem == "messages" and path.parent.parent.name.lower() == "messages"}
+    if channels:
+        options = Options(author=discord.package_owner(tree.files[account / "user.json"]()))
+        yield from ((path, options) for path in channels)
+        yield from ((path, None) for path in package if path not in channels and path.suffix in (".json", ".csv"))
+
+
+def _whatsapp_attachments(paths: list[PurePosixPath], files: Files) -> _Filed:
+    for path in paths:
+        if path.name == "_chat.txt" or (path.suffix == ".txt" and "whatsapp" in path.name.lower()):
+            yield from ((sent, None) for sent in whatsapp.attachments(files[path](), set(paths) - {path}))
 
 
 def _shared_folders(paths: Collection[PurePosixPath]) -> int:

@@ -50,6 +50,7 @@ _FORMATS = {
     "slack": _Format("Slack", CHAT, slack.recognise, slack.read),
     "telegram": _Format("Telegram", CHAT, telegram.recognise, telegram.read),
     "discord": _Format("Discord (JSON)", CHAT, discord.recognise_json, discord.read_json),
+    "discord-package": _Format("Discord (data package)", CHAT, discord.recognise_package, discord.read_package),
     "messenger": _Format("Messenger or Instagram", CHAT, messenger.recognise, messenger.read),
     "jsonl": _Format("JSON Lines", "", jsonl.recognise, jsonl.read),
     "discord-csv": _Format("Discord (CSV)", CHAT, discord.recognise_csv, discord.read_csv),

@@ -49,6 +49,8 @@ def _widen(text: str, start: int, end: int) -> tuple[int, int]:
         right += 1
     if left == 0 or right == len(text):
         return left, right
+    if left == start and text[end - 1] != "\n":  # joined to a word, so the spacing after it is the word's
+        return start, end
     # What stood on either side stays apart, by one line break or else one space.
     if (line_break := text.rfind("\n", end - 1, right)) > start:
         return left, line_break

@@ -10,7 +10,7 @@ from chatbio.importers.records import Sender, Table
 
 FIELDS = ("text", "sender", "time", "date", "thread", "direction", "account", "id")
 # Also looked for, though not offered in the mapper. A party is the other person, whichever way the message went.
-_OTHER_FIELDS = ("party", "label", "deleted")
+_OTHER_FIELDS = ("party", "label", "deleted", "forwarded", "subject", "copied")
 _BY_KEYWORD = 100  # ranks after every heading that is listed whole
 
 

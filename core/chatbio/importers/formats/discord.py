@@ -1,19 +1,23 @@
-"""DiscordChatExporter's JSON and CSV."""
+"""DiscordChatExporter's JSON and CSV, and the data package that Discord gives an account's owner."""
+
+from collections.abc import Iterator
+from datetime import UTC
 
 import msgspec
 
 from chatbio.importers.formats import table
-from chatbio.importers.formats.grids import csv_opening
+from chatbio.importers.formats.grids import cell_text, csv_grid, csv_opening
 from chatbio.importers.formats.json_export import decode, has_keys, messages
 from chatbio.importers.phrases import pattern
-from chatbio.importers.records import Reason, Record
-from chatbio.importers.senders import Senders
+from chatbio.importers.records import Reason, Record, Sender
+from chatbio.importers.senders import OWNER, Senders
 from chatbio.importers.source import Source, unix_lines
 from chatbio.importers.spans import exclude, markdown_spans
-from chatbio.importers.times import from_iso
+from chatbio.importers.times import from_iso, instant
 
 _TYPED = ("Default", "Reply", 0, 19, "0", "19")
 _HEADINGS = {"authorid", "author", "date", "content"}
+_PACKAGE_HEADINGS = ("ID", "Timestamp", "Contents", "Attachments")
 
 
 class _Author(msgspec.Struct, rename="camel", gc=False):
@@ -43,6 +47,17 @@ class _Export(msgspec.Struct):
     messages: list[msgspec.Raw]
     guild: _Named = msgspec.field(default_factory=_Named)
     channel: _Named = msgspec.field(default_factory=_Named)
+
+
+class _OwnMessage(msgspec.Struct, rename={"id": "ID", "timestamp": "Timestamp", "contents": "Contents"}, gc=False):
+    id: str | int
+    timestamp: str
+    contents: str | None
+
+
+class _Account(msgspec.Struct):
+    id: str | int
+    username: str
 
 
 def recognise_json(source: Source) -> bool:
@@ -82,6 +97,39 @@ def read_csv(source: Source) -> None:
             record.reason = Reason.NOTICE
         _without_quotes(record)
     source.warn("Discord's CSV does not mark bots. Check the senders, or export the channel as JSON.")
+
+
+def package_owner(account: bytes) -> Sender:
+    owner = msgspec.json.decode(account, type=_Account)
+    return Sender(owner.username, f"discord:{owner.id}")
+
+
+def recognise_package(source: Source) -> bool:
+    return has_keys(source, *_PACKAGE_HEADINGS) or source.head.startswith(",".join(_PACKAGE_HEADINGS))
+
+
+def read_package(source: Source) -> None:
+    """One channel's file, which holds only what the owner sent."""
+    filed = source.options.author
+    owner = filed if filed and filed.identifier.startswith("discord:") else Sender(OWNER)
+    for locator, message in _own_messages(source):
+        time = from_iso(message.timestamp)
+        record = Record(unix_lines(message.contents or ""), owner, None, locator, source.path.parent.name)
+        record.time = time and time.replace(tzinfo=time.tzinfo or UTC)
+        record.message_id = f"discord:{message.id}"
+        source.reading.records.append(_without_quotes(record))
+    source.reading.records.sort(key=instant)
+
+
+def _own_messages(source: Source) -> Iterator[tuple[str, _OwnMessage]]:
+    if source.head.lstrip().startswith("["):
+        yield from messages(source, decode(source, list[msgspec.Raw]), _OwnMessage)
+        return
+    for number, row in enumerate(csv_grid(source).rows[1:], 2):
+        if not isinstance(row, str) and len(row) == len(_PACKAGE_HEADINGS):
+            yield f"row {number}", _OwnMessage(*map(cell_text, row[:3]))
+        elif row:
+            source.leave_out(row if isinstance(row, str) else ",".join(map(cell_text, row)), f"row {number}")
 
 
 def _without_quotes(record: Record) -> Record:

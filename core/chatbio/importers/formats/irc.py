@@ -1,24 +1,25 @@
-"""IRC logs from irssi, mIRC, ZNC, WeeChat and HexChat."""
+"""IRC logs, as the common clients and bouncers write them."""
 
 import re
 from datetime import datetime, timedelta
+from functools import cache
 
 from chatbio.importers.phrases import phrases
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.source import Source
-from chatbio.importers.times import from_iso, month_number, parse_clock
+from chatbio.importers.times import DATE, from_iso, month_number, parse_clock, set_times
 
 _CODES = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}|[\x02\x0f\x11\x16\x1d\x1e\x1f]")
 _NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}./-]{0,40}"
 _MODE = r"[ @+%~&!]*"
-_STAMP = re.compile(
-    r"(?:[\[(]?(?:(?P<date>\d{4}-\d\d-\d\d)[ T]|(?P<month>[^\W\d_]{3,5})\.? +(?P<day>\d\d?) )?"
-    r"(?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?)(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?(?=[ \t])"
-    r"|(?=<[^\s/<>]+> (?!.*</)|\* |\*\*\* |-!- ))(?P<rest>.*)"  # a log may have no stamps
-)
+_CLOCK = r"(?P<clock>\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?)(?:\.\d+)?(?P<zone>Z|[+-]\d\d:?\d\d| [A-Z]{2,5}(?=\]))?"
+_FULL_DAY = rf"(?:[^\W\d_]{{3,12}},? )??(?P<date>{DATE})(?:T|,? |\] ?\[)"  # perhaps after the day of the week
+_DAY_OF_THE_YEAR = r"(?P<month>[^\W\d_]{3,5})\.? +(?P<day>\d\d?) "
+_UNSTAMPED = r"(?=<[^\s/<>]+> (?!.*</)|\* |\*\*\* |-!- |=== \S+ (?:is now known|\[))"
+_STAMP = re.compile(rf"(?:[\[(]?(?:{_FULL_DAY}|{_DAY_OF_THE_YEAR})??{_CLOCK}[\])]?(?=[ \t])|{_UNSTAMPED})(?P<rest>.*)")
 _MESSAGE = re.compile(rf"\s*<{_MODE}(?P<nick>{_NICK}) *>(?:[ \t]|$)(?P<text>.*)")
 _WEECHAT_MESSAGE = re.compile(rf"\t{_MODE}(?P<nick>{_NICK})\t(?P<text>.*)")
-_ACTION = re.compile(rf"\s*\*\s+{_MODE}(?P<nick>{_NICK}) (?P<text>.*)")
+_ACTION = re.compile(rf"\s*[*•—]\s+{_MODE}(?P<nick>{_NICK}) (?P<text>.*)")
 # mIRC and HexChat open their own notices with the same star as a typed action.
 _STARRED_NOTICE = re.compile(
     r"\s*\*\s+(?:(?:Joins|Parts|Quits): |Now talking [io]n |Topic (?:is|for|set) |Set by |Disconnected"
@@ -28,9 +29,11 @@ _STARRED_NOTICE = re.compile(
     r"|is now known as |sets (?:mode|ban|channel|quiet|exempt)|(?:gives|removes) (?:channel|voice|ban|quiet)"
     r"|has changed the topic|changes topic to )|\S+ \(\S*@\S*\) )"
 )
-_NOTICE = re.compile(r"\s*(?:-|\*\*\*|<--|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\])|\t\t")
+_NOTICE = re.compile(
+    r"\s*(?:[-→←⇐⇒]|\*\*\*|<--|<\*|=!=|\*\t|[<>=]{2,3}\s|>\S+<|\[\S+\]|(?:\S+\s){1,2}\(\S*@\S*\) )|\t\t"
+)
 _LOG_NOTICE = re.compile(r"--- (?:Log|Day) |\*\*\*\* [A-Z ]+ AT |Session (?:Start|Close|Time|Ident): ")
-_FULL_DATE = re.compile(r"([^\W\d_]{3,})\.? +(\d\d?)(?: [\d:]{8})? (\d{4})")
+_FULL_DATE = re.compile(r"([^\W\d_]{3,})\.?\s+(\d\d?)(?:\s[\d:]{8})?\s(\d{4})")
 _NICK_CHANGE = re.compile(rf"({_NICK}) is now known as ({_NICK})")
 _BOT = re.compile(r"(?:.*(?:bot|Bot|BOT|Serv)|[Bb]ot)[\d_]*")
 
@@ -54,6 +57,9 @@ def read(source: Source) -> None:
     thread = channel[0] if channel else source.path.stem
     previous = timedelta()
     senders: dict[str, Sender] = {}
+    dated: list[Record] = []
+    stamps: list[str] = []
+    clock_of = cache(parse_clock)
     for number, raw in enumerate(source.lines(), 1):
         line, locator = _CODES.sub("", raw.rstrip("\r\n")), f"line {number}"
         stamp = _STAMP.match(line)
@@ -63,12 +69,16 @@ def read(source: Source) -> None:
             if line.strip():
                 source.leave_out(line, locator, Reason.NOTICE if notice else Reason.NOT_UNDERSTOOD)
             continue
-        clock = parse_clock(stamp["clock"] or "")
-        if clock is not None:
+        record = Record("", None, None, locator, thread)
+        if stamp["date"]:
+            dated.append(record)
+            stamps.append(f"{stamp['date']} {stamp['clock']}{stamp['zone'] or ''}")
+        elif (clock := clock_of(stamp["clock"] or "")) is not None:
             day, previous = _day(stamp, day, past_midnight=previous - clock > timedelta(hours=2)), clock
-        record = Record("", None, day + clock if day and clock is not None else None, locator, thread)
+            record.time = day and day + clock
         _interpret(source, record, stamp["rest"], senders)
         source.reading.records.append(record)
+    set_times(source, dated, stamps)
 
 
 def _interpret(source: Source, record: Record, rest: str, senders: dict[str, Sender]) -> None:
@@ -78,15 +88,18 @@ def _interpret(source: Source, record: Record, rest: str, senders: dict[str, Sen
     if said:
         nick = said["nick"]
         record.text, record.sender = said["text"], senders.get(nick) or senders.setdefault(nick, Sender(nick))
-        if _BOT.fullmatch(nick) and not nick.casefold().rstrip("_0123456789").endswith(
-            tuple(phrases("chats", "not_bot"))
-        ):
-            record.reason = Reason.AUTOMATED
+        record.reason = Reason.AUTOMATED if _is_bot(nick) else None
         return
     record.text = rest.strip()
     record.reason = Reason.NOTICE if _NOTICE.match(rest) or _STARRED_NOTICE.match(rest) else Reason.NOT_UNDERSTOOD
     if change := _NICK_CHANGE.search(rest[:200]):
         source.reading.aliases.append((change[1], change[2]))
+
+
+def _is_bot(nick: str) -> bool:
+    if not _BOT.fullmatch(nick):
+        return False
+    return not nick.casefold().rstrip("_0123456789").endswith(tuple(phrases("chats", "not_bot")))
 
 
 def _date_in(notice: str) -> datetime | None:
@@ -95,9 +108,7 @@ def _date_in(notice: str) -> datetime | None:
 
 
 def _day(stamp: re.Match[str], day: datetime | None, past_midnight: bool) -> datetime | None:
-    """The day of a line, whose stamp may leave out the year or the whole date."""
-    if stamp["date"]:
-        return from_iso(stamp["date"])
+    """The day of a line, whose stamp leaves out the year or the whole date."""
     if day and stamp["month"] and (month := month_number(stamp["month"])):
         return from_iso(f"{day.year + (month < day.month)}-{month:02}-{stamp['day']:0>2}")
     return day + timedelta(days=1) if day and past_midnight and day.year < 9999 else day

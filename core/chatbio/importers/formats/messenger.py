@@ -43,8 +43,12 @@ class _Export(msgspec.Struct):
 
 
 def recognise(source: Source) -> bool:
-    named = has_keys(source, "sender_name", "timestamp_ms") or has_keys(source, "senderName", "participants")
-    return named and has_keys(source, "messages")
+    named = has_keys(source, "sender_name") or has_keys(source, "senderName")
+    return (
+        named
+        and has_keys(source, "messages")
+        and (has_keys(source, "timestamp_ms") or has_keys(source, "participants"))
+    )
 
 
 def read(source: Source) -> None:

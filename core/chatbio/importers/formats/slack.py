@@ -19,6 +19,8 @@ _CONVERSATION_LISTS = ("channels.json", "groups.json", "dms.json", "mpims.json")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _TYPED = ("", "thread_broadcast", "reply_broadcast", "file_share", "me_message")
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(amp|lt|gt);")
+# Until 2018, Slack wrote these words around the comment on a file.
+_UPLOAD = re.compile(r"@.{1,80} (?:uploaded|shared) (?:a file|an image): .*?(?: and commented: |$)")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
 
 
@@ -54,6 +56,11 @@ def is_export(names: Collection[str]) -> bool:
 def account_names(user_lists: Iterable[bytes]) -> dict[str, str]:
     users = (user for data in user_lists for user in msgspec.json.decode(data, type=list[_User]))
     return {user.id: user.profile.label or user.label for user in users}
+
+
+def accounts_in(day: bytes) -> set[str]:
+    """All that may be the account of a sender, or of someone mentioned."""
+    return {account.decode() for account in re.findall(rb'["@]([UW][A-Z\d]+)', day)}
 
 
 def recognise(source: Source) -> bool:
@@ -112,6 +119,8 @@ def _read_day(
             record.reason = Reason.NOT_UNDERSTOOD
         elif not text:
             record.reason = Reason.PLACEHOLDER
+        elif message.subtype == "file_share" and (upload := _UPLOAD.match(text)):
+            exclude(record, [*mentions, Span(*upload.span(), Reason.PLACEHOLDER)])
         elif mentions or ">" in text or "```" in text:
             exclude(record, [*mentions, *markdown_spans(text, spaced=False)])
         source.reading.records.append(record)

@@ -15,10 +15,13 @@ from chatbio.importers.formats.grids import (
     is_workbook,
     workbook_grids,
 )
+from chatbio.importers.formats.mail.message import is_forward, thread_of
+from chatbio.importers.formats.mail.quoting import unauthored
 from chatbio.importers.phrases import phrases
-from chatbio.importers.records import Reason, Record, Table
+from chatbio.importers.records import EMAIL, Reason, Record, Table
 from chatbio.importers.senders import OWNER, Senders
 from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.spans import exclude
 from chatbio.importers.times import DATE, set_times
 from chatbio.text.plural import listed
 
@@ -137,6 +140,9 @@ def _read_rows(source: Source, sheet: _Sheet, service: str) -> None:
     merged = _merged_cells(sheet)
     numbered_chats = sheet.heading("thread").endswith("#")
     anonymous = not _WHO & sheet.columns.keys()
+    of_mail = {"subject", "copied"} <= sheet.columns.keys()
+    if of_mail:
+        source.reading.genre = EMAIL
     records: list[Record] = []
     stamps: list[str] = []
     recovered: list[int] = []
@@ -163,7 +169,9 @@ def _read_rows(source: Source, sheet: _Sheet, service: str) -> None:
         elif label or account:
             record.sender = senders.get(label or account, account and f"{service}:{account}")
         record.reason = _reason(record, label, cells)
-        if cells.get("deleted", "").strip().casefold() in phrases("tables", "recovered"):
+        if of_mail:
+            _as_mail(record, cells["subject"].strip(), label)
+        if _is_ticked(cells, "deleted"):
             recovered.append(len(records))
         source.reading.records.append(record)
         records.append(record)
@@ -225,9 +233,19 @@ def _reason(record: Record, label: str, cells: dict[str, str]) -> Reason | None:
     notes = f"{cells.get('label', '')} {cells.get('direction', '')}".casefold()
     if label.casefold().startswith("system message") or "system" in notes or "notification" in notes:
         return Reason.NOTICE
-    if "forwarded" in notes:
+    if "forwarded" in notes or _is_ticked(cells, "forwarded"):
         return Reason.FORWARD
     return Reason.NOT_UNDERSTOOD if record.sender is None and record.text.strip() else None
+
+
+def _is_ticked(cells: dict[str, str], field: str) -> bool:
+    return field in cells and cells[field].strip().casefold() in phrases("tables", "yes")
+
+
+def _as_mail(record: Record, subject: str, name: str) -> None:
+    """The body of a mail holds its history and signature, in a table as anywhere."""
+    record.thread = record.thread or thread_of(subject)
+    exclude(record, unauthored(record.text, (), name, is_forward(subject)))
 
 
 def _stamp(date: str, time: str) -> str:

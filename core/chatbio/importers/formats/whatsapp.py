@@ -24,6 +24,7 @@ _MEDIA_NAME = re.compile(r"[A-Z]{3}-\d{8}-WA\d+|\d{8}-")
 _EXPORT_CEILINGS = (10_000, 40_000)  # with media, and without
 _LONGEST_LABEL = 100
 _COLON = re.compile(r":(?:[ \xa0]|$)", re.MULTILINE)
+_THAI_YEAR = re.compile(r"^(\d\d?/\d\d?/)([5-9]\d)$")  # 67 is 2567 of the Buddhist era, or 2024
 _OPEN_QUOTE = re.compile(r"""(?:\s["“„«‘']|[“「])[^"“”»’'」]*$""")
 
 Entry = tuple[int, Day, timedelta | None, str, bool]  # line number, day, time, all after the header, media mark
@@ -92,7 +93,9 @@ def read(source: Source) -> None:
 
 
 def _entries(source: Source, layout: Layout) -> Iterator[Entry]:
-    day_of = cache(lambda day: parse_day(day) if day_shape(day) == layout.day_shape else None)
+    day_of = cache(
+        lambda day: parse_day(_THAI_YEAR.sub(r"\g<1>25\2", day)) if day_shape(day) == layout.day_shape else None
+    )
     clock_of = cache(lambda time: (time_shape(time) == layout.time_shape, parse_clock(time)))
     header = layout.header.match
     # iOS ends a record with CRLF and writes a typed line break as LF, unless an editor has since made them alike.

@@ -28,6 +28,7 @@ _LOCATION = re.compile(
     r"(?:[^\n]{1,80}\n){0,2}[^\n:]{1,80}: ?https?://(?:maps\.google\.com/\?q=-?[\d.]+,-?[\d.]+|foursquare\.com/v/\w+)\s*"
 )
 _POLL = re.compile(r"[^\n:a-z]{2,20}:\s*\n.+(?:\n[^\n:a-z]{2,20}: .{0,200}\([^()\n]{1,30}\) *)+\s*")
+_EVENT = re.compile(r"[^\n:a-z]{2,20}: .*\n[^\n:]{2,40}: \d{13}$", re.MULTILINE)  # its start, in milliseconds
 _MENTION = re.compile("\u200e?@\u2068[^\u2069\n]{1,80}\u2069")
 
 
@@ -43,6 +44,7 @@ class Bodies:
             for language in lists("whatsapp", reason.value)
             for phrase in language
         }
+        self._deleted_by = tuple(phrase for language in lists("whatsapp", "deleted_by") for phrase in language)
         if android:
             self._fixed["null"] = Reason.PLACEHOLDER
         self._learnt: set[str] = set()
@@ -54,6 +56,8 @@ class Bodies:
         reason = self._fixed.get(text.strip(_TRIM))
         if reason and (self._android or self._unmarked_ios or text[0] in DIRECTION_MARKS):
             record.reason = reason
+        elif text.startswith(self._deleted_by):
+            record.reason = Reason.DELETED
         elif self._unmarked_ios and _is_unmarked_notice(record):
             record.reason = Reason.NOTICE
         elif (self._unmarked_ios or _has_signs(text)) and (spans := list(self._spans(record, media))):
@@ -74,10 +78,13 @@ class Bodies:
         if not self._android and text.startswith(LRM) and not text.startswith("@", 1):
             yield Span(0, end, Reason.PLACEHOLDER if media else Reason.NOTICE)
             return
-        if ("://" in text and _LOCATION.fullmatch(text)) or _POLL.fullmatch(text):
+        if ("://" in text and _LOCATION.fullmatch(text)) or _POLL.fullmatch(text) or _EVENT.match(text):
             yield Span(0, end, Reason.PLACEHOLDER)
             return
-        if opening := self._opening_placeholder(record):
+        opening = 0
+        while length := self._opening_placeholder(text[opening:], record):  # an album has a line for each picture
+            opening += length
+        if opening:
             yield Span(0, opening, Reason.PLACEHOLDER)
         suffix = _BRACKETED_END.search(text, max(opening, end - 220)) if ">" in text else None
         if suffix and suffix.start() and self._is_edit_mark(suffix, record):
@@ -92,9 +99,8 @@ class Bodies:
         elif pasted := next((line for line in _CLOCKED_LINE.finditer(text) if is_message(line[1])), None):
             yield Span(pasted.end(), end, Reason.QUOTE)
 
-    def _opening_placeholder(self, record: Record) -> int:
+    def _opening_placeholder(self, text: str, record: Record) -> int:
         """The length of the line with which Android stands in for media, above any caption."""
-        text = record.text
         if match := _BRACKETED_START.match(text):
             words = match["words"]
             if pattern("whatsapp", "omitted").search(words):
@@ -148,10 +154,7 @@ def _has_signs(text: str) -> bool:
         LRM in text
         or "\u2068" in text
         or ("<" in text and ">" in text)
-        or (
-            ":" in text
-            and ("://" in text or ":\n" in text or ": \n" in text or _NAME_AFTER_HEADER.search(text) is not None)
-        )
+        or (":" in text and ("://" in text or "\n" in text or _NAME_AFTER_HEADER.search(text) is not None))
         or ("." in text and " (" in text)
     )
 

@@ -12,16 +12,21 @@ _DAY = f"(?P<day>{DATE})"
 # Words such as "à", "klo" and the day period may stand on either side of the time.
 _TIME = rf"(?P<time>[^\d\n\]:]{{1,16}}{CLOCK}[^\d\n\]:–-]{{0,18}}?)"
 _REST = r"(?P<rest>[^\r\n]*)"
-_ANDROID = re.compile(rf"{_MARKS}{_DAY}{_TIME}\s[-–]\s{_REST}")
+_TIME_FIRST = rf"(?P<time>[^\d\n\]]{{0,6}}{CLOCK}[^\d\n\]]{{1,12}})"
+_ANDROID = (
+    re.compile(rf"{_MARKS}{_DAY}{_TIME}\s[-–]\s{_REST}"),
+    re.compile(rf"{_MARKS}(?!\[){_TIME_FIRST}{_DAY}\s[-–]\s{_REST}"),  # Vietnamese, and the oldest exports
+)
 _LAYOUTS = (
-    _ANDROID,
+    *_ANDROID,
     re.compile(rf"{_MARKS}\[{_MARKS}{_DAY}{_TIME}\]{_MARKS}:?\s{_REST}"),  # iOS
     re.compile(rf"{_MARKS}{_DAY}{_TIME}:\s{_REST}"),  # old iOS
-    re.compile(rf"{_MARKS}\[(?P<time>[^\d\n\]]{{0,6}}{CLOCK}[^\d\n\]]{{1,12}}){_DAY}\]\s{_REST}"),  # WhatsApp Web
+    re.compile(rf"{_MARKS}\[{_TIME_FIRST}{_DAY}\]\s{_REST}"),  # WhatsApp Web
     re.compile(rf"{_MARKS}\[(?P<day>\d\d?[./-]\d\d?){_TIME}\]\s{_REST}"),  # copied on a phone, without the year
 )
 _EARLY_CLOCK = re.compile(CLOCK)
 _SPOKEN = re.compile(r".{1,100}?(?::\s|:$|：)")
+_IRC_NICK = re.compile(r"<[^\s<>]+>\s")
 _TITLE_LINES = 10
 
 
@@ -33,7 +38,7 @@ class Layout:
 
     @property
     def android(self) -> bool:
-        return self.header is _ANDROID
+        return self.header in _ANDROID
 
 
 def find_layout(head: str) -> Layout | None:
@@ -47,6 +52,8 @@ def find_layout(head: str) -> Layout | None:
     position, header = first
     headers = [match for match in map(header.match, lines) if match]
     messages = sum(bool(_SPOKEN.match(match["rest"])) for match in headers)
+    if 2 * sum(bool(_IRC_NICK.match(match["rest"])) for match in headers) > messages:
+        return None  # IRC clients stamp their lines in the same ways
     # An article may open with a date and a time too.
     lone_dateline = len(headers) == 1 and (len(lines) > 5 or max(map(len, lines)) > 500)
     if lone_dateline or not (messages or "WhatsApp" in head or "end-to-end" in head):

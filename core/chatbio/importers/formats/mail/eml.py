@@ -1,6 +1,7 @@
 """One e-mail in the Internet's own format."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
@@ -19,13 +20,15 @@ from chatbio.importers.times import set_times
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _WANTED = re.compile(
-    rb"^(?:from|date|subject|message-id|content-[\w-]+|auto-submitted|precedence|x-autore\w+):.*\n?(?:[ \t].*\n?)*",
+    rb"^(?:from|date|subject|message-id|content-[\w-]+|auto-submitted|precedence|x-autore\w+"
+    rb"|reply-to|x-original-(?:from|sender)):.*\n?(?:[ \t].*\n?)*",
     re.IGNORECASE | re.MULTILINE,
 )
 # A mail saved as text has its date as the screen showed it, in which the standard parser would overlook "PM".
 _SENT = re.compile(rb"^(?:date|sent):(.*)", re.IGNORECASE | re.MULTILINE)
 _PERIOD = re.compile(rb"\b[ap]\.?m\b", re.IGNORECASE)
-_BOM = b"\xef\xbb\xbf"
+_EMLX_LENGTH = re.compile(rb"(\d{1,10}) *\n(?=[!-9;-~]+:)")  # Apple Mail's first line
+_ARCHIVED_ADDRESS = re.compile(r"^(\S+) at (\S+\.\w+)(?= \(|$)")  # as a list's archive disguises it
 
 
 def recognise(source: Source) -> bool:
@@ -33,7 +36,13 @@ def recognise(source: Source) -> bool:
     names = set(re.findall(rb"^([\w-]+):", block[0].lower(), re.MULTILINE)) if block else set()
     technical = names & {b"message-id", b"mime-version", b"received", b"content-type", b"return-path"}
     plausible = b"from" in names and b"@" in (block[0] if block else b"") and names & {b"date", b"subject"}
-    return bool(plausible or (technical and len(names) > 2) or (names and source.path.suffix.lower() == ".eml"))
+    saved_by_outlook = names >= {b"from", b"sent", b"to"}
+    return bool(
+        plausible
+        or saved_by_outlook
+        or (technical and len(names) > 2)
+        or (names and source.path.suffix.lower() == ".eml")
+    )
 
 
 def read(source: Source) -> None:
@@ -49,9 +58,11 @@ def mail_bytes(source: Source, limit: int | None = None) -> bytes:
     data = source.data[:limit]
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
+    if length := _EMLX_LENGTH.match(data):
+        data = data[length.end() :][: int(length[1])]
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
-    return data.removeprefix(_BOM)
+    return data.removeprefix(BOM_UTF8)
 
 
 def mail_records(source: Source, data: bytes, place: str, depth: int = 0) -> Iterator[Record]:
@@ -80,20 +91,10 @@ def _split(data: bytes) -> tuple[Message, bytes]:
 
 
 def _envelope(headers: Message) -> Mail:
-    written = headers.get("from", "")[:1_000]
-    bracketed = re.search(r"<\s*([^<>\s]+@[^<>\s]+)\s*>\s*$", written)
-    name, address = (
-        (written[: bracketed.start()], bracketed[1]) if bracketed else (*getaddresses([written]), ("", ""))[0]
-    )
-    if "@" not in address:
-        name, address = written, ""
-    mail = Mail(
-        address,
-        _words(name).strip(' "'),
-        None,
-        _words(headers.get("subject", "")),
-        headers.get("message-id", "").strip(),
-    )
+    name, address = _mailbox(headers.get("from", ""))
+    mail = Mail(address, name, None, _words(headers.get("subject", "")), headers.get("message-id", "").strip())
+    original = headers.get("x-original-from") or headers.get("x-original-sender") or headers.get("reply-to", "")
+    _, mail.original_address = _mailbox(original)
     with suppress(ValueError, OverflowError):
         time = parsedate_to_datetime(headers.get("date", ""))
         mail.time = time.replace(tzinfo=time.tzinfo or UTC)  # "-0000" is UTC too
@@ -104,6 +105,18 @@ def _envelope(headers: Message) -> Mail:
         or headers.get_content_type() == "multipart/report"
     )
     return mail
+
+
+def _mailbox(header: str) -> tuple[str, str]:
+    """The name and the address, either of which may be missing."""
+    written = _ARCHIVED_ADDRESS.sub(r"\1@\2", header[:1_000].strip())
+    if bracketed := re.search(r"(?:<|\[mailto:)\s*([^<>\s]+@[^<>\s]+)\s*[>\]]$", written):
+        name, address = written[: bracketed.start()], bracketed[1]
+    else:
+        name, address = next(iter(getaddresses([written])), ("", ""))
+    if "@" not in address:
+        name, address = written, ""
+    return _words(name).strip(' "'), address
 
 
 def _words(header: str) -> str:

@@ -7,8 +7,10 @@ from chatbio.importers.records import Reason
 from chatbio.importers.source import Source
 from chatbio.importers.times import instant
 
-# A typed line may start with "From " too, so a separator needs its date, and a header below it.
-_SEPARATOR = rb"From [^\n]{0,200}\d:\d\d[^\n]{0,40}\d{4}[^\n]{0,40}\n(?=[!-9;-~]+:)"
+# A typed line may start with "From " too, so a separator needs a header below it, and a date or else no words.
+_DATED = rb"[^\n]{0,200}\d:\d\d[^\n]{0,40}\d{4}[^\n]{0,40}"
+_UNDATED = rb"(?:-|MAILER-DAEMON|[^\s@]{1,99}@\S{1,99})? *\r?"
+_SEPARATOR = rb"From (?:%b|%b)\n(?=[!-9;-~]+:)" % (_DATED, _UNDATED)
 _FIRST = re.compile(rb"\s*" + _SEPARATOR)
 _NEXT = re.compile(rb"\n" + _SEPARATOR)
 _ESCAPED = re.compile(rb"\n>(?=>*From )")

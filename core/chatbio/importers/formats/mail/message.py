@@ -13,7 +13,8 @@ from chatbio.importers.source import detect_encoding, join_surrogates, unix_line
 from chatbio.importers.spans import exclude
 
 _PREFIXES = re.compile(r"(?:\s*(?:[^\W\d]{1,4}(?:\[\d+\])? ?[:：]|\[[^\]]{1,40}\]))*\s*")
-_ROBOT = re.compile(r"(?:mailer-daemon|postmaster|no-?reply|do-?not-?reply)[@+.-]")
+_ROBOT = re.compile(r"(?:[^@]*[._-])?(?:mailer-daemon|postmaster|no[_-]?reply|do[_-]?not[_-]?reply)[@+.-]")
+_VIA_A_LIST = re.compile(r"'?(.+?)'? \(?via \S.*")
 # Mail clients use these names for the larger character sets that they really write.
 _SUPERSETS = {
     **dict.fromkeys(("iso-8859-1", "latin1", "latin-1"), "cp1252"),
@@ -38,6 +39,7 @@ class Mail:
     plain: str = ""
     html: str = ""
     automatic: bool = False
+    original_address: str = ""  # where a list has put its own address in the sender's place
 
 
 def decode_body(data: bytes, charset: str) -> str:
@@ -49,16 +51,13 @@ def decode_body(data: bytes, charset: str) -> str:
 
 
 def mail_record(mail: Mail, locator: str) -> Record:
-    address = mail.address.lower()
-    sender = Sender(address, f"mailto:{address}") if "@" in address else Sender(mail.name) if mail.name else None
+    name, address = _writer(mail)
+    sender = Sender(address, f"mailto:{address}") if "@" in address else Sender(name) if name else None
     subject = " ".join(mail.subject.split())
-    prefixes = _PREFIXES.match(subject)
-    thread = subject[prefixes.end() :] if prefixes else subject
-    forwarding = bool(pattern("mail", "forward_prefix").match(subject))
 
     def reading(text: str, marked: list[Span]) -> Record:
-        record = Record(text, sender, mail.time, locator, thread, message_id=mail.message_id)
-        return exclude(record, [*marked, *unauthored(text, marked, mail.name, forwarding)])
+        record = Record(text, sender, mail.time, locator, thread_of(subject), message_id=mail.message_id)
+        return exclude(record, [*marked, *unauthored(text, marked, name, is_forward(subject))])
 
     record = reading(unix_lines(mail.plain).lstrip("\n").rstrip(), [])
     wrapped = _is_wrapped(record.authored)
@@ -67,12 +66,29 @@ def mail_record(mail: Mail, locator: str) -> Record:
         rich = reading(*html_text(mail.html))
         if not record.text or (rich.reason is None and _letters(record.authored).startswith(_letters(rich.authored))):
             record, wrapped = rich, False
-    if mail.automatic or _ROBOT.match(address) or pattern("mail", "auto_reply").match(subject):
+    if mail.automatic or _ROBOT.match(mail.address.lower()) or pattern("mail", "auto_reply").match(subject):
         record.reason = Reason.AUTOMATED
     elif sender is None:
         record.reason = Reason.NOT_UNDERSTOOD
     record.flag = "wrapped by the mail program" if wrapped else ""
     return record
+
+
+def thread_of(subject: str) -> str:
+    """A subject without its "Re:" and "[list]"."""
+    return _PREFIXES.sub("", subject, count=1)
+
+
+def is_forward(subject: str) -> bool:
+    return bool(pattern("mail", "forward_prefix").match(subject))
+
+
+def _writer(mail: Mail) -> tuple[str, str]:
+    """Name and address. All who write as "Ann via Plots" share the list's address, which must not make them one."""
+    address, original = mail.address.lower(), mail.original_address.lower()
+    if via := _VIA_A_LIST.fullmatch(mail.name):
+        return via[1], original if original != address else ""
+    return mail.name, address
 
 
 def _marks_more(html: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
+from chatbio.importers.formats.mail.insertions import insertions
 from chatbio.importers.formats.mail.signatures import ADDRESS, RULE, Marks, mark_boilerplate, mark_signatures
 from chatbio.importers.phrases import DIRECTION_MARKS, pattern, phrases
 from chatbio.importers.records import Reason, Span
@@ -36,6 +37,7 @@ def unauthored(text: str, marked: Sequence[Span], name: str, forwarding: bool) -
         if reason:
             yield Span(starts[position], starts[end] - 1, reason)
         position = end
+    yield from insertions(text)
 
 
 def holds_mail_headers(lines: Sequence[str]) -> bool:
