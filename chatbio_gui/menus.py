@@ -13,7 +13,7 @@ from chatbio_gui.cases import recent
 from chatbio_gui.pages import STEPS
 from chatbio_gui.theme import icon
 from chatbio_gui.views.page import Command
-from chatbio_gui.widgets.basics import caption
+from chatbio_gui.widgets.plain import caption
 
 if TYPE_CHECKING:
     from chatbio_gui.window import MainWindow

@@ -18,7 +18,8 @@ from chatbio_gui.theme import icon
 from chatbio_gui.views.page import Page
 from chatbio_gui.views.welcome import WelcomePage
 from chatbio_gui.widgets.banner import Banner
-from chatbio_gui.widgets.basics import column, holder, one_line, row
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.rail import WELCOME, Rail
 from chatbio_gui.widgets.taskbar import TaskBar
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from chatbio.errors import ChatBioError, SettingError
 from chatbio_gui.widgets.banner import explain
-from chatbio_gui.widgets.basics import Item, button, column, form, label
+from chatbio_gui.widgets.controls import button, label
+from chatbio_gui.widgets.layouts import Item, column, form
 
 
 class Dialog(QDialog):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from chatbio_gui.theme import RESOURCES, colours
-from chatbio_gui.widgets.basics import row
+from chatbio_gui.widgets.layouts import row
 
 FIRST_PAGE = "first-case.md"
 _IMAGE_WIDTH = 720

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QIcon
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell
 from chatbio.text.alphabet import folded
-from chatbio_gui.widgets.basics import directed, one_line, tip
+from chatbio_gui.widgets.plain import directed, one_line, tip
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex

@@ -11,21 +11,9 @@ from chatbio_gui.session import Session
 from chatbio_gui.theme import RED, TEAL, icon
 from chatbio_gui.views.page import Command, Page
 from chatbio_gui.widgets.autosave import Autosave
-from chatbio_gui.widgets.basics import (
-    Card,
-    button,
-    choice,
-    clear,
-    column,
-    form,
-    holder,
-    label,
-    picture,
-    row,
-    scrolled,
-    set_choice,
-    typed_text,
-)
+from chatbio_gui.widgets.controls import button, choice, label, picture, set_choice, typed_text
+from chatbio_gui.widgets.layouts import clear, column, form, holder, row, scrolled
+from chatbio_gui.widgets.panels import Card
 from chatbio_gui.widgets.table import Column, TableView
 
 _LOG: list[Column[Entry]] = [

@@ -6,7 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import column, holder, label, row
+from chatbio_gui.widgets.controls import label
+from chatbio_gui.widgets.layouts import column, holder, row
 
 
 class Command(Enum):

@@ -8,19 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from chatbio_gui.cases import Cases, recent
 from chatbio_gui.theme import TEAL, icon
-from chatbio_gui.widgets.basics import (
-    Card,
-    EmptyState,
-    button,
-    caption,
-    clear,
-    column,
-    label,
-    picture,
-    quiet_button,
-    row,
-    scrolled,
-)
+from chatbio_gui.widgets.controls import button, label, picture, quiet_button
+from chatbio_gui.widgets.layouts import clear, column, row, scrolled
+from chatbio_gui.widgets.panels import Card, EmptyState
+from chatbio_gui.widgets.plain import caption
 
 _ACTIONS = (
     ("exhibits", "Drop the files", "Chats, e-mails or documents, as they were exported."),

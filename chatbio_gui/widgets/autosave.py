@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import after_pause
+from chatbio_gui.widgets.controls import after_pause
 
 
 class Autosave(QObject):

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFrame
 
 from chatbio.errors import ChatBioError
 from chatbio_gui.theme import RED, icon
-from chatbio_gui.widgets.basics import label, picture, quiet_button, row, shortened
+from chatbio_gui.widgets.controls import label, picture, quiet_button
+from chatbio_gui.widgets.layouts import row
+from chatbio_gui.widgets.plain import abridged
 
 
 def explain(error: BaseException) -> str:
@@ -45,7 +47,7 @@ class Banner(QFrame):
         return self._text.text()
 
     def show_error(self, error: BaseException) -> None:
-        self._text.setText(shortened(explain(error), 800))
+        self._text.setText(abridged(explain(error), 800))
         self.setAccessibleDescription(self.text())
         self.show()
 

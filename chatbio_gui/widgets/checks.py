@@ -12,7 +12,10 @@ from chatbio_gui.models.formats import period
 from chatbio_gui.session import Session
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
 from chatbio_gui.views.page import Command
-from chatbio_gui.widgets.basics import Card, button, clear, column, label, picture, row, shortened
+from chatbio_gui.widgets.controls import button, label, picture
+from chatbio_gui.widgets.layouts import clear, column, row
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import abridged
 from chatbio_gui.widgets.table import Column
 
 _MARKS = {Level.FINE: ("check", TEAL), Level.NOTE: ("info", NEUTRAL), Level.WARNING: ("warning", AMBER)}
@@ -43,7 +46,7 @@ class CheckList(QWidget):
         for check in checks:
             mark = picture(icon(*_MARKS[check.level]))
             mark.setAccessibleName(check.level)
-            words = column(label(check.subject, "strong"), label(shortened(check.finding, 1000)))
+            words = column(label(check.subject, "strong"), label(abridged(check.finding, 1000)))
             words.setSpacing(1)
             if check.advice:
                 words.addWidget(label(check.advice, "muted"))

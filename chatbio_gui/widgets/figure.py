@@ -13,7 +13,8 @@ from chatbio.progress import Progress
 from chatbio_gui.dialogs import files
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours
-from chatbio_gui.widgets.basics import after_pause, column, quiet_button, row
+from chatbio_gui.widgets.controls import after_pause, quiet_button
+from chatbio_gui.widgets.layouts import column, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

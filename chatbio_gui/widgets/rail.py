@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from chatbio_gui.pages import STEPS, Step
 from chatbio_gui.theme import NEUTRAL, TEAL, icon
-from chatbio_gui.widgets.basics import button, column, label, picture, row
+from chatbio_gui.widgets.controls import button, label, picture
+from chatbio_gui.widgets.layouts import column, row
 
 WELCOME = Step("Welcome", "home", "Start a case or open one")
 _NAMED_FROM = 1240  # pixels

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from chatbio.methods.base import Setting
 from chatbio.model import SettingValue
-from chatbio_gui.widgets.basics import choice, form, set_choice, set_tip
+from chatbio_gui.widgets.controls import choice, set_choice
+from chatbio_gui.widgets.layouts import form
+from chatbio_gui.widgets.plain import set_tip
 
 
 class SettingsForm(QWidget):

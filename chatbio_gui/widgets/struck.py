@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QStyle, QStyledItemDelegate, QStyl
 from chatbio.report.legible import graphemes, legible
 from chatbio_gui.models.rows import Index
 from chatbio_gui.theme import colours
-from chatbio_gui.widgets.basics import one_line, tip
 from chatbio_gui.widgets.painting import utf16_length
+from chatbio_gui.widgets.plain import one_line, tip
 from chatbio_gui.widgets.table import TableView
 
 Cuts = Sequence[tuple[int, int, str]]

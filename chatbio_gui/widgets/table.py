@@ -18,7 +18,8 @@ from chatbio_gui.dialogs import files
 from chatbio_gui.models.rows import CellStyle, Column, Index, Row, RowsModel, cells, sorted_positions
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
-from chatbio_gui.widgets.basics import action, one_line
+from chatbio_gui.widgets.controls import action
+from chatbio_gui.widgets.plain import one_line
 
 __all__ = ["CellStyle", "Column", "TableView"]
 

@@ -4,7 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import after_pause, button, label, one_line, row, set_tip
+from chatbio_gui.widgets.controls import after_pause, button, label
+from chatbio_gui.widgets.layouts import row
+from chatbio_gui.widgets.plain import one_line, set_tip
 
 _STEPS = 1000
 

@@ -11,8 +11,10 @@ from chatbio.results import Check, Level, Profile
 from chatbio.text.plural import counted
 from chatbio.workflows.fitness import assess
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import Card, button, column, label, row, scrolled
 from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
+from chatbio_gui.widgets.controls import button, label
+from chatbio_gui.widgets.layouts import column, row, scrolled
+from chatbio_gui.widgets.panels import Card
 from chatbio_gui.widgets.table import TableView
 
 _Assessed = tuple[tuple[Check, ...], tuple[Profile, ...], int]  # the last is the number of writers

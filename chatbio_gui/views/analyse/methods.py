@@ -14,21 +14,10 @@ from chatbio.text.plural import listed
 from chatbio_gui.dialogs import files
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
-from chatbio_gui.widgets.basics import (
-    Card,
-    button,
-    choice,
-    column,
-    form,
-    holder,
-    label,
-    quiet_button,
-    row,
-    set_choice,
-    set_options,
-    set_tip,
-    tick_box,
-)
+from chatbio_gui.widgets.controls import button, choice, label, quiet_button, set_choice, set_options, tick_box
+from chatbio_gui.widgets.layouts import column, form, holder, row
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.settings import SettingsForm
 
 

@@ -17,7 +17,10 @@ from chatbio_gui.views.analyse.fitness import FitnessPanel
 from chatbio_gui.views.analyse.methods import MethodsCard
 from chatbio_gui.views.analyse.scale import edit_scale
 from chatbio_gui.views.page import Command, Page
-from chatbio_gui.widgets.basics import Card, button, column, label, row, scrolled, set_tip, tick_box
+from chatbio_gui.widgets.controls import button, label, tick_box
+from chatbio_gui.widgets.layouts import column, row, scrolled
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import set_tip
 
 _QUESTIONS = {
     Question.ATTRIBUTION: "Who wrote it?",

@@ -9,7 +9,8 @@ from chatbio.errors import SettingError
 from chatbio.model import ENFSI_SCALE, VerbalScale
 from chatbio_gui.dialogs import ask
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import button, form, label, row
+from chatbio_gui.widgets.controls import button, label
+from chatbio_gui.widgets.layouts import form, row
 
 _STEP = re.compile(r"\s*(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)\s+([^\d\s].*)")
 

@@ -14,19 +14,10 @@ from chatbio_gui.dialogs import files
 from chatbio_gui.models.formats import local_moment, reasons, zones
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.autosave import Autosave
-from chatbio_gui.widgets.basics import (
-    Card,
-    button,
-    choice,
-    column,
-    form,
-    label,
-    one_line,
-    row,
-    scrolled,
-    set_choice,
-    set_tip,
-)
+from chatbio_gui.widgets.controls import button, choice, label, set_choice
+from chatbio_gui.widgets.layouts import column, form, row, scrolled
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import one_line, set_tip
 
 _WIDTH = 380
 

@@ -17,7 +17,10 @@ from chatbio_gui.views.exhibits.details import ExhibitDetails
 from chatbio_gui.views.exhibits.preview import PreviewPanel
 from chatbio_gui.views.exhibits.retype import IMAGES, RetypeDialog
 from chatbio_gui.views.page import Command, Page
-from chatbio_gui.widgets.basics import EmptyState, Notice, action, button, menu_button, quiet_button, row, shortened
+from chatbio_gui.widgets.controls import action, button, menu_button, quiet_button
+from chatbio_gui.widgets.layouts import row
+from chatbio_gui.widgets.panels import EmptyState, Notice
+from chatbio_gui.widgets.plain import abridged
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _SUBTITLE = "Each file is kept unchanged inside the case, with its SHA-256. Drop more at any time."
@@ -134,7 +137,7 @@ class ExhibitsPage(Page):
         )
 
     def _taken_in(self, result: intake.Intake) -> None:
-        self.notes.text.setText(shortened("\n".join(result.notes[:6]), 900))
+        self.notes.text.setText(abridged("\n".join(result.notes[:6]), 900))
         self.notes.setVisible(bool(result.notes))
         said = " ".join([f"Added {counted(len(result.exhibits), 'exhibit')}.", *result.notes[:6]])
         self.session.notify(said)

@@ -16,7 +16,9 @@ from chatbio_gui.models.previews import Offered, offered
 from chatbio_gui.session import Session
 from chatbio_gui.theme import AMBER, TEAL, icon
 from chatbio_gui.views.exhibits.reading import ReadingView
-from chatbio_gui.widgets.basics import button, choice, column, holder, label, row, set_choice, set_tip, tick_box
+from chatbio_gui.widgets.controls import button, choice, label, set_choice, tick_box
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _QUESTIONED = "questioned"

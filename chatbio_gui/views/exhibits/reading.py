@@ -13,20 +13,10 @@ from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import moment, reasons, zones
 from chatbio_gui.models.previews import Offered
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import (
-    Card,
-    Notice,
-    button,
-    choice,
-    clear,
-    column,
-    holder,
-    label,
-    one_line,
-    row,
-    set_choice,
-    shortened,
-)
+from chatbio_gui.widgets.controls import button, choice, label, set_choice
+from chatbio_gui.widgets.layouts import clear, column, holder, row
+from chatbio_gui.widgets.panels import Card, Notice
+from chatbio_gui.widgets.plain import abridged, one_line
 from chatbio_gui.widgets.struck import Cuts, StruckCells
 from chatbio_gui.widgets.table import Column, TableView
 
@@ -109,7 +99,7 @@ class ReadingView(QWidget):
         )
         self.counts.setText(f"{file.kept:,} kept  ·  {excluded}  ·  {file.not_understood:,} not understood")
         self.counts.setVisible(reading is not None)
-        self.problem.setText(shortened(" ".join(reading.warnings) if reading else preview.error, 500))
+        self.problem.setText(abridged(" ".join(reading.warnings) if reading else preview.error, 500))
         self.problem.setVisible(bool(self.problem.text()))
         self.question.setVisible(preview.needs_date_order)
         self._offer_choices(file, table)

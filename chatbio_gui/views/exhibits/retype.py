@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDateTimeEdit, QLineEdit, QPlainTextEdit, QWidget
 from chatbio.workflows.intake import Intake, take_in_retyped
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import button, column, form, holder, label, row, scrolled, tick_box, typed_text
+from chatbio_gui.widgets.controls import button, label, tick_box, typed_text
+from chatbio_gui.widgets.layouts import column, form, holder, row, scrolled
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".heic")
 _IMAGE_WIDTH = 380

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from chatbio.report.options import PAPERS, TEMPLATES, ReportOptions
-from chatbio_gui.widgets.basics import choice, column, form, label, set_choice, tick_box
+from chatbio_gui.widgets.controls import choice, label, set_choice, tick_box
+from chatbio_gui.widgets.layouts import column, form
 
 _PARTS = {
     "opinion": "Your opinion",

@@ -15,16 +15,8 @@ from chatbio_gui.views.report.options import OptionsForm
 from chatbio_gui.views.report.preview import Preview
 from chatbio_gui.views.report.sections import Sections
 from chatbio_gui.views.report.stages import Stages, described
-from chatbio_gui.widgets.basics import (
-    EmptyState,
-    Notice,
-    action,
-    button,
-    choice,
-    menu_button,
-    set_choice,
-    set_options,
-)
+from chatbio_gui.widgets.controls import action, button, choice, menu_button, set_choice, set_options
+from chatbio_gui.widgets.panels import EmptyState, Notice
 
 KINDS = {
     "PDF report": ".pdf",

@@ -9,7 +9,9 @@ from chatbio.progress import Progress
 from chatbio.report.options import ReportOptions
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.banner import explain
-from chatbio_gui.widgets.basics import choice, column, label, row, shortened
+from chatbio_gui.widgets.controls import choice, label
+from chatbio_gui.widgets.layouts import column, row
+from chatbio_gui.widgets.plain import abridged
 
 _ZOOMS = {"Page width": QPdfView.ZoomMode.FitToWidth, "Whole page": QPdfView.ZoomMode.FitInView}
 
@@ -50,7 +52,7 @@ class Preview(QWidget):
             basis = run, options, case.report.state(), last_change
             return basis, None if basis == shown else preview(case, run, options, progress)
 
-        self._session.read(self, work, self._show, lambda error: self.state.setText(shortened(explain(error), 300)))
+        self._session.read(self, work, self._show, lambda error: self.state.setText(abridged(explain(error), 300)))
 
     def _show(self, made: tuple[object, bytes | None]) -> None:
         self._shown, pdf = made

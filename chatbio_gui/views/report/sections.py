@@ -9,7 +9,8 @@ from chatbio.store import ReportState, Stage
 from chatbio_gui.dialogs import ask
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.autosave import Autosave
-from chatbio_gui.widgets.basics import column, label, quiet_button, row, typed_text
+from chatbio_gui.widgets.controls import label, quiet_button, typed_text
+from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import Column, TableView
 
 

@@ -11,7 +11,8 @@ from chatbio.store import Issued, ReportState, Stage
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.models.formats import local_moment
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import button, column, label, row
+from chatbio_gui.widgets.controls import button, label
+from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import Column, TableView
 
 _ISSUED: list[Column[Issued]] = [

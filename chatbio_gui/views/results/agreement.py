@@ -5,7 +5,9 @@ from chatbio.report.measures import MEASURES
 from chatbio.results import MethodResult, Ranked
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, colours, icon
 from chatbio_gui.views.results.tab import Reading, Tab, explained
-from chatbio_gui.widgets.basics import Card, clear, column, label, picture, row
+from chatbio_gui.widgets.controls import label, picture
+from chatbio_gui.widgets.layouts import clear, column, row
+from chatbio_gui.widgets.panels import Card
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 

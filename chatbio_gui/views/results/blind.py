@@ -6,7 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from chatbio_gui.views.results.tab import Reading
-from chatbio_gui.widgets.basics import Notice, button, column, one_line
+from chatbio_gui.widgets.controls import button
+from chatbio_gui.widgets.layouts import column
+from chatbio_gui.widgets.panels import Notice
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.table import Column, TableView
 
 _LEADERS = 4

@@ -6,7 +6,8 @@ from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import ratio_and_interval
 from chatbio_gui.views.results.tab import Reading, Tab, split, titled
-from chatbio_gui.widgets.basics import choice, column, label, quiet_button, row, set_choice, set_options
+from chatbio_gui.widgets.controls import choice, label, quiet_button, set_choice, set_options
+from chatbio_gui.widgets.layouts import column, row
 
 
 class CompareTab(Tab):

@@ -14,7 +14,9 @@ from chatbio.report.measures import KINDS
 from chatbio.report.wording import ngram_text
 from chatbio_gui.views.results.tab import Reading
 from chatbio_gui.views.search.concordance import Concordance
-from chatbio_gui.widgets.basics import column, holder, label, one_line, quiet_button, row
+from chatbio_gui.widgets.controls import label, quiet_button
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.plain import one_line
 
 if TYPE_CHECKING:
     from chatbio.workflows.search import Found, Index, Tally

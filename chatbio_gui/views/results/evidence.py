@@ -15,7 +15,9 @@ from chatbio_gui.theme import colours
 from chatbio_gui.views.results.coloured import ColouredText, text_format
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.tab import Reading, split, titled
-from chatbio_gui.widgets.basics import column, holder, label, quiet_button, row, set_tip
+from chatbio_gui.widgets.controls import label, quiet_button
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _LONGEST = 200  # characters of a selection that are looked up

@@ -5,8 +5,11 @@ from chatbio.report import wording
 from chatbio.report.measures import MEASURES
 from chatbio.results import Change
 from chatbio_gui.views.results.tab import Reading, Tab, explained, split, titled
-from chatbio_gui.widgets.basics import EmptyState, button, column, holder, label, scrolled, set_tip
+from chatbio_gui.widgets.controls import button, label
 from chatbio_gui.widgets.figure import FigureView, figure
+from chatbio_gui.widgets.layouts import column, holder, scrolled
+from chatbio_gui.widgets.panels import EmptyState
+from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import Column, TableView
 
 _NOBODY = "a reference writer"

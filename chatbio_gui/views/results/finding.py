@@ -9,7 +9,10 @@ from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import Ranking
 from chatbio_gui.views.results.tab import Reading, Tab, split
-from chatbio_gui.widgets.basics import Card, choice, column, holder, label, one_line, picture, row, set_tip
+from chatbio_gui.widgets.controls import choice, label, picture
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import one_line, set_tip
 
 _ICONS = {
     Outcome.CANDIDATE: ("check", TEAL),

@@ -1,8 +1,10 @@
 """The fitness checks and the comparability table, as they stood for a run."""
 
 from chatbio_gui.views.results.tab import Reading, Tab, split, titled
-from chatbio_gui.widgets.basics import Card, column, label, scrolled
 from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
+from chatbio_gui.widgets.controls import label
+from chatbio_gui.widgets.layouts import column, scrolled
+from chatbio_gui.widgets.panels import Card
 from chatbio_gui.widgets.table import TableView
 
 

@@ -10,7 +10,10 @@ from chatbio.text.alphabet import folded
 from chatbio_gui.theme import TEAL, icon
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.tab import Reading, Tab, split, titled
-from chatbio_gui.widgets.basics import Card, column, label, one_line, row, search_box, set_tip
+from chatbio_gui.widgets.controls import label, search_box
+from chatbio_gui.widgets.layouts import column, row
+from chatbio_gui.widgets.panels import Card
+from chatbio_gui.widgets.plain import one_line, set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 Shared = tuple[str, int, int, int]

@@ -6,7 +6,8 @@ from chatbio.results import Outcome, Ranked
 from chatbio.text.alphabet import folded
 from chatbio_gui.views.results.finding import outcome_icon
 from chatbio_gui.views.results.tab import Reading, Tab
-from chatbio_gui.widgets.basics import choice, column, label, row, search_box
+from chatbio_gui.widgets.controls import choice, label, search_box
+from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _OUTCOMES = {

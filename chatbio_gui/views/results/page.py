@@ -23,21 +23,10 @@ from chatbio_gui.views.results.overview import OverviewTab
 from chatbio_gui.views.results.tab import Reading, Tab
 from chatbio_gui.views.results.validation import ValidationTab
 from chatbio_gui.views.search.lookup import Lookup
-from chatbio_gui.widgets.basics import (
-    EmptyState,
-    Notice,
-    button,
-    choice,
-    column,
-    directed,
-    holder,
-    label,
-    one_line,
-    quiet_button,
-    row,
-    set_choice,
-    set_options,
-)
+from chatbio_gui.widgets.controls import button, choice, label, quiet_button, set_choice, set_options
+from chatbio_gui.widgets.layouts import column, holder, row
+from chatbio_gui.widgets.panels import EmptyState, Notice
+from chatbio_gui.widgets.plain import directed, one_line
 
 if TYPE_CHECKING:
     from chatbio.store import RunInfo

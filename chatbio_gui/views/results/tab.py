@@ -13,7 +13,9 @@ from chatbio.report.measures import MEASURES
 from chatbio.results import Finding, Run
 from chatbio_gui.session import Session
 from chatbio_gui.views.search.lookup import Lookup
-from chatbio_gui.widgets.basics import column, holder, label, set_tip
+from chatbio_gui.widgets.controls import label
+from chatbio_gui.widgets.layouts import column, holder
+from chatbio_gui.widgets.plain import set_tip
 
 
 @dataclass

@@ -9,20 +9,11 @@ from chatbio.report.measures import MEASURES
 from chatbio.results import MethodResult, SplitBy, Validation
 from chatbio.text.plural import counted
 from chatbio_gui.views.results.tab import Reading, Tab, explained, titled
-from chatbio_gui.widgets.basics import (
-    Card,
-    EmptyState,
-    choice,
-    clear,
-    column,
-    label,
-    row,
-    scrolled,
-    set_choice,
-    set_options,
-    set_tip,
-)
+from chatbio_gui.widgets.controls import choice, label, set_choice, set_options
 from chatbio_gui.widgets.figure import FigureView, figure
+from chatbio_gui.widgets.layouts import clear, column, row, scrolled
+from chatbio_gui.widgets.panels import Card, EmptyState
+from chatbio_gui.widgets.plain import set_tip
 
 
 class _Tile(NamedTuple):

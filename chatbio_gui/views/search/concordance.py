@@ -18,8 +18,10 @@ from chatbio_gui.models.formats import moment
 from chatbio_gui.models.rows import Index
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours, icon
-from chatbio_gui.widgets.basics import column, holder, label, one_line, quiet_button, row
+from chatbio_gui.widgets.controls import label, quiet_button
+from chatbio_gui.widgets.layouts import column, holder, row
 from chatbio_gui.widgets.painting import PaintedCell, tint, utf16_length
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ from chatbio.errors import SettingError
 from chatbio.store import Marker
 from chatbio_gui.dialogs import ask
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import column, label, quiet_button, row
+from chatbio_gui.widgets.controls import label, quiet_button
+from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _WHY = "The report gives its rates, how consistent and distinctive it is, and examples. It changes no ratio."

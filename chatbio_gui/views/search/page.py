@@ -14,21 +14,10 @@ from chatbio_gui.views.page import Page
 from chatbio_gui.views.search.concordance import Concordance
 from chatbio_gui.views.search.lookup import Lookup
 from chatbio_gui.views.search.markers import MarkerList
-from chatbio_gui.widgets.basics import (
-    Card,
-    EmptyState,
-    after_pause,
-    button,
-    choice,
-    column,
-    label,
-    row,
-    scrolled,
-    search_box,
-    set_choice,
-    set_tip,
-    tick_box,
-)
+from chatbio_gui.widgets.controls import after_pause, button, choice, label, search_box, set_choice, tick_box
+from chatbio_gui.widgets.layouts import column, row, scrolled
+from chatbio_gui.widgets.panels import Card, EmptyState
+from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import Column
 
 if TYPE_CHECKING:

@@ -6,20 +6,10 @@ from chatbio.report.wording import ABSENT
 from chatbio.results import Cell, Study, Table
 from chatbio.store import StudyInfo
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import (
-    Card,
-    Notice,
-    button,
-    choice,
-    column,
-    holder,
-    label,
-    row,
-    scrolled,
-    set_options,
-    tick_box,
-)
+from chatbio_gui.widgets.controls import button, choice, label, set_options, tick_box
 from chatbio_gui.widgets.figure import FigureView, figure
+from chatbio_gui.widgets.layouts import column, holder, row, scrolled
+from chatbio_gui.widgets.panels import Card, Notice
 from chatbio_gui.widgets.table import Column, TableView
 
 

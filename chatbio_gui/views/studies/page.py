@@ -11,20 +11,9 @@ from chatbio_gui.session import Session
 from chatbio_gui.theme import colours, icon
 from chatbio_gui.views.page import Page
 from chatbio_gui.views.studies.outcome import Outcome
-from chatbio_gui.widgets.basics import (
-    Card,
-    EmptyState,
-    button,
-    choice,
-    clear,
-    column,
-    label,
-    quiet_button,
-    row,
-    scrolled,
-    set_choice,
-    set_options,
-)
+from chatbio_gui.widgets.controls import button, choice, label, quiet_button, set_choice, set_options
+from chatbio_gui.widgets.layouts import clear, column, row, scrolled
+from chatbio_gui.widgets.panels import Card, EmptyState
 from chatbio_gui.widgets.settings import SettingsForm
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QDateEdit, QWidget
 
 from chatbio.store import ExhibitInfo, QuestionedInfo, Selection, Status, WriterInfo
-from chatbio_gui.widgets.basics import choice, column, label, row, search_box, set_choice, set_options, tick_box
+from chatbio_gui.widgets.controls import choice, label, search_box, set_choice, set_options, tick_box
+from chatbio_gui.widgets.layouts import column, row
 
 _ALL_EXHIBITS = {"All exhibits": None}
 

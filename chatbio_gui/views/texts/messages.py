@@ -16,7 +16,9 @@ from chatbio_gui.session import Session
 from chatbio_gui.theme import colours
 from chatbio_gui.views.texts.filters import Filters
 from chatbio_gui.views.texts.reader import Reader, struck
-from chatbio_gui.widgets.basics import action, button, column, label, menu_button, one_line, quiet_button, row
+from chatbio_gui.widgets.controls import action, button, label, menu_button, quiet_button
+from chatbio_gui.widgets.layouts import column, row
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.struck import StruckCells
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 

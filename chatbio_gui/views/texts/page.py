@@ -16,7 +16,9 @@ from chatbio_gui.views.page import Command, Page
 from chatbio_gui.views.texts.messages import MessagesPanel
 from chatbio_gui.views.texts.questioned import QuestionedPanel
 from chatbio_gui.views.texts.writers import WritersPanel
-from chatbio_gui.widgets.basics import EmptyState, button, column, holder
+from chatbio_gui.widgets.controls import button
+from chatbio_gui.widgets.layouts import column, holder
+from chatbio_gui.widgets.panels import EmptyState
 
 
 class _Overview(NamedTuple):

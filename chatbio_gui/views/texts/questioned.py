@@ -9,7 +9,8 @@ from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import brief_period, period
 from chatbio_gui.session import Session
 from chatbio_gui.theme import TEAL, icon
-from chatbio_gui.widgets.basics import column, label, menu_button, row
+from chatbio_gui.widgets.controls import label, menu_button
+from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _COLUMNS: list[Column[QuestionedInfo]] = [

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 from chatbio.store import MessageRow, Status
 from chatbio_gui.models.formats import moment
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import column, label, one_line, quiet_button, row
+from chatbio_gui.widgets.controls import label, quiet_button
+from chatbio_gui.widgets.layouts import column, row
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.struck import Cuts, StruckText
 
 

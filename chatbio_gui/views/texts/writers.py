@@ -12,7 +12,10 @@ from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import brief_period, period
 from chatbio_gui.session import Session
-from chatbio_gui.widgets.basics import Notice, button, column, label, menu_button, one_line, row, search_box
+from chatbio_gui.widgets.controls import button, label, menu_button, search_box
+from chatbio_gui.widgets.layouts import column, row
+from chatbio_gui.widgets.panels import Notice
+from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 

@@ -1,69 +1,22 @@
-"""Labels, buttons and layouts. Whatever text they are given stays text."""
+"""Labels, buttons and fields. Whatever text they are given stays text."""
 
-import html
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
     QPushButton,
-    QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
-from chatbio.report.legible import anchored, legible, right_to_left
-from chatbio_gui.theme import NEUTRAL, TEAL, WHITE, icon
-
-Item = QWidget | QLayout | None
-Box = TypeVar("Box", bound=QBoxLayout)
-
-
-def visible(text: str) -> str:
-    """Hidden characters are spelt out, and a right-to-left name leaves the words around it in their order."""
-    lines = anchored(legible(text)).split("\n")
-    # Qt turns a whole paragraph round if its first letter is right-to-left.
-    return "\n".join(f"\u200e{line}" if right_to_left(line) else line for line in lines)
-
-
-def directed(text: str) -> str:
-    """For a text that stands alone. Laid out left to right, it would have its Arabic punctuation at the wrong end."""
-    return f"\u202b{text}\u202c" if right_to_left(text) else text
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[:limit] + "…"
-
-
-def one_line(text: str, limit: int = 300) -> str:
-    return legible(shortened(text, limit)).replace("\n", " ¶ ")
-
-
-def caption(text: str) -> str:
-    """For buttons and menus, where a lone ampersand would be swallowed."""
-    return one_line(text, 60).replace("&", "&&")
-
-
-def tip(text: str) -> str:
-    """Tooltips cannot be made plain, so the text is escaped instead."""
-    return f'<p style="white-space:pre-wrap">{html.escape(visible(shortened(text, 1000)))}</p>' if text else ""
-
-
-def set_tip(widget: QWidget, text: str) -> None:
-    widget.setToolTip(tip(text))
-    widget.setAccessibleDescription(text)
+from chatbio_gui.theme import NEUTRAL, WHITE, icon
+from chatbio_gui.widgets.plain import directed, one_line, set_tip, visible
 
 
 class Label(QLabel):
@@ -194,100 +147,3 @@ def search_box(placeholder: str, on_change: Callable[[], object]) -> QLineEdit:
 def typed_text(editor: QPlainTextEdit) -> str:
     """`toPlainText` would turn no-break spaces into spaces."""
     return editor.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
-
-
-def _filled(layout: Box, items: tuple[Item, ...]) -> Box:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(8)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QWidget):
-            layout.addWidget(item)
-        else:
-            layout.addLayout(item)
-    return layout
-
-
-def row(*items: Item) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items)
-
-
-def column(*items: Item) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items)
-
-
-def form(fields: Mapping[str, QWidget]) -> QFormLayout:
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setHorizontalSpacing(14)
-    layout.setVerticalSpacing(8)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields.items():
-        field.setAccessibleName(name)
-        layout.addRow(name, field)
-    return layout
-
-
-def holder(layout: QLayout) -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
-
-
-def scrolled(content: QWidget | QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.viewport().setObjectName("scrolled")
-    widget = content if isinstance(content, QWidget) else holder(content)
-    area.setWidget(widget)
-    widget.setAutoFillBackground(False)
-    return area
-
-
-def clear(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
-        if (widget := item.widget()) is not None:
-            widget.hide()
-            widget.deleteLater()
-        elif (inner := item.layout()) is not None:
-            clear(inner)
-
-
-class Card(QFrame):
-    def __init__(self, title: str = "", *items: Item) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self.body = column(*([label(title, "heading")] if title else []), *items)
-        self.body.setContentsMargins(16, 14, 16, 14)
-        self.setLayout(self.body)
-
-
-class Notice(QFrame):
-    """A hint that suggests the next step, with the buttons that take it."""
-
-    def __init__(self, text: str = "", *buttons: QWidget) -> None:
-        super().__init__()
-        self.setObjectName("notice")
-        self.text = label(text)
-        layout = row(picture(icon("info", TEAL)), self.text, *buttons)
-        layout.setStretch(1, 1)
-        layout.setContentsMargins(12, 7, 8, 7)
-        self.setLayout(layout)
-
-
-class EmptyState(QFrame):
-    """Stands where there is nothing to show yet, and says what to do."""
-
-    def __init__(self, icon_name: str, title: str, text: str, *buttons: QWidget) -> None:
-        super().__init__()
-        heading, advice = label(title, "lead"), label(text, "muted")
-        for each in (heading, advice):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        middle = row(None, advice, None)
-        middle.setStretch(1, 3)
-        layout = column(None, row(None, picture(icon(icon_name, TEAL), 48), None), heading, middle)
-        layout.addSpacing(8)
-        layout.addLayout(row(None, *buttons, None))
-        layout.addStretch(1)
-        self.setLayout(layout)
