@@ -79,10 +79,7 @@ class MainWindow(QMainWindow):
         self.menus.refresh()
         self.task_bar.show_note("")
         self._name_window()
-        if case is None:
-            self.open_page(WELCOME.name)
-        else:
-            self.open_page("Results" if case.runs.all() else "Texts" if case.exhibits.all() else "Exhibits")
+        self.open_page(_first_page(case))
 
     def open_page(self, name: str, target: object = None) -> QWidget:
         self.session.flushing.emit()
@@ -154,7 +151,11 @@ class MainWindow(QMainWindow):
         """Whether the open case can be closed without a loss. If not, the analyst is asked."""
 
         def ask_first(title: str, text: str, verb: str, give_up: Callable[[], object]) -> bool:
-            ask.confirm(self, title, text, verb, lambda: (give_up(), try_again()))
+            def go_on() -> None:
+                give_up()
+                try_again()
+
+            ask.confirm(self, title, text, verb, go_on)
             return False
 
         task = next(iter(self.session.work.tasks), None)
@@ -183,8 +184,19 @@ class MainWindow(QMainWindow):
             self._page(unbuilt[0]).ensurePolished()
 
     def _name_window(self) -> None:
-        title = self.session.case.settings.details().title or "Untitled case" if self.session.has_case else ""
-        self.setWindowTitle(f"{one_line(title, 80)} – ChatBio" if title else "ChatBio")
+        if self.session.has_case:
+            title = self.session.case.settings.details().title or "Untitled case"
+            self.setWindowTitle(f"{one_line(title, 80)} – ChatBio")
+        else:
+            self.setWindowTitle("ChatBio")
+
+
+def _first_page(case: "Case | None") -> str:
+    if case is None:
+        return WELCOME.name
+    if case.runs.all():
+        return "Results"
+    return "Texts" if case.exhibits.all() else "Exhibits"
 
 
 def _local_paths(data: QMimeData) -> list[Path]:

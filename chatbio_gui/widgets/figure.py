@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QMargins, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Draw = Callable[["Look"], "Figure"]
 
 _DPI = 96
-_MARGIN = 10
+_MARGINS = QMargins(10, 10, 32, 10)  # with room on the right for the button
 _FORMATS = {"Vector image": ".svg", "PDF": ".pdf", "Picture": ".png"}
 
 
@@ -85,7 +85,7 @@ class FigureView(QWidget):
             painter.setPen(QColor(theme.border))
             painter.setBrush(QColor(theme.surface))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            room = self.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+            room = self.rect() - _MARGINS
             if not self.image.isNull():
                 target = self.image.rect()
                 target.setSize(target.size().scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
@@ -96,7 +96,8 @@ class FigureView(QWidget):
                 painter.drawText(room, Qt.AlignmentFlag.AlignCenter, "Drawing…")
 
     def _inches(self) -> tuple[float, float]:
-        return (self.width() - 2 * _MARGIN) / _DPI, (self.height() - 2 * _MARGIN) / _DPI
+        room = self.rect() - _MARGINS
+        return room.width() / _DPI, room.height() / _DPI
 
     def _redraw(self) -> None:
         draw, size, theme, scale = wanted = self._draw, self._inches(), colours(), self.devicePixelRatio()

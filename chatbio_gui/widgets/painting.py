@@ -1,10 +1,14 @@
 """Help for widgets that draw text and bars themselves."""
 
+from typing import Generic, TypeVar
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from chatbio_gui.models.rows import Index
+
+View = TypeVar("View", bound=QTableView)
 
 
 def utf16_length(text: str) -> int:
@@ -18,8 +22,12 @@ def tint(colour: str, opacity: float) -> QColor:
     return tinted
 
 
-class PaintedCell(QStyledItemDelegate):
+class PaintedCell(QStyledItemDelegate, Generic[View]):
     """A table cell whose background is the style's and whose content is drawn by `draw`."""
+
+    def __init__(self, table: View) -> None:
+        super().__init__(table)
+        self.table = table
 
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         raise NotImplementedError

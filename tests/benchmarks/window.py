@@ -162,9 +162,12 @@ def analyse(window):
 
 def concordance(window, folder):
     open_case(window, folder)
-    finding = window.open_page("Results").open_tab("Finding")
-    for at, name in enumerate(("first concordance, without a pause", "a concordance")):
-        with timed(window, name):
+    page = window.open_page("Results")
+    lengths = [len(text.text) for text in page.reading.run.questioned]
+    page.texts.setCurrentIndex(lengths.index(max(lengths)))
+    finding = page.open_tab("Finding")
+    for at, span in enumerate(finding.evidence.spans.rows[:6]):
+        with timed(window, f"a concordance of {span.kind}" if at else "first concordance, without a pause"):
             finding.evidence.spans.select(at)
         assert finding.drawer.concordance.lines.rows
 

@@ -39,7 +39,8 @@ class AnalysePage(Page):
         self.actions_row.addWidget(self.start)
         self._lock = session.case.settings.lock()
         runs = session.case.runs.all()
-        request = self._lock.request if self._lock else runs[-1].request if runs else Request()
+        latest = runs[-1].request if runs else Request()
+        request = self._lock.request if self._lock else latest
 
         self.questions = {question: QRadioButton(title) for question, title in _QUESTIONS.items()}
         group = QButtonGroup(self)

@@ -155,4 +155,7 @@ class ExhibitsPage(Page):
     def _arrange(self) -> None:
         previewing = bool(self.preview.files)
         self.subtitle.setText("Check how the files are read. Nothing is in the case yet." if previewing else _SUBTITLE)
-        self.set_empty(self.preview if previewing else None if self.table.rows else self._nothing)
+        if previewing:
+            self.set_empty(self.preview)
+        else:
+            self.set_empty(None if self.table.rows else self._nothing)

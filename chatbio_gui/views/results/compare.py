@@ -27,8 +27,8 @@ class CompareTab(Tab):
             drawer.closed.connect(pane.unmark)
             pane.text.verticalScrollBar().valueChanged.connect(other.text.verticalScrollBar().setValue)
             pane.text.turned.connect(lambda pane=pane, other=other: _keep_up(pane, other))
-        sides = map(titled, self.facts, self.drawers)
-        self.setLayout(column(split(next(sides), next(sides))))
+        first, second = map(titled, self.facts, self.drawers)
+        self.setLayout(column(split(first, second)))
 
     def show_text(self) -> None:
         self._ranking = {row.writer: row for row in self.reading.finding.ranking(self.reading.run.candidates)}

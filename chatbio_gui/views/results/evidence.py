@@ -81,7 +81,7 @@ class EvidencePane(QWidget):
                 return wording.ABSENT if (found := value(span)) is None else wording.per_thousand(found)
 
             tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"
-            return Column(shortened(writer, 11), value, tip, shown, numeric=True)
+            return Column(shortened(writer, 9), value, tip, shown, numeric=True)
 
         return [
             Column(

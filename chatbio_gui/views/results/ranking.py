@@ -85,14 +85,10 @@ def _interval(row: Ranked, weakened: bool) -> str:
     return "(at the limit)" if row.bounded and interval == wording.ratio_text(row.log10_lr) else f"({interval})"
 
 
-class _Bar(PaintedCell):
-    def __init__(self, ranking: Ranking) -> None:
-        super().__init__(ranking)
-        self._ranking = ranking
-
+class _Bar(PaintedCell[Ranking]):
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        ranked, theme = self._ranking.row_at(index), colours()
-        low, high = self._ranking.low, self._ranking.high
+        ranked, theme = self.table.row_at(index), colours()
+        low, high = self.table.low, self.table.high
         room = QRectF(option.rect).adjusted(9, 0, -9, 0)
         y = room.center().y()
 
@@ -124,23 +120,19 @@ class _Bar(PaintedCell):
         painter.drawLines([QLineF(left, y, right, y), *(QLineF(at, y - 3, at, y + 3) for at in (left, right))])
 
 
-class _Words(PaintedCell):
-    def __init__(self, ranking: Ranking) -> None:
-        super().__init__(ranking)
-        self._ranking = ranking
-
+class _Words(PaintedCell[Ranking]):
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        ranked, theme = self._ranking.row_at(index), colours()
+        ranked, theme = self.table.row_at(index), colours()
         room = QRectF(option.rect).adjusted(8, 3, -2, -3)
         number = f"{ranked.score:.4g}" if ranked.log10_lr is None else wording.ratio_text(ranked.log10_lr)
         painter.setPen(QColor(theme.muted))
-        words = wording.ratio_words(ranked.log10_lr, self._ranking.run.request.scale)
+        words = wording.ratio_words(ranked.log10_lr, self.table.run.request.scale)
         painter.drawText(room, Qt.AlignmentFlag.AlignBottom, words)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
         if ranked.interval:
             beside = room.adjusted(QFontMetrics(bold).horizontalAdvance(number) + 6, 0, 0, 0)
-            painter.drawText(beside, Qt.AlignmentFlag.AlignTop, _interval(ranked, self._ranking.weakened))
+            painter.drawText(beside, Qt.AlignmentFlag.AlignTop, _interval(ranked, self.table.weakened))
         painter.setPen(QColor(theme.text))
         painter.setFont(bold)
         painter.drawText(room, Qt.AlignmentFlag.AlignTop, number)

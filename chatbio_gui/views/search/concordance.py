@@ -159,13 +159,13 @@ def _unbroken(line: "Line") -> tuple[str, str, str]:
     return text[:start], text[start:end], text[end:]
 
 
-class _RateBar(PaintedCell):
+class _RateBar(PaintedCell[TableView["Tally"]]):
     def __init__(self, concordance: Concordance) -> None:
         super().__init__(concordance.rates)
         self._concordance = concordance
 
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        tally, theme = self._concordance.rates.row_at(index), colours()
+        tally, theme = self.table.row_at(index), colours()
         room = QRectF(option.rect).adjusted(4, 0, -8, 0)
         if tally.occurrences:
             # A short questioned text can have any rate, so it does not set the scale.
@@ -176,15 +176,11 @@ class _RateBar(PaintedCell):
         painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, per_thousand(tally.rate))
 
 
-class _InContext(PaintedCell):
+class _InContext(PaintedCell[TableView["Line"]]):
     """Three cells show one line of text, so that Arabic stays joined and right-to-left text keeps its order."""
 
-    def __init__(self, table: "TableView[Line]") -> None:
-        super().__init__(table)
-        self._table = table
-
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        line, theme = self._table.row_at(index), colours()
+        line, theme = self.table.row_at(index), colours()
         before, match, after = map(one_line, _unbroken(line))
         layout = QTextLayout(before + match + after, option.font)
         settings = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -203,6 +199,6 @@ class _InContext(PaintedCell):
         layout.endLayout()
         edges = [run.boundingRect() for run in laid.glyphRuns(marked.start, marked.length)]
         middle = (min(e.left() for e in edges) + max(e.right() for e in edges)) / 2 if edges else 0
-        anchor = self._table.columnViewportPosition(_MATCH) + self._table.columnWidth(_MATCH) / 2
+        anchor = self.table.columnViewportPosition(_MATCH) + self.table.columnWidth(_MATCH) / 2
         painter.setPen(QColor(theme.text))
         layout.draw(painter, QPointF(anchor - middle, QRectF(option.rect).center().y() - laid.height() / 2))

@@ -65,15 +65,12 @@ class MessagesPanel(QWidget):
         self.table.selection_changed.connect(self._enable)
 
         messages, add = session.case.messages, self.table.add_action
-        decisions = (
-            ("Mark as questioned", partial(self._decide, messages.mark_questioned, "marked as questioned"), "Q"),
-            ("Exclude", partial(self._decide, messages.exclude, "excluded"), "Del"),
-            ("Mark as known", partial(self._decide, messages.mark_known, "marked as known"), "K"),
-            ("Restore", partial(self._decide, messages.restore, "restored"), "R"),
-        )
-        mark, exclude, known, restore = (decision[:2] for decision in decisions)
-        for decision in decisions:
-            add(*decision)
+        mark = "Mark as questioned", partial(self._decide, messages.mark_questioned, "marked as questioned")
+        exclude = "Exclude", partial(self._decide, messages.exclude, "excluded")
+        known = "Mark as known", partial(self._decide, messages.mark_known, "marked as known")
+        restore = "Restore", partial(self._decide, messages.restore, "restored")
+        for decision, key in ((mark, "Q"), (exclude, "Del"), (known, "K"), (restore, "R")):
+            add(*decision, key)
         add("Show the conversation", partial(self._with_current, self.show_conversation))
         add("Show only this writer", partial(self._with_current, lambda each: self.writer_wanted.emit(each.writer)))
         split = partial(messages.mark_questioned, split=True)
