@@ -18,6 +18,7 @@ from chatbio.store.integrity import Verdict, check
 from chatbio.store.log import Log
 from chatbio.store.markers import Markers
 from chatbio.store.material import Snapshot, read_material
+from chatbio.store.memory import release_freed_memory
 from chatbio.store.messages import Messages
 from chatbio.store.names import blind_labels
 from chatbio.store.report import Report
@@ -109,6 +110,7 @@ class Case:
             if latest is None or (latest.state, latest.labels) != (state, labels):
                 latest = self._snapshot = None  # so that two never fill the memory together
                 latest = self._snapshot = Snapshot(read_material(sql, progress), state, labels)
+                release_freed_memory()
         return latest
 
     def material(self, progress: Progress = SILENT) -> Material:
@@ -121,6 +123,7 @@ class Case:
     def close(self) -> None:
         self._database.close()
         self._snapshot = None
+        release_freed_memory()
 
     def __enter__(self) -> Self:
         return self

@@ -114,7 +114,8 @@ def _shifts(groups: list[_Group]) -> _Shifts:
     """Where an exhibit's zone is unknown, the differences between clocks that several long texts agree on."""
     proofs: Counter[tuple[int, int, int]] = Counter()
     for length, copies in groups:
-        if length >= _TELLING and len(copies) == len({copy.exhibit for copy in copies}):
+        once_each = len(copies) == len({copy.exhibit for copy in copies})
+        if length >= _TELLING and once_each and not all(copy.zoned for copy in copies):
             for a, b in combinations(copies, 2):
                 shift = round((b.minute - a.minute) / _SHIFT_STEP) * _SHIFT_STEP
                 if 0 < abs(shift) <= _LARGEST_SHIFT and abs(b.minute - a.minute - shift) <= 1:
