@@ -54,6 +54,12 @@ CARRIED_LIBRARIES = [
 STRIPPED = ("libpython", "sqlcipher3/", "typst/")
 
 
+def wanted(name, source, kind):
+    """A link goes with what it leads to."""
+    paths = (name, source) if kind == "SYMLINK" else (name,)
+    return not any(UNWANTED_FILES.search(Path(path).as_posix()) for path in paths)
+
+
 def stripped(name, source, kind):
     if kind in ("BINARY", "EXTENSION") and name.startswith(STRIPPED):
         source = process_collected_binary(source, name, use_strip=True)
@@ -100,11 +106,7 @@ analysis = Analysis(
 )
 if sys.platform == "linux":
     analysis.exclude_system_libraries(CARRIED_LIBRARIES)
-files = [entry for entry in analysis.binaries + analysis.datas if not UNWANTED_FILES.search(Path(entry[0]).as_posix())]
-kept = {Path(name) for name, _, _ in files}
-files = [
-    (name, source, kind) for name, source, kind in files if kind != "SYMLINK" or Path(name).parent / source in kept
-]
+files = [entry for entry in analysis.binaries + analysis.datas if wanted(*entry)]
 
 sources = [source for _, source, kind in files + analysis.pure if kind != "SYMLINK"]
 if sys.platform == "linux":

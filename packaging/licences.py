@@ -1,5 +1,6 @@
 """Gathering the licence of everything that went into the bundle, and refusing what is under the GPL or AGPL."""
 
+import json
 import os
 import re
 import shutil
@@ -20,8 +21,12 @@ _CORRECTED = {
     "pyinstaller": "Bootloader exception (launcher), Apache-2.0 (run-time hooks)",
     "pyinstaller-hooks-contrib": "Apache-2.0 (run-time hooks)",
 }
+_CREDITED_IN_DESCRIPTION = ("simplemma",)
+_PARTS_LISTS = (".cdx.json", ".cyclonedx.json")
+_PARTS_HEADING = "Its makers' list of its parts. It may include optional parts, and tools that built it."
 _HEADING = """\
-What this bundle holds. The text of each licence is in the file of the same name in this folder.
+What this bundle holds. The text of each licence is in the file of the same name in this folder, followed by
+the third parties' notices that the package supplies.
 
 Qt, PySide6 and Shiboken are used under the LGPL, version 3. They are unchanged shared libraries in _internal, which
 you may replace; The Qt Company publishes their source. The LGPL is worded as an addition to the GPL, so both are given.
@@ -33,6 +38,7 @@ class Component(NamedTuple):
     version: str
     licence: str
     texts: list[Path]
+    notices: str = ""  # of the third parties' work that it contains
 
 
 def write_licences(sources: Iterable[str], folder: Path) -> None:
@@ -47,7 +53,8 @@ def write_licences(sources: Iterable[str], folder: Path) -> None:
     for one in components:
         if not one.texts:
             sys.exit(f"No licence was found for {one.name}.")
-        (folder / f"{one.name}.txt").write_bytes(b"\n\n".join(text.read_bytes() for text in one.texts))
+        texts = [*(text.read_bytes() for text in one.texts), one.notices.encode()]
+        (folder / f"{one.name}.txt").write_bytes(b"\n\n".join(texts))
     lines = [f"{one.name} {one.version}: {one.licence}" for one in components]
     (folder / "README.txt").write_text("\n".join([_HEADING, *lines, ""]), "utf-8")
 
@@ -65,9 +72,29 @@ def _packages(bundled: set[Path]) -> Iterator[Component]:
         licence = _CORRECTED.get(package.name) or _declared(package.metadata)
         texts = [path for file, path in files.items() if _LICENCE_FILE.search(str(file)) and ".py" not in path.suffix]
         if licence.startswith("LGPL-3.0-only OR"):  # Qt's wheels offer a choice, and carry no text
-            common = Path(os.environ.get("LICENCE_TEXTS", "/usr/share/common-licenses"))
-            licence, texts = "LGPL-3.0-only", [common / "LGPL-3", common / "GPL-3"]
-        yield Component(package.name, package.version, licence, texts)
+            licence, texts = "LGPL-3.0-only", _lgpl()
+        parts = {line for path in files.values() if path.name.endswith(_PARTS_LISTS) for line in _parts(path)}
+        notices = [_PARTS_HEADING, *sorted(parts, key=str.lower)] if parts else []
+        if package.name in _CREDITED_IN_DESCRIPTION:
+            notices += ["Its description, which credits the sources of its data:", str(package.metadata["Description"])]
+        yield Component(package.name, package.version, licence, texts, "\n".join(notices))
+
+
+def _lgpl() -> list[Path]:
+    folder = Path(os.environ.get("LICENCE_TEXTS", "/usr/share/common-licenses"))
+    texts = [folder / "LGPL-3", folder / "GPL-3"]
+    if not all(text.is_file() for text in texts):
+        sys.exit(f"{folder} lacks Qt's licence, the files LGPL-3 and GPL-3. Name their folder in LICENCE_TEXTS.")
+    return texts
+
+
+def _parts(bill: Path) -> Iterator[str]:
+    """From a bill of materials in the CycloneDX format."""
+    for part in json.loads(bill.read_bytes()).get("components", []):
+        named = (one.get("license", one) for one in part.get("licenses", []))
+        licences = ", ".join(one.get("expression") or one.get("id") or one["name"] for one in named)
+        holder = " ".join((part.get("copyright") or part.get("author") or "").split())
+        yield f"{part['name']} {part.get('version', '')}: {licences or 'no licence given'}. {holder}".strip()
 
 
 def _declared(fields: metadata.PackageMetadata) -> str:

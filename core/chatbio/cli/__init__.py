@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from chatbio import __version__
-from chatbio.cli import analysis, case, decisions, exhibits, integrity, methods, reading, reporting, self_test, study
+from chatbio.cli import (
+    analysis,
+    case,
+    decisions,
+    exhibits,
+    integrity,
+    methods,
+    reading,
+    reporting,
+    runs,
+    self_test,
+    study,
+)
 from chatbio.cli.terminal import group, warn
 from chatbio.errors import Cancelled, ChatBioError, SettingError
 
@@ -17,7 +29,7 @@ for commands in (analysis, study, reading, methods, integrity, self_test):
     app.add_typer(commands.app)
 
 case_app = group("Keep exhibits, decisions, runs and reports in a case file.")
-for commands in (case, exhibits, decisions, reporting):
+for commands in (case, exhibits, decisions, runs, reporting):
     case_app.add_typer(commands.app)
 app.add_typer(case_app, name="case")
 

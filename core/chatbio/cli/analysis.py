@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chatbio.cli import options as opt
+from chatbio.cli.groups import Analysing, Importing, with_groups
 from chatbio.cli.terminal import group, progress_bar, warn
 from chatbio.errors import ExportError
-from chatbio.model import Question, Request
+from chatbio.model import DEFAULT_METHOD, MethodChoice, Question, Request
 from chatbio.progress import Progress
 
 if TYPE_CHECKING:
@@ -24,22 +25,18 @@ app = group()
 
 
 @app.command()
+@with_groups
 def attribute(
     known: opt.Known,
     questioned: opt.Questioned,
     reference: opt.Reference = None,
-    method: opt.Methods = None,
-    settings: opt.Settings = None,
     top: opt.Top = None,
     json: opt.Json = False,
     explain: opt.Explain = False,
     report: opt.Report = None,
-    seed: opt.Seed = 0,
-    normalise: opt.Normalise = False,
-    words: opt.Words = "",
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
+    analysing: Analysing,
 ) -> None:
     """Rank the candidates for each questioned text.
 
@@ -47,13 +44,14 @@ def attribute(
     """
     from chatbio.cli.showing import show_run
 
-    request = opt.request(method, settings, seed, normalise, words, compared=report is not None)
+    request = analysing.request(compared=report is not None)
     request = replace(request, explained=explain or report is not None)
-    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns), report)
+    fill = from_files(known, questioned, reference, importing.options(), report)
     show_run(_answer(fill, request, report), top, json, explain)
 
 
 @app.command()
+@with_groups
 def link(
     accounts: Annotated[list[Path], opt.paths("--known", "The accounts' texts.")],
     reference: opt.Reference = None,
@@ -61,37 +59,34 @@ def link(
     json: opt.Json = False,
     report: opt.Report = None,
     seed: opt.Seed = 0,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
 ) -> None:
     """Find accounts that may be one person."""
     from chatbio.cli.showing import show_run
 
-    request = replace(opt.request(seed=seed), question=Question.LINKING)
-    fill = from_files(accounts, (), reference, opt.reading_options(date_order, encoding, columns), report)
+    request = Request(Question.LINKING, (MethodChoice(DEFAULT_METHOD),), seed)
+    fill = from_files(accounts, (), reference, importing.options(), report)
     show_run(_answer(fill, request, report), top, json)
 
 
 @app.command()
+@with_groups
 def rolling(
     known: opt.Known,
     questioned: opt.Questioned,
     reference: opt.Reference = None,
-    method: opt.Methods = None,
-    settings: opt.Settings = None,
     json: opt.Json = False,
     report: opt.Report = None,
-    seed: opt.Seed = 0,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
+    analysing: Analysing,
 ) -> None:
     """Find where in a text or thread the writer changes."""
     from chatbio.cli.showing import show_run
 
-    request = replace(opt.request(method, settings, seed), question=Question.ROLLING, explained=report is not None)
-    fill = from_files(known, questioned, reference, opt.reading_options(date_order, encoding, columns), report)
+    request = replace(analysing.request(), question=Question.ROLLING, explained=report is not None)
+    fill = from_files(known, questioned, reference, importing.options(), report)
     show_run(_answer(fill, request, report), None, json)
 
 

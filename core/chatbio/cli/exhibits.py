@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chatbio.cli import options as opt
+from chatbio.cli.groups import Importing, with_groups
 from chatbio.cli.terminal import group, progress_bar, say, show_table, warn
 from chatbio.model import Role
 
@@ -31,6 +32,7 @@ app = group()
 
 
 @app.command("import")
+@with_groups
 def import_files(
     path: opt.CaseFile,
     files: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or zips.")],
@@ -38,11 +40,8 @@ def import_files(
     writer: Annotated[str, typer.Option(metavar="NAME", help="The writer of documents, which name none.")] = "",
     apart: Annotated[bool, typer.Option("--apart", help="Keep senders apart from writers of the same name.")] = False,
     zone: Annotated[str, _ZONE] = "",
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
-    sheet: opt.Sheet = "",
-    format: opt.Format = "",
+    *,
+    importing: Importing,
 ) -> None:
     """Take files in as exhibits.
 
@@ -51,7 +50,7 @@ def import_files(
     from chatbio.importers import Sender
     from chatbio.workflows.intake import preview, take_in
 
-    options = opt.reading_options(date_order, encoding, columns, sheet, format, zone)
+    options = importing.options(zone)
     if writer.strip():
         options = replace(options, author=Sender(writer.strip()))
     questioned = role is Standing.questioned

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chatbio.cli import options as opt
+from chatbio.cli.groups import Importing, with_groups
 from chatbio.cli.terminal import group, progress_bar, say, warn, write_json
 
 if TYPE_CHECKING:
@@ -17,21 +18,19 @@ app = group()
 
 
 @app.command()
+@with_groups
 def read(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or zips.")],
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each message.")] = False,
     everything: Annotated[bool, typer.Option("--all", help="Also list the records that are left out.")] = False,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
-    sheet: opt.Sheet = "",
-    format: opt.Format = "",
+    *,
+    importing: Importing,
 ) -> None:
     """Show the messages that a file or folder holds."""
     from chatbio.workflows.intake import preview
 
     with progress_bar() as progress:
-        previews = preview(paths, progress, opt.reading_options(date_order, encoding, columns, sheet, format))
+        previews = preview(paths, progress, importing.options())
     if not any(one.reading for one in previews):
         for one in previews:
             warn(one.error + (" Use --column FIELD=HEADING." if one.table else ""), "Error")

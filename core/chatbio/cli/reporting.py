@@ -1,105 +1,17 @@
-"""The commands that analyse a case and report on it."""
+"""The commands that write, review and issue the report."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from chatbio.cli import options as opt
-from chatbio.cli.terminal import group, progress_bar, say, show_table, warn
+from chatbio.cli.terminal import group, progress_bar, say, show_table
 from chatbio.errors import SettingError
-from chatbio.model import ENFSI_SCALE, Question, VerbalScale
 
-if TYPE_CHECKING:
-    from chatbio.store import Case
-
-Asked = Annotated[Question, typer.Option(case_sensitive=False, help="What to find out.")]
 
 app = group()
-
-
-@app.command()
-def lock(
-    path: opt.CaseFile,
-    method: opt.Methods = None,
-    settings: opt.Settings = None,
-    seed: opt.Seed = 0,
-    normalise: opt.Normalise = False,
-    words: opt.Words = "",
-) -> None:
-    """Commit to the settings before any result is seen."""
-    with opt.open_case(path) as case:
-        case.settings.set_lock(opt.request(method, settings, seed, normalise, words, compared=True))
-        say(f"{case.log.entries()[-1].summary}.")
-
-
-@app.command()
-def run(
-    path: opt.CaseFile,
-    question: Asked = Question.ATTRIBUTION,
-    method: opt.Methods = None,
-    settings: opt.Settings = None,
-    seed: opt.Seed = 0,
-    normalise: opt.Normalise = False,
-    words: opt.Words = "",
-    top: opt.Top = None,
-    json: opt.Json = False,
-    explain: opt.Explain = False,
-) -> None:
-    """Analyse the case and store the run.
-
-    The methods pba and iba run beside the first. Locked settings are used unless others are given.
-    """
-    from chatbio.cli.showing import show_run
-    from chatbio.workflows import runs
-
-    request = opt.request(method, settings, seed, normalise, words, compared=True)
-    with opt.open_case(path) as case:
-        if (locked := case.settings.lock()) and not (method or settings or seed or normalise or words):
-            request = locked.request
-        with progress_bar() as progress:
-            number = runs.run(case, replace(request, question=question), progress)
-        warn(f"{case.log.entries()[-1].summary}.", "Stored")
-        show_run(case.runs.get(number), top, json, explain)
-
-
-@app.command()
-def result(
-    path: opt.CaseFile,
-    run: opt.RunNumber = None,
-    top: opt.Top = None,
-    json: opt.Json = False,
-    explain: opt.Explain = False,
-) -> None:
-    """Show a stored run."""
-    from chatbio.cli.showing import show_run
-
-    with opt.open_case(path) as case:
-        show_run(case.runs.get(_run_to_show(case, run)), top, json, explain)
-
-
-@app.command()
-def scale(
-    path: opt.CaseFile,
-    name: Annotated[str, typer.Option(metavar="TEXT", help="Whose scale it is.")] = "",
-    steps: Annotated[
-        list[str] | None, typer.Option("--step", metavar="RATIO=WORDS", help="Where a step begins; the first is at 1.")
-    ] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Go back to the ENFSI scale.")] = False,
-) -> None:
-    """Show or replace the verbal scale of later runs."""
-    try:
-        given = tuple(sorted((float(ratio), words) for ratio, words in opt.pairs(steps, "--step").items()))
-    except ValueError:
-        raise SettingError('--step takes a number and its words, such as 100="strong support".') from None
-    with opt.open_case(path) as case:
-        if reset or given or name:
-            case.settings.set_scale(ENFSI_SCALE if reset else VerbalScale(name, given))
-        current = case.settings.scale()
-    say(f"The scale is: {current.name}")
-    show_table(("From", "Words"), [(f"{ratio:,.10g}", words) for ratio, words in current.steps])
 
 
 @app.command()
@@ -157,7 +69,7 @@ def report(
     given = {"template": template, "paper": paper, "pseudonymised": pseudonymised, "opinion": opinion}
     with opt.open_case(path) as case, progress_bar() as progress:
         chosen = case.report.options() | {name: value for name, value in given.items() if value is not None}
-        (issue if final else export)(case, _run_to_show(case, run), out, ReportOptions(**chosen), progress)  # type: ignore[arg-type]
+        (issue if final else export)(case, opt.run_to_show(case, run), out, ReportOptions(**chosen), progress)  # type: ignore[arg-type]
     say(f"Wrote {out}.")
 
 
@@ -167,10 +79,3 @@ def reopen(path: opt.CaseFile) -> None:
     with opt.open_case(path) as case:
         case.report.reopen()
         say(f"Version {case.report.state().version} of the report can be changed.")
-
-
-def _run_to_show(case: "Case", number: int | None) -> int:
-    number = opt.chosen_run(case, number)
-    if case.runs.info(number).stale:
-        warn(f"The material has changed since run {number}.")
-    return number

@@ -9,6 +9,7 @@ import typer
 
 from chatbio.cli import options as opt
 from chatbio.cli.analysis import from_files
+from chatbio.cli.groups import Importing, with_groups
 from chatbio.cli.methods import paragraph, show_settings
 from chatbio.cli.terminal import group, progress_bar, say, show_table, write_json
 from chatbio.errors import ExportError, MaterialError, SettingError
@@ -30,6 +31,7 @@ app = group()
 
 
 @app.command()
+@with_groups
 def study(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A study, or a stored one's number.")] = None,
     path: InCase = None,
@@ -40,9 +42,8 @@ def study(
     out: Folder = None,
     json: opt.Json = False,
     seed: opt.Seed = 0,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
 ) -> None:
     """Run one of the papers' experiments on known texts, or tune a method.
 
@@ -59,7 +60,7 @@ def study(
     if not path and (name.isdecimal() or in_report is not None):
         raise SettingError("Only a case stores studies. Give --case.")
     _make(out)
-    with _texts(path, known, None, reference, opt.reading_options(date_order, encoding, columns)) as (case, progress):
+    with _texts(path, known, None, reference, importing.options()) as (case, progress):
         number = int(name) if name.isdecimal() else run_study(case, name, given, seed, progress)
         if in_report is not None:
             case.studies.set_in_report(number, in_report)
@@ -71,6 +72,7 @@ def study(
 
 
 @app.command()
+@with_groups
 def zeta(
     first: Annotated[str, typer.Argument(metavar="WRITER")],
     second: Annotated[str, typer.Argument(metavar="OTHER")],
@@ -79,21 +81,21 @@ def zeta(
     questioned: Questioned = None,
     out: Folder = None,
     json: opt.Json = False,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
 ) -> None:
     """List the words that one of two writers prefers and the other avoids."""
     from chatbio.workflows import explore
 
     _make(out)
-    with _texts(path, known, questioned, None, opt.reading_options(date_order, encoding, columns)) as (case, progress):
+    with _texts(path, known, questioned, None, importing.options()) as (case, progress):
         found = explore.zeta(case.material(), first, second, progress)
         _write(case, found, out)
     _show(found, json)
 
 
 @app.command("map")
+@with_groups
 def map_texts(
     path: InCase = None,
     known: Known = None,
@@ -101,15 +103,14 @@ def map_texts(
     reference: opt.Reference = None,
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Draw the map and the tree there as SVG.")] = None,
     json: opt.Json = False,
-    date_order: opt.DateOrder = None,
-    encoding: opt.Encoding = "",
-    columns: opt.Columns = None,
+    *,
+    importing: Importing,
 ) -> None:
     """Map the writers and questioned texts, and group them in a tree."""
     from chatbio.workflows.explore import map_material
 
     _make(out)
-    reading = opt.reading_options(date_order, encoding, columns)
+    reading = importing.options()
     with _texts(path, known, questioned, reference, reading) as (case, progress):
         drawn = map_material(case.material(), progress)
         if drawn is None:

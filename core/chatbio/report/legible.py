@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import regex
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # scripts with no space between words
 # Joiners, variation selectors and tags shape the character before them, and are shown only where they stand alone.
 _HIDDEN = regex.compile(
     r"[[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]--[\n\u200c\u200d\p{Variation_Selector}\U000E0020-\U000E007F]]"
@@ -24,6 +25,8 @@ def legible(text: str, has_glyph: Callable[[str], bool] = lambda letter: True) -
 
     `has_glyph` is asked about a letter together with its accents.
     """
+    if text.isascii() and text.isprintable():
+        return text
     text = _HIDDEN.sub(lambda hidden: _code_point(hidden[0]), text.replace("\r\n", "\n"))
     if text.isascii():
         return text
@@ -42,7 +45,7 @@ def _code_point(character: str) -> str:
 
 
 def right_to_left(text: str) -> bool:
-    first = _FIRST_STRONG.search(text)
+    first = not text.isascii() and _FIRST_STRONG.search(text)
     return bool(first and first[1])
 
 

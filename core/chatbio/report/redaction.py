@@ -6,9 +6,11 @@ from functools import cache
 
 import regex
 
+from chatbio.report.legible import UNSPACED
+
 BLACK = "█"
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"{UNSPACED}\p{{Hangul}}"  # Korean joins its particles to a name
 _WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")
 _ALNUM = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"

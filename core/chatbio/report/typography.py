@@ -6,9 +6,10 @@ from itertools import accumulate
 import regex
 
 from chatbio.report.blocks import Line, Piece
-from chatbio.report.legible import anchored, graphemes, legible, shortened
+from chatbio.report.legible import UNSPACED, anchored, graphemes, legible, shortened
 
-_ENDLESS_WORD = regex.compile(r"[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{130,}")
+_ENDLESS = 130  # letters
+_ENDLESS_WORD = regex.compile(rf"[^\s{UNSPACED}]{{{_ENDLESS},}}")
 _JOINS_NEXT = regex.compile(r"(?r)\p{Joining_Type=D}\p{Joining_Type=T}*\Z")
 _JOINS_PREVIOUS = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=R}]")
 _JOINER = "\u200d"
@@ -16,7 +17,9 @@ _JOINER = "\u200d"
 
 def prose(text: str, has_glyph: Callable[[str], bool]) -> str:
     """A name of thousands of letters is shortened here. Evidence does not pass this way."""
-    return anchored(legible(_ENDLESS_WORD.sub(lambda word: shortened(word[0], 48), text), has_glyph))
+    if len(text) >= _ENDLESS:
+        text = _ENDLESS_WORD.sub(lambda word: shortened(word[0], 48), text)
+    return anchored(legible(text, has_glyph))
 
 
 def printable(line: Line, has_glyph: Callable[[str], bool]) -> list[Piece]:

@@ -2,21 +2,22 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_UNDERLINE
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 from chatbio.progress import SILENT, Progress
 from chatbio.report import blocks, figures
-from chatbio.report.blocks import Content, Document, Line, Mark, Text
-from chatbio.report.legible import right_to_left
-from chatbio.report.typography import printable, prose
+from chatbio.report import word_xml as xml
+from chatbio.report.blocks import Column, Document, Mark, Text
+from chatbio.report.typography import prose
 
 _PAGES = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm
 _MARGIN = 2.3
@@ -34,10 +35,11 @@ _STYLES = {
     "Footer": (9, _MUTED, False, 0, 0),
     "Numbered": (11, _INK, False, 0, 7),
     "Finding": (11, _INK, False, 2, 3),
+    "Contents": (9, _INK, False, 2, 0),
+    "Signing": (11, _INK, False, 24, 7),
     "Cell": (9, _INK, False, 2, 2),
     "Note": (9, _MUTED, False, 4, 10),
 }
-_HIGHLIGHTS = {Mark.SUPPORTING: ("D6E6F7", WD_UNDERLINE.SINGLE), Mark.OPPOSING: ("FBE5CF", WD_UNDERLINE.DOTTED)}
 
 
 def to_docx(document: Document, progress: Progress = SILENT) -> bytes:
@@ -63,6 +65,7 @@ class _Writer:
         about.title, about.author = (_plain(text)[:255] for text in (document.title, document.author))
         about.comments, about.created, about.modified = "", document.date, document.date
         self._define_styles()
+        self.end = self.file.element.body.sectPr  # every block goes before it
         page = self.file.sections[0]
         page.page_width, page.page_height = Cm(width), Cm(height)
         page.left_margin = page.right_margin = Cm(_MARGIN)
@@ -102,29 +105,21 @@ class _Writer:
                 self._paragraph("Contents", "Caption")
                 for part in self.document.blocks:
                     if isinstance(part, blocks.Heading) and part.level == 1:
-                        self._paragraph(part.text, "Cell").paragraph_format.space_after = Pt(0)
+                        self._paragraph(part.text, "Contents")
             case blocks.Heading(text, level, new_page):
-                self._paragraph(text, f"Heading {level}").paragraph_format.page_break_before = new_page
+                self._paragraph(text, f"Heading {level}", xml.NEW_PAGE * new_page)
             case blocks.Paragraph(number, text, leads):
-                paragraph = self._paragraph(number, "Numbered")
-                paragraph.add_run("\t")
-                _fill(paragraph, text)
-                paragraph.paragraph_format.keep_with_next = leads
+                self._paragraph(text, "Numbered", xml.KEEP_WITH_NEXT * leads, number)
             case blocks.Fields(rows):
-                self._table((blocks.Column("", 1), blocks.Column("", 3)), rows, "Finding", progress)
+                columns = (Column("", 1), Column("", 3))
+                self._table(columns, (xml.row(columns, row, "Finding") for row in rows), progress)
                 self._paragraph("", "Cell")  # Word joins tables that touch
             case blocks.Callout(title, lines, notes):
-                content = (blocks.marked(title, Mark.STRONG), *lines, *notes)
-                table = self._table((blocks.Column(""),), [(content,)], "Finding", progress)
-                table.cell(0, 0)._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill="F2F2F2"))
+                box, content = [Column("")], (blocks.marked(title, Mark.STRONG), *lines, *notes)
+                self._table(box, [xml.row(box, [content], "Finding", fill=xml.SHADED)], progress)
                 self._paragraph("", "Cell")
-            case blocks.Grid(caption, columns, rows, note):
-                self._paragraph(caption, "Caption")
-                header = tuple(blocks.marked(column.title, Mark.STRONG) for column in columns)
-                table = self._table(columns, (header, *rows), "Cell", progress)
-                table.style = "Ruled"
-                table.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
-                self._paragraph(note, "Note")
+            case blocks.Grid():
+                self._grid(block, progress)
             case blocks.Picture(caption, draw, note):
                 self._paragraph(caption, "Caption")
                 image = io.BytesIO(figures.render(draw(), "png"))
@@ -132,57 +127,34 @@ class _Writer:
                 self._paragraph(note, "Note")
             case blocks.Signature(labels):
                 for label in labels:
-                    self._paragraph(f"{label}: {'_' * 36}", "Normal").paragraph_format.space_before = Pt(24)
+                    self._paragraph(f"{label}: {'_' * 36}", "Signing")
 
-    def _paragraph(self, text: Text, style: str, within: Any = None) -> Any:
-        paragraph = (within or self.file).add_paragraph()
-        paragraph._p.style = self.style_ids[style]  # python-docx would search all styles for each paragraph
-        _fill(paragraph, text)
-        return paragraph
+    def _paragraph(self, text: Text, style: str, placing: str = "", number: str = "") -> None:
+        self.end.addprevious(_parsed(xml.paragraph(text, self.style_ids[style], placing, number)))
 
-    def _table(
-        self, columns: Sequence[blocks.Column], rows: Sequence[Sequence[Content]], style: str, progress: Progress
-    ) -> Any:
-        table = self.file.add_table(0, len(columns))
-        table.autofit = False
-        for target, column in zip(table.columns, columns, strict=True):
-            target.width = Cm(self.width * column.width / sum(column.width for column in columns))
-        for row, _ in progress.each(rows):
-            added = table.add_row()
-            added._tr.get_or_add_trPr().append(_element("cantSplit"))
-            for cell, column, content in zip(added.cells, columns, row, strict=True):
-                cell._tc.clear_content()
-                for text in content if isinstance(content, tuple) else (content,):
-                    paragraph = self._paragraph(text, style, cell)
-                    if column.numeric:
-                        paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-        return table
+    def _grid(self, grid: blocks.Grid, progress: Progress) -> None:
+        titles = [blocks.marked(column.title, Mark.STRONG) for column in grid.columns]
+        header = xml.row(grid.columns, titles, "Cell", xml.HEADER_ROW)
+        rows = (xml.row(grid.columns, row, "Cell") for row in grid.rows)
+        self._paragraph(grid.caption, "Caption")
+        self._table(grid.columns, chain([header], rows), progress, "Ruled")
+        self._paragraph(grid.note, "Note")
+
+    def _table(self, columns: Sequence[Column], rows: Iterable[str], progress: Progress, style: str = "") -> None:
+        unit = Cm(self.width).twips / sum(column.width for column in columns)
+        table = _parsed(xml.empty_table([round(unit * column.width) for column in columns], style))
+        self.end.addprevious(table)
+        for row in rows:
+            progress.check()
+            table.append(_parsed(row))
 
 
 def _plain(text: str) -> str:
-    # Word chooses fonts on the reader's machine, so no character is known to be missing.
-    return prose(text, lambda letter: True)
+    return prose(text, xml.any_glyph)
 
 
-def _fill(paragraph: Any, text: Text) -> None:
-    if not isinstance(text, Line):
-        paragraph.add_run(_plain(text))
-        return
-    if text.verbatim and right_to_left("".join(piece.text for piece in text.pieces)):
-        paragraph._p.get_or_add_pPr().append(_element("bidi"))
-    for words, mark in printable(text, lambda letter: True):
-        font = paragraph.add_run(words).font
-        if text.verbatim or mark is Mark.CODE:
-            font.name, font.size = ("Verdana", Pt(8)) if text.verbatim else ("Consolas", Pt(7.5))
-        if mark is Mark.STRONG:
-            font.bold = True
-        elif mark is Mark.MUTED:
-            font.color.rgb = _MUTED
-        elif mark in _HIGHLIGHTS:
-            fill, font.underline = _HIGHLIGHTS[mark]
-            font.element.rPr.append(_element("shd", val="clear", fill=fill))
-        if text.verbatim and right_to_left(words):
-            font.rtl = True
+def _parsed(element: str) -> Any:
+    return parse_xml(f"<w:body {nsdecls('w')}>{element}</w:body>")[0]
 
 
 def _element(tag: str, **attributes: str) -> Any:

@@ -1,0 +1,101 @@
+"""Options that always come together, declared once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from chatbio.cli.options import Seed, pairs, zone_typed
+from chatbio.errors import SettingError
+from chatbio.model import COMPARISON_METHODS, DEFAULT_METHOD, MethodChoice, Request, SettingValue
+
+if TYPE_CHECKING:
+    from chatbio.importers import Options
+
+_METHOD = f"The method [default: {DEFAULT_METHOD}]. Repeat it to compare with others."
+_SETTING = "A setting of the first method, or METHOD.KEY=VALUE of another."
+_COLUMN = "The column of a table with the text, sender, time, ..."
+
+
+class Order(StrEnum):
+    dmy = "dmy"
+    mdy = "mdy"
+    ymd = "ymd"
+
+
+@dataclass(frozen=True)
+class Analysing:
+    methods: Annotated[list[str] | None, typer.Option("--method", metavar="NAME", help=_METHOD)] = None
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help=_SETTING)] = None
+    seed: Seed = 0
+    normalise: Annotated[bool, typer.Option("--normalise", help="Respell every text before it is counted.")] = False
+    words: Annotated[str, typer.Option(metavar="PATH", help="A word list or Hunspell dictionary to respell by.")] = ""
+
+    @property
+    def given(self) -> bool:
+        return any(vars(self).values())
+
+    def request(self, compared: bool = False) -> Request:
+        """Checked before any file is read. `compared` adds the usual comparison methods."""
+        words = self.words and str(Path(self.words).absolute())
+        normalise = self.normalise or bool(words)
+        return Request(methods=self._choices(compared), seed=self.seed, normalise=normalise, words=words)
+
+    def _choices(self, compared: bool) -> tuple[MethodChoice, ...]:
+        from chatbio.methods import create_method
+
+        wanted = [name.strip().lower() for name in self.methods or [DEFAULT_METHOD]]
+        wanted += COMPARISON_METHODS if compared else ()
+        values: dict[str, dict[str, SettingValue]] = {name: {} for name in wanted}
+        for key, value in pairs(self.settings, "--set").items():
+            method, _, setting = key.lower().rpartition(".")
+            if method and method not in values:
+                raise SettingError(f"--set {key} is for a method that is not run. Add --method {method}.")
+            values[method or wanted[0]][setting.replace("-", "_")] = value
+        choices = []
+        for name, given in values.items():
+            checked = create_method(MethodChoice(name, given))
+            choices.append(MethodChoice(name, {setting: getattr(checked, setting) for setting in given}))
+        return tuple(choices)
+
+
+@dataclass(frozen=True)
+class Importing:
+    date_order: Annotated[Order | None, typer.Option(case_sensitive=False, help="For dates such as 03/04/24.")] = None
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The encoding, where it was detected wrongly.")] = ""
+    columns: Annotated[list[str] | None, typer.Option("--column", metavar="FIELD=HEADING", help=_COLUMN)] = None
+    sheet: Annotated[str, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = ""
+    format: Annotated[str, typer.Option(metavar="NAME", help="The format, where it was detected wrongly.")] = ""
+
+    def options(self, zone: str = "") -> "Options":
+        from chatbio.importers import FIELDS, Options
+
+        mapping = pairs(self.columns, "--column")
+        for field in mapping.keys() - set(FIELDS):
+            raise SettingError(f"--column knows no field “{field}”. The fields are {', '.join(FIELDS)}.")
+        order: Any = self.date_order and self.date_order.value
+        return Options(self.format, self.encoding, order, zone_typed(zone), self.sheet, mapping)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer knows no groups: it is shown a group's fields in place of the parameter, and the command gets the group."""
+    declared = signature(command).parameters.values()
+    groups = {one.name: one.annotation for one in declared if one.annotation in (Analysing, Importing)}
+    own = [one for one in declared if one.name not in groups]
+    members = [one for group in groups.values() for one in signature(group).parameters.values()]
+
+    @wraps(command)
+    def call(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    shown = [one.replace(kind=Parameter.KEYWORD_ONLY) for one in (*own, *members)]
+    call.__signature__ = signature(command).replace(parameters=shown)  # type: ignore[attr-defined]
+    call.__annotations__ = {one.name: one.annotation for one in shown}
+    return call

@@ -1,0 +1,94 @@
+"""The commands that analyse a case."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from chatbio.cli import options as opt
+from chatbio.cli.groups import Analysing, with_groups
+from chatbio.cli.terminal import group, progress_bar, say, show_table, warn
+from chatbio.errors import SettingError
+from chatbio.model import ENFSI_SCALE, Question, VerbalScale
+
+Asked = Annotated[Question, typer.Option(case_sensitive=False, help="What to find out.")]
+
+app = group()
+
+
+@app.command()
+@with_groups
+def lock(
+    path: opt.CaseFile,
+    *,
+    analysing: Analysing,
+) -> None:
+    """Commit to the settings before any result is seen."""
+    with opt.open_case(path) as case:
+        case.settings.set_lock(analysing.request(compared=True))
+        say(f"{case.log.entries()[-1].summary}.")
+
+
+@app.command()
+@with_groups
+def run(
+    path: opt.CaseFile,
+    question: Asked = Question.ATTRIBUTION,
+    top: opt.Top = None,
+    json: opt.Json = False,
+    explain: opt.Explain = False,
+    *,
+    analysing: Analysing,
+) -> None:
+    """Analyse the case and store the run.
+
+    The methods pba and iba run beside the first. Locked settings are used unless others are given.
+    """
+    from chatbio.cli.showing import show_run
+    from chatbio.workflows import runs
+
+    request = analysing.request(compared=True)
+    with opt.open_case(path) as case:
+        if (locked := case.settings.lock()) and not analysing.given:
+            request = locked.request
+        with progress_bar() as progress:
+            number = runs.run(case, replace(request, question=question), progress)
+        warn(f"{case.log.entries()[-1].summary}.", "Stored")
+        show_run(case.runs.get(number), top, json, explain)
+
+
+@app.command()
+def result(
+    path: opt.CaseFile,
+    run: opt.RunNumber = None,
+    top: opt.Top = None,
+    json: opt.Json = False,
+    explain: opt.Explain = False,
+) -> None:
+    """Show a stored run."""
+    from chatbio.cli.showing import show_run
+
+    with opt.open_case(path) as case:
+        show_run(case.runs.get(opt.run_to_show(case, run)), top, json, explain)
+
+
+@app.command()
+def scale(
+    path: opt.CaseFile,
+    name: Annotated[str, typer.Option(metavar="TEXT", help="Whose scale it is.")] = "",
+    steps: Annotated[
+        list[str] | None, typer.Option("--step", metavar="RATIO=WORDS", help="Where a step begins; the first is at 1.")
+    ] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Go back to the ENFSI scale.")] = False,
+) -> None:
+    """Show or replace the verbal scale of later runs."""
+    try:
+        given = tuple(sorted((float(ratio), words) for ratio, words in opt.pairs(steps, "--step").items()))
+    except ValueError:
+        raise SettingError('--step takes a number and its words, such as 100="strong support".') from None
+    with opt.open_case(path) as case:
+        if reset or given or name:
+            case.settings.set_scale(ENFSI_SCALE if reset else VerbalScale(name, given))
+        current = case.settings.scale()
+    say(f"The scale is: {current.name}")
+    show_table(("From", "Words"), [(f"{ratio:,.10g}", words) for ratio, words in current.steps])
