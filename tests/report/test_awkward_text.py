@@ -18,7 +18,7 @@ from chatbio.report.word import to_docx
 from chatbio.store import Details
 from chatbio.workflows.export import export
 from material import lines, make_material, make_questioned
-from report.cases import docx_text, make_case, text_of
+from report.cases import docx_parts, docx_text, make_case, text_of
 
 LITERAL = ("<b>bold</b>", "$a_$", "#pagebreak()", "=1+1", '*x* {nb} \\u{41} -- "q"', "ığİŞ", "ąčęėįšųūž")
 
@@ -42,6 +42,12 @@ def test_markup_is_printed_and_hidden_characters_are_spelt(exports):
             assert literal.replace(" ", "") in text.replace(" ", "")
         assert "\u202e" not in text
         assert text.count("z") >= 5000
+
+
+def test_word_may_break_a_row_that_is_taller_than_a_page(exports):
+    rows = docx_parts(exports[1])["word/document.xml"].split("<w:tr>")
+    assert [("cantSplit" in row) for row in rows if "z" * 5000 in row] == [False]
+    assert "cantSplit" in rows[1]
 
 
 def test_nothing_runs_into_the_margin(exports):

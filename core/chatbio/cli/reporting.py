@@ -10,7 +10,6 @@ from chatbio.cli import options as opt
 from chatbio.cli.terminal import group, progress_bar, say, show_table
 from chatbio.errors import SettingError
 
-
 app = group()
 
 

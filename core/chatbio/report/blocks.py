@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+LONG_CELL = 400  # the `length` from which a row may not fit on what is left of a page
+
 
 class Mark(StrEnum):
     PLAIN = "plain"
@@ -31,6 +33,13 @@ class Line:
 
 Text = str | Line
 Content = Text | tuple[Text, ...]  # several are set one below another
+
+
+def length(content: Content) -> int:
+    """In characters, a line break counting as the rest of its line."""
+    if isinstance(content, str):
+        return len(content) + 40 * content.count("\n")
+    return sum(map(length, (piece.text for piece in content.pieces) if isinstance(content, Line) else content))
 
 
 def marked(text: str, mark: Mark) -> Line:

@@ -8,7 +8,7 @@ import regex
 
 from chatbio.progress import SILENT, Progress
 from chatbio.report import figures
-from chatbio.report.blocks import Block, Document, Grid, Line, Mark, Picture
+from chatbio.report.blocks import LONG_CELL, Block, Document, Grid, Line, Mark, Picture, length
 from chatbio.report.fonts import FONT_FOLDER, Glyphs
 from chatbio.report.legible import graphemes, right_to_left
 from chatbio.report.options import RESOURCES
@@ -19,7 +19,6 @@ _LONG_WORD = regex.compile(r"\S{20,}")
 _BREAK = "\u200b"  # see `words` in the template
 _DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
 _MOST_TAGGED_ROWS = 2_000  # tags for screen readers treble the size of a report that is mostly tables
-_LONG_CELL = 400  # characters, from which a row may not fit on what is left of a page
 
 
 def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> bytes:
@@ -47,16 +46,10 @@ def _block(block: Block, glyphs: Glyphs) -> dict[str, Any]:
     if isinstance(block, Picture):
         data["draw"] = figures.render(block.draw(), "svg").decode()
     if isinstance(block, Grid):
-        lengths = [max(map(_length, row)) for row in data["rows"]]
-        data["splits_rows"] = max(lengths, default=0) > _LONG_CELL
-        data["tall"] = sum(lengths) > _LONG_CELL
+        lengths = [max(map(length, row)) for row in block.rows]
+        data["splits_rows"] = max(lengths, default=0) > LONG_CELL
+        data["tall"] = sum(lengths) > LONG_CELL
     return data
-
-
-def _length(cell: Any) -> int:
-    if isinstance(cell, str):
-        return len(cell) + 40 * cell.count("\n")
-    return sum(map(_length, cell if isinstance(cell, list) else (piece["text"] for piece in cell["pieces"])))
 
 
 def _data(value: Any, glyphs: Glyphs) -> Any:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
-from chatbio.report.blocks import Column, Content, Line, Mark, Piece, Text
+from chatbio.report.blocks import LONG_CELL, Column, Content, Line, Mark, Piece, Text, length
 from chatbio.report.legible import right_to_left
 from chatbio.report.typography import printable
 
 _EVIDENCE_FONT, _CODE_FONT = ("Verdana", 16), ("Consolas", 15)  # sizes in half points
+_WHOLE_WIDTH = 5000  # Word counts fiftieths of a per cent
 _MARKS = {
     Mark.STRONG: ("<w:b/>", ""),
     Mark.MUTED: ('<w:color w:val="555555"/>', ""),
@@ -53,9 +54,12 @@ def empty_table(widths: Sequence[int], style: str = "") -> str:
 
 
 def row(columns: Sequence[Column], contents: Sequence[Content], style: str, kind: str = "", fill: str = "") -> str:
-    cells = ""
+    cells, total = "", sum(column.width for column in columns)
     for column, content in zip(columns, contents, strict=True):
         texts = content if isinstance(content, tuple) else (content,)
         paragraphs = "".join(paragraph(text, style, right=column.numeric) for text in texts)
-        cells += f"<w:tc><w:tcPr>{fill}</w:tcPr>{paragraphs}</w:tc>"
-    return f"<w:tr><w:trPr><w:cantSplit/>{kind}</w:trPr>{cells}</w:tr>"
+        width = f'<w:tcW w:type="pct" w:w="{round(_WHOLE_WIDTH * column.width / total)}"/>'
+        cells += f"<w:tc><w:tcPr>{width}{fill}</w:tcPr>{paragraphs}</w:tc>"
+    # Word cuts off a row that is kept whole and is taller than the page.
+    whole = "<w:cantSplit/>" * (max(map(length, contents)) <= LONG_CELL)
+    return f"<w:tr><w:trPr>{whole}{kind}</w:trPr>{cells}</w:tr>"
