@@ -165,3 +165,15 @@ def test_only_the_comment_on_an_old_slack_upload_is_typed():
     text = "<@U1> uploaded a file: <https://example.org/f|plan.png>"
     day = [upload | {"text": words} for words in (text, f"{text} and commented: look", "the plan")]
     assert said(json.dumps(day)) == [("U1", "look"), ("U1", "the plan")]
+
+
+def test_half_an_emoji_spoils_only_itself():
+    result = reading(json.dumps({"messages": [telegram("cut \ud83d"), telegram("NaN \\ud83d 😊")]}))
+    assert [record.text for record in result.kept] == ["cut \ufffd", "NaN \\ud83d 😊"]
+    assert "could not be decoded" in result.warnings[0]
+
+
+@pytest.mark.parametrize("layout", ["{0}\n{0}", "[{0}, {0}]"])
+def test_python_writes_nan_for_a_missing_time(layout):
+    row = json.dumps({"author": "Ann", "text": "NaN", "time": float("nan")})
+    assert said(layout.format(row)) == [("Ann", "NaN")] * 2

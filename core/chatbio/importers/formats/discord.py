@@ -7,7 +7,7 @@ import msgspec
 
 from chatbio.importers.formats import table
 from chatbio.importers.formats.grids import cell_text, csv_grid, csv_opening
-from chatbio.importers.formats.json_export import decode, has_keys, messages
+from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages, parse
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.senders import OWNER, Senders
@@ -44,7 +44,7 @@ class _Named(msgspec.Struct):
 
 
 class _Export(msgspec.Struct):
-    messages: list[msgspec.Raw]
+    messages: list[Entry[_Message]]
     guild: _Named = msgspec.field(default_factory=_Named)
     channel: _Named = msgspec.field(default_factory=_Named)
 
@@ -67,7 +67,7 @@ def recognise_json(source: Source) -> bool:
 def read_json(source: Source) -> None:
     export, senders = decode(source, _Export), Senders()
     thread = " #".join(filter(None, (export.guild.name, export.channel.name))) or source.path.stem
-    for locator, message in messages(source, export.messages, _Message):
+    for locator, message in messages(source, export.messages):
         author = message.author
         sender = senders.get(author.name, f"discord:{author.id}" if author.id else "")
         record = Record(unix_lines(message.content), sender, from_iso(message.timestamp), locator, thread)
@@ -100,7 +100,7 @@ def read_csv(source: Source) -> None:
 
 
 def package_owner(account: bytes) -> Sender:
-    owner = msgspec.json.decode(account, type=_Account)
+    owner = parse(account, _Account)
     return Sender(owner.username, f"discord:{owner.id}")
 
 
@@ -123,7 +123,7 @@ def read_package(source: Source) -> None:
 
 def _own_messages(source: Source) -> Iterator[tuple[str, _OwnMessage]]:
     if source.head.lstrip().startswith("["):
-        yield from messages(source, decode(source, list[msgspec.Raw]), _OwnMessage)
+        yield from messages(source, decode(source, list[Entry[_OwnMessage]]))
         return
     for number, row in enumerate(csv_grid(source).rows[1:], 2):
         if not isinstance(row, str) and len(row) == len(_PACKAGE_HEADINGS):

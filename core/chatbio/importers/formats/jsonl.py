@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 
 from chatbio.importers.formats.columns import find_columns, questioned_sender
-from chatbio.importers.formats.json_export import DAMAGE, decode
+from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, messages, parse
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source, unix_lines
 from chatbio.importers.times import set_times
 
-_ROW = msgspec.json.Decoder(dict[str, Any])
+_Row = dict[str, Any]
 _FIELDS = ("text", "sender", "time", "thread", "id")
 
 
@@ -29,18 +29,13 @@ def read(source: Source) -> None:
     stamped: list[Record] = []
     stamps: list[str] = []
     unnamed: list[tuple[Record, str]] = []
-    for locator, line in _rows(source):
-        try:
-            row = _ROW.decode(line)
-        except DAMAGE:
-            source.leave_out(line.strip(), locator)
-            continue
+    for locator, row in _rows(source):
         text, author, time, thread, name = map(row.get, keys_of(tuple(row)))
         if text is None and name is not None and "text" in row:
             text = ""  # an empty questioned text is to be named as such
         if type(text) is not str:
             if not _add_pair(source, row, locator):
-                source.leave_out(line.strip(), locator)
+                source.leave_out(msgspec.json.encode(row).decode(), locator)
             continue
         author = author if type(author) is str else _string(author)
         sender = senders.get(author) if author.strip() else None
@@ -60,11 +55,16 @@ def read(source: Source) -> None:
     set_times(source, stamped, stamps)
 
 
-def _rows(source: Source) -> Iterator[tuple[str, str]]:
+def _rows(source: Source) -> Iterator[tuple[str, _Row]]:
     if source.head.lstrip().startswith("["):
-        rows = decode(source, list[msgspec.Raw])
-        return ((f"row {number}", bytes(row).decode()) for number, row in enumerate(source.paced(rows), 1))
-    return ((f"line {number}", line) for number, line in enumerate(source.lines(), 1) if not line.isspace())
+        yield from messages(source, decode(source, list[Entry[_Row]]), "row")
+        return
+    for number, line in enumerate(source.lines(), 1):
+        try:
+            yield f"line {number}", parse(line.encode(), _Row)
+        except DAMAGE:
+            if not line.isspace():
+                source.leave_out(line.strip(), f"line {number}")
 
 
 def _keys(keys: tuple[str, ...]) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ def _name_questioned(unnamed: list[tuple[Record, str]], any_author: bool) -> Non
             record.reason = Reason.NOT_UNDERSTOOD
 
 
-def _add_pair(source: Source, row: dict[str, Any], locator: str) -> bool:
+def _add_pair(source: Source, row: _Row, locator: str) -> bool:
     match row:
         case {"pair": [str(known), str(questioned)], "id": name}:
             for text, sender in (

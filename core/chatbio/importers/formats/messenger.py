@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from chatbio.importers.formats.json_export import decode, has_keys, messages
+from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
@@ -36,7 +36,7 @@ class _Message(msgspec.Struct):
 
 
 class _Export(msgspec.Struct):
-    messages: list[msgspec.Raw]
+    messages: list[Entry[_Message]]
     title: str = ""
     thread_path: str = ""
     thread_name: str = msgspec.field(default="", name="threadName")
@@ -55,7 +55,7 @@ def read(source: Source) -> None:
     export, senders = decode(source, _Export), Senders()
     thread = _repair(export.title) or export.thread_name or source.path.stem
     records = []
-    for locator, message in messages(source, export.messages, _Message):
+    for locator, message in messages(source, export.messages):
         name = _repair(message.sender_name) or message.encrypted_sender
         # A name is the only identity, and holds only within its conversation, which may span several files.
         sender = senders.get(name, export.thread_path and f"messenger:{export.thread_path}:{name}") if name else None

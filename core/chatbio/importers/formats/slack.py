@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from chatbio.importers.archives import Archive
-from chatbio.importers.formats.json_export import DAMAGE, decode, has_keys, messages
+from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, has_keys, messages, parse
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source, unix_lines
@@ -16,7 +16,7 @@ from chatbio.importers.times import from_epoch, instant
 
 USER_LISTS = ("users.json", "org_users.json")
 _CONVERSATION_LISTS = ("channels.json", "groups.json", "dms.json", "mpims.json")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_DAY_NAME = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _TYPED = ("", "thread_broadcast", "reply_broadcast", "file_share", "me_message")
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(amp|lt|gt);")
 # Until 2018, Slack wrote these words around the comment on a file.
@@ -48,13 +48,16 @@ class _Message(msgspec.Struct, gc=False):
     user_profile: _Profile | None = None
 
 
+_Day = list[Entry[_Message]]
+
+
 def is_export(names: Collection[str]) -> bool:
     """Whether the files of one folder are the top of an export."""
     return any(name in names for name in USER_LISTS) and any(name in names for name in _CONVERSATION_LISTS)
 
 
 def account_names(user_lists: Iterable[bytes]) -> dict[str, str]:
-    users = (user for data in user_lists for user in msgspec.json.decode(data, type=list[_User]))
+    users = (user for data in user_lists for user in parse(data, list[_User]))
     return {user.id: user.profile.label or user.label for user in users}
 
 
@@ -73,7 +76,7 @@ def read(source: Source) -> None:
     archive, senders = source.archive, Senders()
     if archive is None:
         thread = source.options.thread or source.path.parent.name
-        _read_day(source, decode(source, list[msgspec.Raw]), "", thread, source.options.names, senders)
+        _read_day(source, decode(source, _Day), "message", thread, source.options.names, senders)
         return
     top = _top(archive) or PurePosixPath()
     names: dict[str, str] = {}
@@ -81,14 +84,16 @@ def read(source: Source) -> None:
         names = account_names(archive.read(top / name) for name in USER_LISTS if top / name in archive.members)
     except DAMAGE:
         source.warn("The list of users is damaged, so senders are shown by their account numbers.")
-    for day in source.paced(sorted(m for m in archive.members if m.parent.parent == top and _DAY.fullmatch(m.name)), 1):
+    for day in source.paced(
+        sorted(m for m in archive.members if m.parent.parent == top and _DAY_NAME.fullmatch(m.name)), 1
+    ):
         place = str(day.relative_to(top))
         try:
-            entries = msgspec.json.decode(archive.read(day), type=list[msgspec.Raw])
+            entries = parse(archive.read(day), _Day)
         except DAMAGE:
             source.leave_out("", place)
         else:
-            _read_day(source, entries, f"{place}, ", day.parent.name, names, senders)
+            _read_day(source, entries, f"{place}, message", day.parent.name, names, senders)
     source.reading.records.sort(key=instant)
 
 
@@ -101,10 +106,8 @@ def _top(archive: Archive) -> PurePosixPath | None:
     return None
 
 
-def _read_day(
-    source: Source, entries: list[msgspec.Raw], place: str, thread: str, names: dict[str, str], senders: Senders
-) -> None:
-    for locator, message in messages(source, entries, _Message, place):
+def _read_day(source: Source, entries: _Day, place: str, thread: str, names: dict[str, str], senders: Senders) -> None:
+    for locator, message in messages(source, entries, place):
         account = message.user
         label = names.get(account) or (message.user_profile and message.user_profile.label) or account
         text, mentions = _undo_markup(unix_lines(message.text), names)

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from chatbio.importers.formats.json_export import decode, has_keys, messages
+from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source, unix_lines
@@ -33,7 +33,7 @@ class _Chat(msgspec.Struct):
     name: str | None = None
     type: str = ""
     id: int | float | str = ""
-    messages: list[msgspec.Raw] = []
+    messages: list[Entry[_Message]] = []
 
 
 class _Chats(msgspec.Struct, rename={"chats": "list"}):
@@ -56,7 +56,8 @@ def read(source: Source) -> None:
     for chat in (export, *export.chats.chats, *export.left_chats.chats):
         thread = chat.name if chat.name and chat.name not in names else f"{chat.name or 'chat'} {chat.id}"
         names.add(thread)
-        for locator, message in messages(source, chat.messages, _Message, "" if chat is export else f"{thread}, "):
+        place = "message" if chat is export else f"{thread}, message"
+        for locator, message in messages(source, chat.messages, place):
             record = _record(message, senders, locator, thread)
             source.reading.records.append(record)
             if chat.type == "bot_chat" and message.from_id == f"user{chat.id}":
