@@ -1,5 +1,6 @@
 """Files in, records out: `gather` finds the exhibits at a path, and `read` accounts for all that one holds."""
 
+from chatbio.importers.decoding import ENCODINGS
 from chatbio.importers.formats.columns import FIELDS, ColumnsNeeded
 from chatbio.importers.gathering import gather
 from chatbio.importers.reading import FORMATS, read
@@ -16,7 +17,6 @@ from chatbio.importers.records import (
     Span,
     Table,
 )
-from chatbio.importers.source import ENCODINGS
 
 __all__ = [
     "ENCODINGS",

@@ -11,12 +11,13 @@ from pathlib import PurePosixPath
 import msgspec
 
 from chatbio.errors import InputError
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats import discord, slack, whatsapp
 from chatbio.importers.formats.columns import find_columns
 from chatbio.importers.formats.grids import csv_opening
-from chatbio.importers.formats.json_export import DAMAGE
+from chatbio.importers.formats.json_export import DAMAGE, parse
 from chatbio.importers.records import Exhibit, Options, RoleHint, Sender
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 
 Files = dict[PurePosixPath, Callable[[], bytes]]
 Filing = dict[PurePosixPath, Options | None]  # None for a file that is no evidence itself
@@ -129,7 +130,7 @@ def _special_layout(root: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
 
 
 def _pan_attribution(here: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
-    unknown = msgspec.json.decode(tree.files[folder / "problem-info.json"](), type=_PanProblem).unknown_folder
+    unknown = parse(tree.files[folder / "problem-info.json"](), _PanProblem).unknown_folder
     for path in tree.one_below[folder]:
         questioned = path.parent.name == unknown
         label = "/".join((*folder.parts[-1:], path.stem if questioned else path.parent.name))

@@ -15,12 +15,11 @@ from chatbio.store.clock import check_zone
 from chatbio.store.duplicates import find_copies
 from chatbio.store.marks import pack_cuts, question
 from chatbio.store.names import unused_name
-from chatbio.store.sql import AMONG, Row, as_json
+from chatbio.store.sql import AMONG, BLOCK, Row, as_json
 from chatbio.store.types import ExhibitInfo, NewExhibit, NewRecord, NewSender, Status
 from chatbio.text.plural import counted, listed
 from chatbio.text.words import count_words
 
-BLOCK = 10_000
 NO_SENDER = "No sender"
 
 
@@ -32,10 +31,11 @@ def sealed(rows: Sequence[Row]) -> bytes:
 def admit(change: Change, exhibits: Sequence[NewExhibit], progress: Progress) -> list[ExhibitInfo]:
     identities = _Identities(change)
     total, done = sum(exhibit.count for exhibit in exhibits) or 1, 0
+    first_message = change.next_number("messages")
     infos, rows = [], []
     for number, exhibit in enumerate(exhibits, change.next_number("exhibits")):
-        check_zone(exhibit.source.zone)
-        senders = [identities.add(sender, number, exhibit.source.name) for sender in exhibit.senders]
+        check_zone(exhibit.provenance.zone)
+        senders = [identities.add(sender, number, exhibit.provenance.name) for sender in exhibit.senders]
         part = progress.part(0.85 * done / total, 0.85 * (done + exhibit.count) / total)
         info, row = _store(change, number, exhibit, senders, part)
         infos.append(info)
@@ -48,7 +48,8 @@ def admit(change: Change, exhibits: Sequence[NewExhibit], progress: Progress) ->
     if identities.questioned:
         # Before copies are looked for: marking a message marks its copies, and an import must not touch the known.
         source = f"messages WHERE id >= ? AND sender {AMONG}"
-        question(change, [key for (key,) in change.many("id", source, rows[0][6], as_json(identities.questioned))])
+        found = change.many("id", source, first_message, as_json(identities.questioned))
+        question(change, [key for (key,) in found])
     find_copies(change, progress.part(0.85, 1))
     named = [f"{info.number} ({info.name}, SHA-256 {info.sha256})" for info in infos]
     change.summary = f"Imported {counted(done, 'record')} as exhibit{'s' * (len(infos) > 1)} {listed(named)}"
@@ -110,13 +111,14 @@ def _store(
         rows = _message_rows(block, key, senders)
         change.write("messages", rows)
         digest.update(sealed(rows))
-        reasons.update([row[6] for row in rows])
-        comparable = comparable or any(row[2] or row[8] for row in rows)
+        _, times, _, _, _, block_reasons, _, message_ids, _ = zip(*block, strict=True)
+        reasons.update(block_reasons)
+        comparable = comparable or any(times) or any(message_ids)
         key += len(rows)
         progress.report((key - first) / exhibit.count)
-    source = exhibit.source
+    provenance = exhibit.provenance
     info = ExhibitInfo(
-        **vars(source),
+        **vars(provenance),
         number=number,
         sha256=change.put_blob(exhibit.data),
         size=len(exhibit.data),
@@ -125,8 +127,8 @@ def _store(
         not_understood=reasons.pop(Status.NOT_UNDERSTOOD, 0),
         excluded=dict(reasons),
     )
-    flags = int(source.retyped), int(comparable)
-    return info, (number, source.zone, 0, source.genre, *flags, first, key - 1, digest.hexdigest())
+    flags = int(provenance.retyped), int(comparable)
+    return info, (number, provenance.zone, 0, provenance.genre, *flags, first, key - 1, digest.hexdigest())
 
 
 def _message_rows(records: list[NewRecord], first: int, senders: list[int]) -> list[Row]:

@@ -22,9 +22,10 @@ from chatbio.store.memory import release_freed_memory
 from chatbio.store.messages import Messages
 from chatbio.store.names import blind_labels
 from chatbio.store.report import Report
-from chatbio.store.runs import Runs, Studies
+from chatbio.store.runs import Runs
 from chatbio.store.schema import MIGRATIONS
 from chatbio.store.settings import Settings
+from chatbio.store.studies import Studies
 from chatbio.store.writers import Writers
 
 SUFFIX = ".chatbio"

@@ -9,8 +9,7 @@ import numpy as np
 
 from chatbio.model import Material, Message
 from chatbio.progress import Progress
-from chatbio.store.admission import BLOCK
-from chatbio.store.sql import Sql
+from chatbio.store.sql import BLOCK, Sql
 
 T = TypeVar("T")
 

@@ -12,13 +12,14 @@ import msgspec
 
 from chatbio.errors import CaseError
 from chatbio.progress import Progress
-from chatbio.store.admission import BLOCK, sealed
+from chatbio.store.admission import sealed
 from chatbio.store.change import Key, decode_changes, entry_hash, tracked_rows
 from chatbio.store.codec import material_blobs
 from chatbio.store.connection import connect, migrate
-from chatbio.store.runs import StoredRun, StoredStudy
+from chatbio.store.runs import StoredRun
 from chatbio.store.schema import TRACKED
-from chatbio.store.sql import Row, Sql
+from chatbio.store.sql import BLOCK, Row, Sql
+from chatbio.store.studies import StoredStudy
 from chatbio.store.types import ExhibitInfo, Issued
 from chatbio.text.plural import counted, listed
 
@@ -70,9 +71,9 @@ def check(sql: Sql, progress: Progress) -> Verdict:
         *_messages(sql, logged, progress.part(0.2, 0.7)),
         *_blobs(sql, logged, progress.part(0.7, 1)),
     ]
-    counts = (int(sql.value(f"SELECT count(*) FROM {table}")) for table in ("exhibits", "messages", "log"))
+    exhibits, messages, entries = (sql.value(f"SELECT count(*) FROM {t}") for t in ("exhibits", "messages", "log"))
     head = sql.value("SELECT hash FROM log ORDER BY number DESC LIMIT 1") or ""
-    return Verdict(tuple(problems), next(counts), next(counts), next(counts), sql.count_items("run"), head)
+    return Verdict(tuple(problems), exhibits, messages, entries, sql.count_items("run"), head)
 
 
 def _structure(sql: Sql) -> str | None:

@@ -9,11 +9,10 @@ import msgspec
 
 from chatbio.model import Material, Message, QuestionedText, Role, Writer
 from chatbio.progress import Progress
-from chatbio.store.admission import BLOCK
 from chatbio.store.clock import on_clock
 from chatbio.store.names import shown_names
 from chatbio.store.selection import AUTHORED, CURRENT
-from chatbio.store.sql import Sql
+from chatbio.store.sql import BLOCK, Sql
 from chatbio.store.writers import identities
 
 _COLUMNS: dict[str, Any] = {

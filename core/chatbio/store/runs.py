@@ -1,16 +1,16 @@
-"""Stored runs and studies."""
+"""Stored runs, each with the material that it was given."""
 
 from dataclasses import dataclass, replace
 
-from chatbio.model import Material, Request, SettingValue
+from chatbio.model import Material, Request
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Run, Study
+from chatbio.results import Run
 from chatbio.store.change import material_state, now
 from chatbio.store.codec import get_material, pack, put_material, unpack
 from chatbio.store.database import Database
 from chatbio.store.material import Snapshot
 from chatbio.store.names import is_blind
-from chatbio.store.types import Lock, RunInfo, StudyInfo
+from chatbio.store.types import Lock, RunInfo
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,6 @@ class StoredRun:
     material: str  # its SHA-256
     state: str
     labels: dict[str, str]
-
-
-@dataclass(frozen=True)
-class StoredStudy:
-    info: StudyInfo
-    state: str
 
 
 class Runs:
@@ -61,9 +55,16 @@ class Runs:
         with self._database.change("run", progress) as change:
             number, lock = change.count_items("run") + 1, change.item("lock", Lock)
             as_locked = _keeps_to(request, lock.request) if lock else None
-            sizes = len(run.candidates), len(run.questioned)
             info = RunInfo(
-                number, now(), request, software, *sizes, as_locked, change.put_blob(packed), bool(snapshot.labels)
+                number,
+                now(),
+                request,
+                software,
+                candidates=len(run.candidates),
+                questioned=len(run.questioned),
+                as_locked=as_locked,
+                sha256=change.put_blob(packed),
+                blind=bool(snapshot.labels),
             )
             material = put_material(change, snapshot.material, progress)
             change.put_item(f"run/{number}", StoredRun(info, material, snapshot.state, snapshot.labels))
@@ -76,31 +77,3 @@ class Runs:
 def _keeps_to(request: Request, locked: Request) -> bool:
     """The lock is on how the texts are examined, not on what is asked or how the answer is worded."""
     return replace(request, question=locked.question, scale=locked.scale, explained=locked.explained) == locked
-
-
-class Studies:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def all(self) -> list[StudyInfo]:
-        with self._database.read() as sql:
-            stored, state = sql.items("study", StoredStudy), material_state(sql)
-        return sorted((replace(one.info, stale=one.state != state) for one in stored), key=lambda info: info.number)
-
-    def get(self, number: int) -> Study:
-        with self._database.read() as sql:
-            return unpack(sql.blob(sql.numbered("study", number, StoredStudy).info.sha256, f"Study {number}"), Study)
-
-    def add(self, study: Study, settings: dict[str, SettingValue] | None = None) -> int:
-        with self._database.change("study") as change:
-            number = change.count_items("study") + 1
-            info = StudyInfo(number, now(), study.name, study.title, settings or {}, change.put_blob(pack(study)))
-            change.put_item(f"study/{number}", StoredStudy(info, material_state(change)))
-            change.summary = f"Study {number}: {study.title}"
-        return number
-
-    def set_in_report(self, number: int, in_report: bool) -> None:
-        with self._database.change("report") as change:
-            study = change.numbered("study", number, StoredStudy)
-            change.put_item(f"study/{number}", replace(study, info=replace(study.info, in_report=in_report)))
-            change.summary = f"Put study {number} {'into' if in_report else 'out of'} the report"

@@ -13,6 +13,7 @@ T = TypeVar("T")
 Row = tuple[Any, ...]
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes one `as_json` list, of any length
+BLOCK = 10_000  # messages that are read or written between two reports of progress
 _ROWS_AT_ONCE = 500
 _BLOB_PART = 8 * 2**20
 

@@ -41,7 +41,7 @@ class Lock:
 
 
 @dataclass(frozen=True)
-class Source:
+class Provenance:
     """A file as it came in, and how it was read."""
 
     name: str
@@ -56,7 +56,7 @@ class Source:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExhibitInfo(Source):
+class ExhibitInfo(Provenance):
     number: int
     sha256: str
     size: int
@@ -86,7 +86,7 @@ NewRecord = tuple[int, datetime | None, str, str, str, str, Sequence[Cut], str, 
 
 @dataclass(frozen=True)
 class NewExhibit:
-    source: Source
+    provenance: Provenance
     data: bytes
     senders: Sequence[NewSender]
     records: Iterable[NewRecord]

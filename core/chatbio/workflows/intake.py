@@ -13,7 +13,7 @@ from chatbio.importers import ColumnsNeeded, Exhibit, Options, Reading, Sender, 
 from chatbio.importers.records import CHAT, DOCUMENT
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
-from chatbio.store import OWNER, Case, NewExhibit, NewRecord, NewSender, Source
+from chatbio.store import OWNER, Case, NewExhibit, NewRecord, NewSender, Provenance
 
 _LARGEST_IMAGE = 200 * 2**20
 
@@ -101,11 +101,13 @@ def take_in_retyped(
     """One message that was pasted, or retyped from a screenshot or a note. The image, if any, is the exhibit."""
     if not text.strip() or not sender.strip():
         raise InputError("Retyped text needs its words, and a name for its sender.")
-    source = Source(image.name if image else "Retyped text", format="retyped", retyped=True)
+    provenance = Provenance(image.name if image else "Retyped text", format="retyped", retyped=True)
     data = _image(image) if image else text.encode(errors="surrogatepass")
     senders = [NewSender(sender.strip(), joins=True, questioned=questioned)]
     record: NewRecord = (0, time, "", "as retyped", text.replace("\r\n", "\n"), "", (), "", "retyped")
-    return Intake(tuple(info.number for info in case.exhibits.add([NewExhibit(source, data, senders, [record], 1)])))
+    return Intake(
+        tuple(info.number for info in case.exhibits.add([NewExhibit(provenance, data, senders, [record], 1)]))
+    )
 
 
 def take_in_reference(case: Case, other: Case, progress: Progress = SILENT) -> Intake:
@@ -153,7 +155,7 @@ def _new_exhibit(exhibit: Exhibit, reading: Reading, role: Role | None, question
         (places[r.sender], r.time, r.thread, r.locator, r.text, r.reason or "", r.spans, r.message_id, r.flag)
         for r in reading.records
     )
-    source = Source(
+    provenance = Provenance(
         exhibit.name,
         exhibit.origin,
         reading.format,
@@ -163,7 +165,7 @@ def _new_exhibit(exhibit: Exhibit, reading: Reading, role: Role | None, question
         aliases=tuple(reading.aliases),
         zone=exhibit.options.time_zone,
     )
-    return NewExhibit(source, exhibit.data, senders, records, len(reading.records))
+    return NewExhibit(provenance, exhibit.data, senders, records, len(reading.records))
 
 
 def _new_sender(sender: Sender, role: Role | None, questioned: bool, join: bool) -> NewSender:

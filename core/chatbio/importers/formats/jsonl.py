@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.columns import find_columns, questioned_sender
 from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, messages, parse
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.senders import Senders
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 from chatbio.importers.times import set_times
 
 _Row = dict[str, Any]

@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
 from chatbio.importers.times import from_epoch, instant
 

@@ -7,9 +7,10 @@ from contextlib import closing
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from chatbio.importers.decoding import join_surrogates
 from chatbio.importers.formats.text import add_document
 from chatbio.importers.records import Reason
-from chatbio.importers.source import Source, join_surrogates
+from chatbio.importers.source import Source
 from chatbio.text.plural import listed
 
 _PDFIUM = threading.Lock()  # the library may be used by one thread at a time

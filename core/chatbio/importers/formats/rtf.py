@@ -4,8 +4,9 @@ import re
 
 from striprtf.striprtf import rtf_to_text
 
+from chatbio.importers.decoding import join_surrogates
 from chatbio.importers.formats.text import add_document
-from chatbio.importers.source import Source, in_blocks, join_surrogates
+from chatbio.importers.source import Source, in_blocks
 
 _PICTURE_DATA = re.compile(r"(?:[\da-f]{64,}\r?\n?){2,}")
 _TOKEN = re.compile(r"\\(?:deleted(?![a-z])0?|plain(?![a-z])|\\|[{}])|[{}]")

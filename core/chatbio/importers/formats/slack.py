@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 import msgspec
 
 from chatbio.importers.archives import Archive
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, has_keys, messages, parse
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude, markdown_spans
 from chatbio.importers.times import from_epoch, instant
 

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats import whatsapp_headers
 from chatbio.importers.formats.mail.quoting import holds_mail_headers
 from chatbio.importers.records import Record, Sender
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 from chatbio.importers.times import CLOCK, DATE
 
 _SPOKEN = re.compile(rf"\W{{0,3}}(?:{DATE}|(?:\w{{3}} \d\d?, )?{CLOCK}).{{0,60}}?(?:[^\d\s]: |\t\S.*\t)")

@@ -12,9 +12,10 @@ from email.parser import HeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
 
 from chatbio.importers import limits
+from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.mail.message import Mail, decode_body, mail_record
 from chatbio.importers.records import Reason, Record
-from chatbio.importers.source import Source, unix_lines
+from chatbio.importers.source import Source
 from chatbio.importers.times import set_times
 
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2,}")

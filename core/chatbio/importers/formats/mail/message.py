@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 
+from chatbio.importers.decoding import detect_encoding, join_surrogates, unix_lines
 from chatbio.importers.formats.mail.html import html_text
 from chatbio.importers.formats.mail.quoting import unauthored
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender, Span
-from chatbio.importers.source import detect_encoding, join_surrogates, unix_lines
 from chatbio.importers.spans import exclude
 
 _PREFIXES = re.compile(r"(?:\s*(?:[^\W\d]{1,4}(?:\[\d+\])? ?[:：]|\[[^\]]{1,40}\]))*\s*")
