@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from chatbio.store import Case
 
 _WORTH_ASKING = 30  # seconds of unfinished work that a stray click should not throw away
+_AT_REST = 0.02  # seconds of work between two looks
 
 
 class MainWindow(QMainWindow):
@@ -61,7 +62,8 @@ class MainWindow(QMainWindow):
         self.session.page_wanted.connect(self.open_page)
         self.session.changed.connect(self._name_window)
         self.cases.opened.connect(self._turn_to)
-        self._ahead = QTimer(self, interval=100)
+        self._worked = 0.0  # the processor time of this thread at the last look for a pause
+        self._ahead = QTimer(self, interval=60)
         self._ahead.timeout.connect(self._build_ahead)
         self.use(None)
 
@@ -178,9 +180,10 @@ class MainWindow(QMainWindow):
     def _build_ahead(self) -> None:
         """One page in each pause, because building a page and showing it in one go is a noticeable stall."""
         unbuilt = [step.name for step in pages.STEPS if step.name not in self._pages]
+        before, self._worked = self._worked, time.thread_time()
         if not unbuilt or not self.session.has_case:
             self._ahead.stop()
-        elif not self.session.busy:
+        elif not self.session.busy and self._worked - before < _AT_REST:
             self._page(unbuilt[0]).ensurePolished()
 
     def _name_window(self) -> None:

@@ -14,6 +14,7 @@ from chatbio.text.plural import counted
 from chatbio.workflows.intake import Preview, correct
 from chatbio_gui.models.previews import Offered, offered
 from chatbio_gui.session import Session
+from chatbio_gui.tasks import Task
 from chatbio_gui.theme import AMBER, TEAL, icon
 from chatbio_gui.views.exhibits.reading import ReadingView
 from chatbio_gui.widgets.controls import button, choice, label, set_choice, tick_box
@@ -21,6 +22,7 @@ from chatbio_gui.widgets.layouts import column, holder, row
 from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
+_REREADING = "Reading again"
 _QUESTIONED = "questioned"
 _ROLES = {
     "Decide on the next page": "",
@@ -98,9 +100,9 @@ class PreviewPanel(QWidget):
         self._enable()
         self.changed.emit()
 
-    def _show_as_read(self) -> None:
+    def _show_as_read(self, task: Task) -> None:
         """A correction that was cancelled or failed must not stay on show."""
-        if file := self.table.current_row():
+        if task.title == _REREADING and (file := self.table.current_row()):
             self.reading.show_file(file)
 
     def _enable(self) -> None:
@@ -127,7 +129,7 @@ class PreviewPanel(QWidget):
         def done(new: dict[Offered, Offered]) -> None:
             self._show([new.get(each, each) for each in self.files], new[shown])
 
-        self._session.run("Reading again", reread, done)
+        self._session.run(_REREADING, reread, done)
 
     def _confirm(self) -> None:
         chosen = self.role.currentData()
