@@ -10,12 +10,13 @@ import json
 import resource
 import sys
 import tempfile
-import threading
 import time
 from datetime import date
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from stalling import stalls
 
 from casework import add, json_lines, whatsapp
 from chatbio.model import Role
@@ -25,22 +26,10 @@ from material import lines
 
 
 def timed(name, work):
-    done, gaps = threading.Event(), [0.0]
-
-    def tick():
-        last = time.perf_counter()
-        while not done.wait(0.005):
-            now = time.perf_counter()
-            gaps.append(now - last)
-            last = now
-
-    ticker = threading.Thread(target=tick)
-    ticker.start()
     wall, cpu = time.perf_counter(), time.process_time()
-    result = work()
+    with stalls() as gaps:
+        result = work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    done.set()
-    ticker.join()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(f"{name:28} wall {wall:6.3f} s  cpu {cpu:6.3f} s  stall {max(gaps):5.3f} s  peak {peak:5} MB", flush=True)
     return result

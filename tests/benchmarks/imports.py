@@ -15,6 +15,8 @@ from xml.sax.saxutils import escape
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from stalling import stalls
+
 from chatbio.importers import gather, read
 from importers import exports
 from importers.exports import chat
@@ -65,11 +67,13 @@ FILES = {
 
 def measure(path):
     wall, cpu = time.perf_counter(), time.process_time()
-    (exhibit,) = gather([path]).exhibits
-    records = len(read(exhibit).records)
+    with stalls() as gaps:
+        (exhibit,) = gather([path]).exhibits
+        records = read(exhibit).records
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024)
-    print(f"{len(exhibit.data) / 1e6:.1f} MB | {records:,} | {wall:.1f} s | {cpu:.1f} s | {peak} MB |")
+    size = f"{len(exhibit.data) / 1e6:.1f} MB | {len(records):,}"
+    print(f"{size} | {wall:.1f} s | {cpu:.1f} s | {peak} MB | {1000 * max(gaps):.0f} ms |")
 
 
 def main():
@@ -85,7 +89,7 @@ def main():
         make, size, _ = FILES[options.names[0]]
         options.write.write_bytes(make(round(size * options.scale)))
     else:
-        print("| file | size | bytes | records | wall | CPU | peak memory |\n" + "| --- " * 7 + "|")
+        print("| file | size | bytes | records | wall | CPU | peak memory | longest stall |\n" + "| --- " * 8 + "|")
         for name in options.names:
             _, size, unit = FILES[name]
             print(f"| {name} | {round(size * options.scale):,} {unit} | ", end="", flush=True)

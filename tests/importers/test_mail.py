@@ -268,3 +268,36 @@ def test_mail_in_outlooks_csv_loses_its_history():
     )
     [record] = result.kept
     assert (record.sender.label, record.authored, record.thread, result.genre) == ("Nadia", REPLY, "keys", "e-mail")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "-------- Original message --------From: Tobin <tobin@example.net> Date: 14/03/2024  09:01 To: Nadia",
+        ">>> Tobin Marsh <tobin@example.net> 14/03/2024 09:01 >>>",
+        "\tTobin Marsh@ACME\n\t03/14/2001 09:01 AM\n\t\t\n\t\t To: Nadia Quell/UK/Acme\n\t\t cc: \n\t\t Subject: keys",
+        '"Tobin" <tobin@example.net> on 03/14/2001 09:01:00 AM\nPlease respond to Tobin\nTo: Nadia\nSubject: keys',
+        "Tobin Marsh/UK/Acme\n14/03/2008 09:01\n\nTo\nNadia Quell\ncc\n\nSubject\nkeys",
+    ],
+)
+def test_the_history_of_android_groupwise_and_lotus_notes_is_excluded(heading):
+    assert authored(eml(f"{REPLY}\n\n{heading}\n\nWill you?")) == REPLY
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        '<div id="AppleMailSignature">Nadia, Acme</div>',
+        '<div id="x_x_divRplyFwdMsg">Tobin</div><div>Will you?</div>',
+        '<div class="ydp3f1ayahoo_quoted">Will you?</div>',
+        '<p><span style="mso-list:Ignore">·</span></p>',
+    ],
+)
+def test_markup_is_known_under_the_names_that_mail_programs_give_it(below):
+    assert authored(eml(f"<div>No.</div>{below}", "text/html; charset=utf-8")) == "No."
+
+
+@pytest.mark.parametrize("body", ["👍\nNadia Quell reacted via Gmail", "[like]  Nadia Quell reacted to your message:"])
+def test_a_reaction_by_mail_is_not_typed(body):
+    with pytest.raises(InputError, match="reaction: 1"):
+        reading(eml(body))

@@ -152,3 +152,24 @@ def test_a_row_ticked_as_forwarded_is_excluded():
         ("Ann", "mine"),
         ("Ann", "mine too"),
     ]
+
+
+def test_whatsapps_own_bodies_are_excluded_from_a_table_too():
+    bodies = ["<Media omitted>", "This message was deleted", "null", "<sigh>", "why This message was deleted"]
+    assert said("Sender,Message\n" + "".join(f"Ann,{body}\n" for body in bodies)) == [("Ann", b) for b in bodies[2:]]
+
+
+def test_a_number_without_a_saved_name_is_the_sender_of_what_came_in():
+    assert said("address,person,type,body\n+447700900101,,1,hi\n+447700900101,,2,yo\n") == [
+        ("+447700900101", "hi"),
+        ("Me", "yo"),
+    ]
+
+
+def test_deleted_accounts_under_one_name_are_pointed_out():
+    assert "may be several people" in reading("author,body\n[deleted],hi\nann,yo\n").warnings[0]
+
+
+def test_a_table_may_start_away_from_the_corner_of_its_sheet():
+    [record] = reading(workbook({"Chat": [[], [None, "Sender", "Text"], [None, "Ann", "hi"]]})).kept
+    assert (record.sender.label, record.text, record.locator) == ("Ann", "hi", "Chat, row 3")

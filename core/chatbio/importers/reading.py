@@ -23,6 +23,7 @@ from chatbio.importers.formats import (
 )
 from chatbio.importers.formats.grids import OLE_SIGNATURE
 from chatbio.importers.formats.mail import eml, mbox, msg
+from chatbio.importers.phrases import phrases
 from chatbio.importers.records import CHAT, DOCUMENT, EMAIL, Exhibit, Reading, Reason
 from chatbio.importers.senders import rename
 from chatbio.importers.source import Source
@@ -141,18 +142,21 @@ def _plain_text(source: Source) -> str:
 
 def _account(source: Source) -> None:
     reading = source.reading
-    undecoded, not_understood, kept = [], [], 0
+    undecoded, not_understood, writing = [], [], set()
     for record in reading.records:
         if record.reason is Reason.NOT_UNDERSTOOD:
             not_understood.append(record.locator)
         elif record.reason is None and not record.text.strip():
             record.reason = Reason.EMPTY
         elif record.reason is None:
-            kept += 1
+            writing.add(record.sender)
             if "\ufffd" in record.text:
                 undecoded.append(record.locator)
-    if not kept:
+    if not writing:
         raise _nothing_kept(source)
+    labels = {sender.label for sender in writing if sender}
+    for label in sorted(label for label in labels if label.casefold() in phrases("chats", "nobody")):
+        source.warn(f"Every deleted account is called “{label}”, so that sender may be several people.")
     if not_understood:
         source.warn(f"Not understood, and left out: {listed(not_understood)}.")
     if undecoded:

@@ -105,9 +105,8 @@ def take_in_retyped(
     data = _image(image) if image else text.encode(errors="surrogatepass")
     senders = [NewSender(sender.strip(), joins=True, questioned=questioned)]
     record: NewRecord = (0, time, "", "as retyped", text.replace("\r\n", "\n"), "", (), "", "retyped")
-    return Intake(
-        tuple(info.number for info in case.exhibits.add([NewExhibit(provenance, data, senders, [record], 1)]))
-    )
+    [info] = case.exhibits.add([NewExhibit(provenance, data, senders, [record], 1)])
+    return Intake((info.number,))
 
 
 def take_in_reference(case: Case, other: Case, progress: Progress = SILENT) -> Intake:

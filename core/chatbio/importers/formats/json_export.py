@@ -40,6 +40,8 @@ def parse(data: bytes, shape: type[T]) -> T:
     try:
         return decoder.decode(data)
     except msgspec.DecodeError:
+        if not data[-100:].rstrip().endswith((b"}", b"]")):  # cut off, which is past mending
+            raise
         return decoder.decode(_STRING_OR_NAN.sub(_mended, data))
 
 

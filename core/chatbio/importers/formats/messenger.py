@@ -63,8 +63,6 @@ def read(source: Source) -> None:
         text = unix_lines(_repair(message.content) if message.content else message.text or "")
         time = from_epoch(message.timestamp_ms or message.timestamp)
         records.append(Record(text, sender, time, locator, thread, _reason(message, name, text)))
-    if any(record.sender and pattern("chats", "meta_nobody").fullmatch(record.sender.label) for record in records):
-        source.warn("Meta gives every deleted account the same name, so that sender may be several people.")
     if records and (first := records[0].time) and (last := records[-1].time) and first >= last:
         records.reverse()
     records.sort(key=instant)

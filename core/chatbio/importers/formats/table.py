@@ -14,6 +14,7 @@ from chatbio.importers.formats.grids import (
 from chatbio.importers.formats.mail.message import is_forward, thread_of
 from chatbio.importers.formats.mail.quoting import unauthored
 from chatbio.importers.formats.sheets import Sheet, choose_sheet
+from chatbio.importers.formats.whatsapp_bodies import stock_reason
 from chatbio.importers.phrases import phrases
 from chatbio.importers.records import EMAIL, Reason, Record
 from chatbio.importers.senders import OWNER, Senders
@@ -120,6 +121,8 @@ def _sender_label(sheet: Sheet, cells: dict[str, str]) -> str:
         return dict(_PARTY.findall(label)).get("From", "").strip() or OWNER
     heading = plain_heading(sheet.heading("sender"))
     party = "sender" not in cells or heading in phrases("tables", "party")
+    if not label and "direction" in cells and cells.get("party", "").strip():  # no name is saved for the number
+        label, party = cells["party"].strip(), True
     if "direction" not in cells or (label and not party and heading != "name"):
         return label
     outgoing = _is_outgoing(plain_heading(sheet.heading("direction")), cells["direction"].strip().casefold())
@@ -143,7 +146,9 @@ def _reason(record: Record, label: str, cells: dict[str, str]) -> Reason | None:
         return Reason.NOTICE
     if "forwarded" in notes or _is_ticked(cells, "forwarded"):
         return Reason.FORWARD
-    return Reason.NOT_UNDERSTOOD if record.sender is None and record.text.strip() else None
+    if record.sender is None and record.text.strip():
+        return Reason.NOT_UNDERSTOOD
+    return stock_reason(record.text)  # many a table was made from a WhatsApp chat
 
 
 def _is_ticked(cells: dict[str, str], field: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from chatbio.importers.formats.whatsapp_headers import is_message
 from chatbio.importers.phrases import DIRECTION_MARKS, lists, pattern, phrases
@@ -32,21 +33,31 @@ _EVENT = re.compile(r"[^\n:a-z]{2,20}: .*\n[^\n:]{2,40}: \d{13}$", re.MULTILINE)
 _MENTION = re.compile("\u200e?@\u2068[^\u2069\n]{1,80}\u2069")
 
 
+def stock_reason(body: str) -> Reason | None:
+    """Why a whole body is WhatsApp's own, where no layout or direction mark is left to show it."""
+    if (bracketed := _BRACKETED_END.match(body)) and pattern("whatsapp", "omitted").search(bracketed["words"]):
+        return Reason.PLACEHOLDER
+    return _stock_bodies().get(body.strip(_TRIM))
+
+
+@cache
+def _stock_bodies() -> dict[str, Reason]:
+    return {
+        phrase: reason
+        for reason in (Reason.DELETED, Reason.NOTICE, Reason.PLACEHOLDER)
+        for language in lists("whatsapp", reason.value)
+        for phrase in language
+    }
+
+
 class Bodies:
     """Classifies the bodies of one export. Wordings that no table holds are learnt from their repetition."""
 
     def __init__(self, android: bool, marked: bool) -> None:
         self._android = android
         self._unmarked_ios = not android and not marked  # another tool has stripped the direction marks
-        self._fixed = {
-            phrase: reason
-            for reason in (Reason.DELETED, Reason.NOTICE, Reason.PLACEHOLDER)
-            for language in lists("whatsapp", reason.value)
-            for phrase in language
-        }
+        self._fixed = _stock_bodies() | ({"null": Reason.PLACEHOLDER} if android else {})
         self._deleted_by = tuple(phrase for language in lists("whatsapp", "deleted_by") for phrase in language)
-        if android:
-            self._fixed["null"] = Reason.PLACEHOLDER
         self._learnt: set[str] = set()
         self._doubtful: dict[str, list[Record]] = defaultdict(list)
 

@@ -12,10 +12,13 @@ _BLOCKS = {"p", "div", "li", "tr", "td", "th", "blockquote", "pre", "hr", "table
 _MARKED = {
     **dict.fromkeys(("gmail_attr", "yahoo_quoted", "protonmail_quote", "zmail_extra"), Reason.QUOTE),
     **dict.fromkeys(("gmail_signature", "gmail_signature_prefix", "moz-signature", "signature"), Reason.SIGNATURE),
-    **dict.fromkeys(("protonmail_signature_block", "ms-outlook-mobile-signature"), Reason.SIGNATURE),
+    **dict.fromkeys(
+        ("protonmail_signature_block", "ms-outlook-mobile-signature", "applemailsignature"), Reason.SIGNATURE
+    ),
     "moz-forward-container": Reason.FORWARD,
 }
 _HISTORY_STARTS = {"divrplyfwdmsg", "appendonsend", "olk_src_body_section", "mail-editor-reference-message-container"}
+_PREFIX = re.compile(r"\b(?:(?:x_)+|ydp[\da-f]+|yiv\d+)")  # which Outlook and Yahoo put before every name
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -48,10 +51,10 @@ class _Page:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         _, _, hidden, verbatim = self._open[-1]
         style = attributes.get("style", "").lower().replace(" ", "")
-        hidden = hidden or tag in _UNSHOWN or "display:none" in style
+        hidden = hidden or tag in _UNSHOWN or "display:none" in style or "mso-list:ignore" in style
         if not hidden and (tag == "br" or (tag in _BLOCKS and self._line_started)):
             self._end_line()
-        names = f"{attributes.get('class', '')} {attributes.get('id', '')}".lower().split()
+        names = _PREFIX.sub("", f"{attributes.get('class', '')} {attributes.get('id', '')}".lower()).split()
         reason = next((_MARKED[name] for name in names if name in _MARKED), None)
         if tag == "blockquote" and "border:none" not in style:  # without its bar, it is an indent that was typed
             reason = Reason.QUOTE

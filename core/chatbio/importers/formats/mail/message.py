@@ -68,6 +68,8 @@ def mail_record(mail: Mail, locator: str) -> Record:
             record, wrapped = rich, False
     if mail.automatic or _ROBOT.match(mail.address.lower()) or pattern("mail", "auto_reply").match(subject):
         record.reason = Reason.AUTOMATED
+    elif name and name in record.text[:200] and pattern("mail", "reaction").search(record.text[:200]):
+        record.reason = Reason.REACTION
     elif sender is None:
         record.reason = Reason.NOT_UNDERSTOOD
     record.flag = "wrapped by the mail program" if wrapped else ""

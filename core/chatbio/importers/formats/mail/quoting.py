@@ -16,6 +16,8 @@ _CLOCK = re.compile(r"\d(?::|\s?h\s?|\.)\d\d\b|\d:\d\d")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d")
 _NAME = re.compile(r"(?:[^\sa-z]\S*\s+(?:(?:van|von|de[rn]?|da|di)\s+)*){1,6}")
 _NAMED_ADDRESS = re.compile(rf"{_NAME.pattern}<\S+@\S+>,?")
+_DASHED_TITLE = re.compile(r"-{4,} ?([^-]{5,40}?) ?-{4,}")  # Android runs the header on after it
+_GROUPWISE = re.compile(r">>> .*\d:\d\d.* >>>")
 _INTRODUCING = (":", "：", "--")
 _LONGEST_LINE = 400  # of any that a mail program writes
 
@@ -57,11 +59,12 @@ def _mark_from_markup(marks: Marks, starts: list[int], marked: Sequence[Span]) -
 def _mark_history(lines: list[str], marks: Marks, forwarding: bool) -> None:
     """Outlook and forwards put no mark on what they quote, so all below their heading goes."""
     for at, line in enumerate(lines):
-        if marks[at] or not line:
+        if (marks[at] and not _GROUPWISE.fullmatch(line)) or not line:
             continue
-        title = line.strip("-_=—* :：").casefold() if line[0] in "-_=—*" or line[-1] in ":：" else ""
+        title = _title(line)
         forward = title in phrases("mail", "forwarded") or bool(title and pattern("mail", "forwarded").fullmatch(title))
-        if forward or title in phrases("mail", "original") or _opens_header_block(lines, at):
+        headed = _opens_header_block(lines, at) or _opens_notes_header(lines, at) or _GROUPWISE.fullmatch(line)
+        if forward or headed or title in phrases("mail", "original"):
             below = next((index for index in range(at + 1, len(lines)) if lines[index]), at)
             if title and marks[below] is Reason.QUOTE:  # the quote marks show how far it goes
                 marks[at] = Reason.FORWARD if forward else Reason.QUOTE
@@ -70,6 +73,24 @@ def _mark_history(lines: list[str], marks: Marks, forwarding: bool) -> None:
             start = above if RULE.fullmatch(lines[above]) else at
             marks[start:] = [Reason.FORWARD if forward or forwarding else Reason.QUOTE] * (len(lines) - start)
             return
+
+
+def _title(line: str) -> str:
+    if dashed := _DASHED_TITLE.match(line):
+        return dashed[1].casefold()
+    return line.strip("-_=—* :：").casefold() if line[0] in "-_=—*" or line[-1] in ":：" else ""
+
+
+def _opens_notes_header(lines: Sequence[str], at: int) -> bool:
+    """Lotus Notes gives the sender and the time without labels, on one line or two, above the other fields."""
+    below = lines[at + 1] if at + 1 < len(lines) else ""
+    stamp = at + 1 if below[:1].isdecimal() and _NAME.match(lines[at] + " ") else at
+    if not (_CLOCK.search(lines[stamp]) and _DATE.search(lines[stamp])):
+        return False
+    labels = [line.partition(":")[0].casefold() for line in lines[stamp + 1 : stamp + 15] if line]
+    # "Sent by" and "Please respond to" may come between.
+    labels = [label for label in labels if not label.startswith(("sent by", "please respond"))]
+    return bool(labels) and labels[0] in phrases("mail", "to") and not phrases("mail", "subject").isdisjoint(labels)
 
 
 def _opens_header_block(lines: Sequence[str], at: int) -> bool:
