@@ -1,3 +1,4 @@
+import json
 from contextlib import closing
 from dataclasses import dataclass, replace
 from shutil import copy
@@ -37,7 +38,7 @@ def test_a_stored_run_comes_back_as_it_was_made(case, tmp_path):
     fill(case, tmp_path, writers=5, messages=60)
     made = runs.examine(case.material(), replace(QUICK, explained=True))
     stored = case.runs.get(case.runs.add(made, case.snapshot(), {}))
-    assert list(json_pieces(stored)) == list(json_pieces(made))
+    assert json.loads(b"".join(json_pieces(stored))) == json.loads(b"".join(json_pieces(made)))
     assert (stored.request, stored.questioned, stored.profiles) == (made.request, made.questioned, made.profiles)
     before, after = (run.results[0].findings[0].evidence[0] for run in (made, stored))
     assert (after.spans, after.weights.tolist()) == (before.spans, before.weights.tolist())

@@ -68,6 +68,11 @@ class Source:
             self.progress.report(start / len(items))
             yield from items[start : start + every]
 
+    def drained(self, items: list[T]) -> Iterator[T]:
+        """The items, paced and taken off their list: to free a long list all at once would hold up the window."""
+        items.reverse()
+        return (items.pop() for _ in self.paced(range(len(items))))
+
     def leave_out(self, text: str, locator: str, reason: Reason = Reason.NOT_UNDERSTOOD) -> None:
         self.reading.records.append(Record(text, None, None, locator, reason=reason))
 

@@ -154,7 +154,7 @@ def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], 
         for record in records:
             record.time = None
         return
-    for record, day, rest in source.paced(written):
+    for record, day, rest in source.drained(written):
         clock = clock_of(rest) if _CLOCK.search(rest) else timedelta()
         if order in day and clock is not None:
             record.time = (day[order] + clock).replace(tzinfo=offset_of(rest) or zone)

@@ -25,7 +25,7 @@ csv.field_size_limit(limits.FILE_BYTES)
 
 class Grid(NamedTuple):
     name: str
-    rows: Sequence[Sequence[object]]  # a row that could not be split is one string
+    rows: list[Sequence[object]]  # a row that could not be split is one string
     merged: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
     delimiter: str = ""
 
@@ -101,7 +101,7 @@ def workbook_grids(source: Source) -> Iterator[Grid]:
             margin: list[object] = [""] * (
                 sheet.start[1] if sheet.start else 0
             )  # the rows begin at the first used column
-            rows = [margin + row for row in sheet.iter_rows()]
+            rows: list[Sequence[object]] = [margin + row for row in sheet.iter_rows()]
             yield Grid(name, rows, sheet.merged_cell_ranges if has_merges else ())
     except calamine.PasswordError as error:
         raise source.refusal("is protected by a password. Save a copy without it.") from error

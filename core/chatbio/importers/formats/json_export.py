@@ -55,13 +55,8 @@ def decode(source: Source, shape: type[T]) -> T:
 
 
 def messages(source: Source, entries: list[Entry[T]], place: str = "message") -> Iterator[tuple[str, T]]:
-    """Each entry that has the expected shape, with its locator. The others are recorded as not understood.
-
-    The list is emptied on the way, since freeing all of it at once would hold up the window.
-    """
-    entries.reverse()
-    for number in source.paced(range(1, len(entries) + 1)):
-        entry = entries.pop()
+    """Each entry that has the expected shape, with its locator. The others are recorded as not understood."""
+    for number, entry in enumerate(source.drained(entries), 1):
         if entry.message is None:
             source.leave_out(entry.unread, f"{place} {number}")
         else:

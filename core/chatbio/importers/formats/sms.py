@@ -48,7 +48,7 @@ def read(source: Source) -> None:
             known = contacts.get(_number(address))
             contacts[_number(address)] = known if known and known[1].startswith("+") else (name, address)
     records = []
-    for message in source.paced(found):
+    for message in source.drained(found):
         address = message.origin or message.get("address")
         box = message.get("type") or message.get("msg_box")
         parties = message.get("address").split("~")

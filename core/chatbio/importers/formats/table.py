@@ -57,7 +57,7 @@ def _read_rows(source: Source, sheet: Sheet, service: str) -> None:
     recovered: list[int] = []
     taken: set[str] = set()
     thread = ""
-    for index, row in enumerate(source.paced(grid.rows)):
+    for index, row in enumerate(source.drained(grid.rows)):
         locator = f"{place} {index + 1}"
         if index == sheet.start - 1 or all(cell == "" for cell in row):
             continue
