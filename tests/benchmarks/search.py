@@ -1,7 +1,7 @@
 """Time searches and concordances in a corpus: python tests/benchmarks/search.py chat403.jsonl.gz
 
 Each is timed as the window runs it, up to its rates and first 30 lines. The window builds an index once, in the
-background, when a page opens.
+background, ahead of need.
 """
 
 import gzip
@@ -15,7 +15,15 @@ from chatbio.store import Marker
 from chatbio.workflows.markers import measure
 from chatbio.workflows.search import Index
 
-SEARCHES = [("lol", "text"), ("e", "text"), (":)", "text"), ("the", "word"), ("..", "text"), (r"(\w)\1{3,}", "pattern")]
+SEARCHES = [
+    ("lol", "text"),
+    ("e", "text"),
+    (":)", "text"),
+    ("the", "word"),
+    ("..", "text"),
+    (r"\bwi(v|th)\b", "pattern"),
+    (r"(\w)\1{3,}", "pattern"),
+]
 NGRAMS = [
     (" ", "characters"),
     ("n't ", "characters"),

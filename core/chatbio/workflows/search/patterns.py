@@ -29,7 +29,8 @@ def find(pattern: str, match_case: bool, texts: Sequence[str], progress: Progres
     try:
         for number, text in enumerate(texts):
             try:
-                first = compiled.search(text, concurrent=False, timeout=BRIEFLY)
+                # As pos, endpos, concurrent, partial and timeout: naming them costs as much as a plain search.
+                first = compiled.search(text, None, None, False, False, BRIEFLY)
                 matches = list(compiled.finditer(text, concurrent=False, timeout=BRIEFLY)) if first else []
             except TimeoutError:
                 progress.check()
