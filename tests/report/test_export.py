@@ -15,7 +15,7 @@ from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.report.fonts import FONT_FOLDER
 from chatbio.report.options import ReportOptions
-from chatbio.report.summary import json_pieces
+from chatbio.report.results_json import json_pieces
 from chatbio.report.typesetter import typeset
 from chatbio.workflows.export import export, issue, preview
 from report.cases import pages, text_of

@@ -10,7 +10,7 @@ import sqlcipher3
 from casework import QUICK, fill
 from chatbio.errors import CaseError
 from chatbio.model import MethodChoice, Role, VerbalScale
-from chatbio.report.summary import json_pieces
+from chatbio.report.results_json import json_pieces
 from chatbio.results import Chart, Series, Study, Table
 from chatbio.store import Case, Details, Selection, Stage
 from chatbio.store.codec import pack, unpack

@@ -2,7 +2,7 @@
 
 from chatbio.cli.terminal import say, show_table, warn, write_line
 from chatbio.report import wording
-from chatbio.report.summary import json_pieces
+from chatbio.report.results_json import json_pieces
 from chatbio.results import Evidence, Level, Linking, MethodResult, Run, Timeline
 
 _LISTED = 10

@@ -2,4 +2,5 @@
 
 MOST_TEXTS_IN_BODY = 5
 MOST_TEXTS = 250  # that are set out one by one
+MOST_CHARACTERS = 300_000  # of all the questioned texts together
 MOST_ATTACHED_RANKS = 300_000  # over all the texts and methods in the results that a PDF carries

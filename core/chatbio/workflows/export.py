@@ -13,8 +13,8 @@ from chatbio.report.dossier import Dossier, Person
 from chatbio.report.files import check_writable, write_atomically
 from chatbio.report.options import ReportOptions
 from chatbio.report.pseudonyms import pseudonymised
+from chatbio.report.results_json import attachment, json_pieces
 from chatbio.report.spreadsheet import results_csv
-from chatbio.report.summary import attachment, json_pieces
 from chatbio.results import Study
 from chatbio.store import Case, Stage
 from chatbio.workflows.markers import marker_studies

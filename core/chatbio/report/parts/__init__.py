@@ -9,7 +9,18 @@ from chatbio.report.dossier import Dossier
 from chatbio.report.draft import FULL_TABLES, Draft
 from chatbio.report.legible import shortened
 from chatbio.report.options import ReportOptions
-from chatbio.report.parts import appendices, closing, examples, front, material, method, results, titles, validation
+from chatbio.report.parts import (
+    appendices,
+    closing,
+    examples,
+    front,
+    material,
+    method,
+    results,
+    texts,
+    titles,
+    validation,
+)
 
 Parts = dict[str, Callable[[Draft], None]]
 
@@ -57,7 +68,7 @@ def _plan(draft: Draft) -> tuple[Parts, Parts]:
         (titles.DECLARATION, closing.declaration, True),
     )
     back = (
-        (titles.TEXTS, examples.questioned_texts, run.questioned),
+        (titles.TEXTS, texts.questioned_texts, run.questioned),
         (titles.EACH_TEXT, results.each_text, results.too_many_for_body(run)),
         (titles.STUDIES, appendices.studies, dossier.studies),
         (titles.EXPLORATION, appendices.exploration, options.exploration and run.map),

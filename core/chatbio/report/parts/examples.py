@@ -1,42 +1,21 @@
-"""The evidence verbatim: examples for and against, the analyst's markers, and the questioned texts."""
-
-from bisect import bisect_right
-from itertools import accumulate, groupby
+"""The evidence verbatim: examples for and against, and the analyst's markers."""
 
 from chatbio.model import QuestionedText
 from chatbio.report.blocks import Column, Content, Line, Mark, Piece, Text, marked, verbatim
 from chatbio.report.draft import Draft, number, signed
-from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
+from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.report.measures import KINDS
-from chatbio.report.parts import appendices, titles
+from chatbio.report.parts import appendices, linking, titles
+from chatbio.report.parts.sources import Sources, source
 from chatbio.report.wording import ABSENT, ngram_text, per_thousand
-from chatbio.results import Evidence, Linking, Outcome, Run, Span
-from chatbio.text.plural import counted
+from chatbio.results import Evidence, Outcome, Run, Span
 
 _CONTEXT = 36  # characters on each side
-_MOST_CHARACTERS = 300_000  # of all the questioned texts together
-_MOST_LINKS = 20
 _MOST_USERS = 3
 _COLUMNS = (
     *(Column("Feature", 1.9), number("Weight", 1.05), Column("In the questioned text", 3)),
     *(Column("In a known text", 3), Column("Known uses (and rate)", 2.9)),
 )
-
-
-class Sources:
-    """Where in the exhibits each character of a questioned text comes from."""
-
-    def __init__(self, text: QuestionedText) -> None:
-        self.messages = text.messages
-        self.starts = [0, *accumulate(len(message.text) + 1 for message in text.messages)][:-1]
-
-    def at(self, offset: int) -> str:
-        message = self.messages[bisect_right(self.starts, offset) - 1]
-        return _source(message.exhibit, message.locator)
-
-
-def _source(exhibit: int, locator: str) -> str:
-    return ", ".join(filter(None, (f"exhibit {exhibit}", locator)))
 
 
 def exist(run: Run) -> bool:
@@ -49,7 +28,7 @@ def examples(draft: Draft) -> None:
     run = draft.run
     if draft.options.examples and exist(run):
         if run.linking:
-            _shared_habits(draft, run.linking)
+            linking.shared_habits(draft, run.linking)
         else:
             _for_and_against(draft)
     for marker in draft.dossier.markers:
@@ -120,8 +99,8 @@ def _example(text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Cont
     excerpt = _excerpt(whole[:start], whole[start:end], whole[end:], mark)
     in_known: Content = ABSENT
     for known in span.examples[:1]:
-        source = marked(f"{known.writer}; {_source(known.exhibit, known.locator)}", Mark.MUTED)
-        in_known = (_excerpt(known.before, known.match, known.after, mark), source)
+        origin = marked(f"{known.writer}; {source(known.exhibit, known.locator)}", Mark.MUTED)
+        in_known = (_excerpt(known.before, known.match, known.after, mark), origin)
     in_questioned = (excerpt, marked(Sources(text).at(start), Mark.MUTED))
     return feature, weight, in_questioned, in_known, _usage(span, evidence.writer)
 
@@ -148,60 +127,3 @@ def _excerpt(before: str, match: str, after: str, mark: Mark) -> Line:
     if len(after) > _CONTEXT:
         after = after.rsplit(" ", 1)[0] + "…"
     return Line((Piece(before), Piece(match.replace("\n", "¶"), mark), Piece(after)), verbatim=True)
-
-
-def _shared_habits(draft: Draft, linking: Linking) -> None:
-    links = [link for link in linking.links if link.linked and link.shared]
-    extent = f", for the first {_MOST_LINKS} pairs" if len(links) > _MOST_LINKS else ""
-    draft.say(f"The tables show words that linked accounts both use more than others do{extent}. ¶ is a line break.")
-    for link in links[:_MOST_LINKS]:
-        draft.table(
-            f"Habits shared by {link.first} and {link.second}",
-            (
-                Column("N-gram"),
-                number(f"Uses by {link.first}"),
-                number(f"Uses by {link.second}"),
-                number("Other accounts using it"),
-            ),
-            ((verbatim(ngram_text(ngram)), *(f"{n:,}" for n in counts)) for ngram, *counts in link.shared[:8]),
-        )
-
-
-def questioned_texts(draft: Draft) -> None:
-    run = draft.run
-    texts = run.questioned[:MOST_TEXTS]
-    draft.say(
-        "Each text is given without the parts that were excluded, and with its lines numbered. A character that is "
-        "invisible, or that no font here can show, is spelt as its code, such as [U+202E]."
-        + f" These are the first {len(texts)} of {len(run.questioned):,} texts."
-        * (len(run.questioned) > MOST_TEXTS)
-    )
-    marking = draft.options.examples and exist(run)
-    for index, text in enumerate(texts):
-        evidence = run.results[0].findings[index].evidence[:1] if marking else ()
-        notes = [f"Solid underlining points to {e.writer}, dotted underlining away." for e in evidence]
-        shown = text.text[: _MOST_CHARACTERS // len(texts)]
-        if len(shown) < len(text.text):
-            notes.append(f"Only the first {len(shown):,} of {counted(len(text.text), 'character')} are shown.")
-        draft.table(
-            f"The questioned text {text.name}",
-            (number("Line", 0.5), Column("Text", 7), Column("Source", 2)),
-            _lines(shown, Sources(text), evidence[0].spans if evidence else ()),
-            " ".join(notes),
-        )
-
-
-def _lines(text: str, sources: Sources, spans: tuple[Span, ...]) -> list[tuple[Content, ...]]:
-    marks = [Mark.PLAIN] * len(text)
-    for span in spans:
-        marks[span.start : span.end] = [Mark.SUPPORTING if span.weight > 0 else Mark.OPPOSING] * (span.end - span.start)
-    rows: list[tuple[Content, ...]] = []
-    start, starts = 0, set(sources.starts)
-    for count, line in enumerate(text.split("\n"), 1):
-        runs = groupby(range(start, start + len(line)), marks.__getitem__)
-        pieces = tuple(Piece("".join(text[at] for at in offsets), mark) for mark, offsets in runs)
-        source = marked(sources.at(start), Mark.MUTED) if start in starts else ""
-        if line.strip() or source:
-            rows.append((f"{count:,}", Line(pieces, verbatim=True) if pieces else verbatim(""), source))
-        start += len(line) + 1
-    return rows

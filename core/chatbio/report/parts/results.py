@@ -1,24 +1,21 @@
-"""The findings: rankings, agreement between methods, links and timelines."""
+"""The findings: rankings, and agreement between methods."""
 
 from collections import Counter
-from functools import partial
 
 import numpy as np
 
 from chatbio.model import Question
-from chatbio.report import figures, wording
-from chatbio.report.blocks import Callout, Column, Content, Mark, marked
+from chatbio.report import wording
+from chatbio.report.blocks import Callout, Column, Content
 from chatbio.report.draft import Draft, number, signed
 from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
-from chatbio.report.parts import examples, titles
-from chatbio.report.summary import attached_ranks
-from chatbio.report.wording import ABSENT, first_ranked, interval_text, ratio_text, ratio_words
-from chatbio.results import Finding, Linking, Outcome, Ranked, Run, Validation
-from chatbio.text.plural import counted
+from chatbio.report.parts import examples, linking, rolling, titles
+from chatbio.report.results_json import attached_ranks
+from chatbio.report.wording import first_ranked, interval_text, ratio_text, ratio_words
+from chatbio.results import Finding, Outcome, Ranked, Run, Validation
 
 _MOST_RANKED_ROWS = 4_000  # over all the texts of a report
 _FEWEST_RANKED_ROWS = 5
-_UNLINKED_PAIRS = 10
 _MARKS = "* At the limit that the validation supports. † Weakened, because the trials may not hold for the text."
 
 
@@ -56,7 +53,7 @@ def callout(run: Run, finding: Finding) -> Callout:
 def results(draft: Draft) -> None:
     run = draft.run
     if run.linking:
-        _links(draft, run.linking)
+        linking.results(draft, run.linking)
     elif too_many_for_body(run):
         draft.say(f"Each text was evaluated on its own. The details are in {draft.where(titles.EACH_TEXT)}.")
         overview(draft)
@@ -65,7 +62,7 @@ def results(draft: Draft) -> None:
         for index in range(len(findings(run))):
             _text(draft, index)
     if run.request.question is Question.ROLLING:
-        _timelines(draft)
+        rolling.results(draft)
     ranks = attached_ranks(run)
     limits = [f"as far as rank {ranks:,}"] if ranks else []
     limits += [f"with examples for the first {MOST_TEXTS} texts"] * (len(findings(run)) > MOST_TEXTS)
@@ -207,60 +204,3 @@ def _agreement_overall(draft: Draft) -> None:
     if rows and len(run.candidates) > 1:
         columns = (Column("Check", 3), number("Texts"), number("Same first candidate", 1.6), number("Share"))
         draft.table(f"Agreement with {run.results[0].method}", columns, rows)
-
-
-def _links(draft: Draft, linking: Linking) -> None:
-    threshold = "" if linking.threshold is None else f" The threshold is a score of {signed(linking.threshold)}."
-    draft.say(wording.linking_sentence(linking) + threshold)
-    shown = [link for link in linking.links if link.linked]
-    shown += [link for link in linking.links if not link.linked][:_UNLINKED_PAIRS]
-    draft.table(
-        "The most similar pairs of accounts",
-        (Column("Account", 2), Column("Account", 2), number("Score"), Column("Outcome")),
-        (
-            (
-                link.first,
-                link.second,
-                signed(link.score),
-                marked("linked", Mark.STRONG) if link.linked else "not linked",
-            )
-            for link in shown
-        ),
-        "Every linked pair, and the closest of the others.",
-    )
-
-
-def _timelines(draft: Draft) -> None:
-    run = draft.run
-    for position, timeline in enumerate(run.timelines):
-        draft.heading(timeline.text)
-        draft.say(wording.timeline_sentence(timeline))
-        if position < MOST_TEXTS_IN_BODY or (timeline.changes and position < MOST_TEXTS):
-            draft.figure(
-                f"Timeline of {timeline.text}",
-                partial(figures.timeline, timeline, run.candidates),
-                f"Scores in {counted(len(timeline.starts), 'overlapping window')}, for up to five leading candidates.",
-            )
-        if timeline.changes:
-            text = next(text for text in run.questioned if text.name == timeline.text)
-            sources = examples.Sources(text)
-            draft.table(
-                f"Changes of style in {timeline.text}",
-                (
-                    number("Line", 0.5),
-                    Column("Source", 2),
-                    Column("Most similar before", 2),
-                    Column("Most similar after", 2),
-                ),
-                (
-                    (
-                        f"{change.line + 1:,}",
-                        sources.at(change.offset) or ABSENT,
-                        change.before or "a reference writer",
-                        change.after or "a reference writer",
-                    )
-                    for change in timeline.changes
-                ),
-                f"Lines are numbered as in {draft.where(titles.TEXTS)}. Being the most similar does not show that "
-                "someone wrote a passage.",
-            )

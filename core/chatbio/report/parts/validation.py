@@ -7,9 +7,9 @@ from chatbio.report import figures
 from chatbio.report.blocks import Column, Content, Mark, marked
 from chatbio.report.draft import Draft, number
 from chatbio.report.measures import MEASURES
-from chatbio.report.parts import results
-from chatbio.report.wording import ABSENT, held_back, percent, rate_text, ratio_text
-from chatbio.results import Linking, Rate, Validation
+from chatbio.report.parts import linking, results
+from chatbio.report.wording import ABSENT, held_back, percent, ratio_text
+from chatbio.results import Rate, Validation
 from chatbio.text.plural import counted
 
 _MOST_TIPPETT_PLOTS = 3
@@ -20,7 +20,7 @@ _INTERVALS = "Under each share are its 95% interval and the number of trials."
 def validation(draft: Draft) -> None:
     run = draft.run
     if run.linking:
-        _linking(draft, run.linking)
+        linking.validation(draft, run.linking)
         return
     if run.request.question is Question.ROLLING:
         draft.say(
@@ -131,16 +131,3 @@ def _rate(rate: Rate | None) -> Content:
         return ABSENT, marked("too few writers", Mark.MUTED)
     details = (f"{percent(rate.low)} to {percent(rate.high)}", counted(rate.trials, "trial"))
     return marked(percent(rate.value), Mark.STRONG), *(marked(detail, Mark.MUTED) for detail in details)
-
-
-def _linking(draft: Draft, linking: Linking) -> None:
-    draft.say("Accounts from this case were split in two on purpose, and the method was asked to link the parts again.")
-    if linking.threshold is None:
-        draft.say("These trials support no threshold, so no pair is called linked.")
-    rates = ((MEASURES["found"], linking.found), (MEASURES["false_links"], linking.false_links))
-    draft.table(
-        "Error rates of linking",
-        (Column("Measure"), Column("Result", 2), Column("Meaning", 2.5)),
-        ((measure.title, rate_text(rate), measure.explanation) for measure, rate in rates),
-        "Intervals are 95%.",
-    )

@@ -5,7 +5,7 @@ import numpy as np
 from chatbio.features.feature_types import FEATURE_TYPES
 from chatbio.methods.base import Setting
 from chatbio.methods.chi2 import Chi2
-from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Findings
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
 from chatbio.workflows.studies.comparison import Comparison
 from chatbio.workflows.studies.loop import Arm, arm
 from chatbio.workflows.studies.trials import Trials
@@ -24,7 +24,7 @@ def _arm(bench: Bench, trials: Trials, features: str, classifier: str) -> Arm:
     return arm(trials, "chi2", features=features, classifier=classifier, **chosen)
 
 
-def _author_set(bench: Bench) -> Findings:
+def _author_set(bench: Bench) -> Observations:
     trials, named = bench.trials, bench.listed("features")
     types = FEATURE_TYPES if named == ["all"] else named or USUAL
     writers, most = len(trials.texts), min(len(trials.texts), bench.settings["writers"])
@@ -42,7 +42,7 @@ def _author_set(bench: Bench) -> Findings:
     return bench.compare(sets("Full", full), sets(f"Balanced, at most {even:,} texts a writer", balanced))
 
 
-def _all_features(bench: Bench) -> Findings:
+def _all_features(bench: Bench) -> Observations:
     classifiers = _OF_CHI2["classifier"].choices
     arms = {(name, kind): _arm(bench, bench.trials, name, kind) for name in FEATURE_TYPES for kind in classifiers}
     return bench.compare(Comparison("Feature types", "features", "classifier", arms))

@@ -25,14 +25,14 @@ MESSAGES = Setting(
 
 
 @dataclass(frozen=True)
-class Findings:
+class Observations:
     sentences: tuple[str, ...]
     tables: tuple[Table, ...]
     charts: tuple[Chart, ...]
     best: MethodChoice | None = None
     grids: tuple[Grid, ...] = field(default=(), repr=False)
 
-    def plus(self, tables: tuple[Table, ...] = (), charts: tuple[Chart, ...] = ()) -> "Findings":
+    def plus(self, tables: tuple[Table, ...] = (), charts: tuple[Chart, ...] = ()) -> "Observations":
         return replace(self, tables=(*self.tables, *tables), charts=(*self.charts, *charts))
 
 
@@ -47,7 +47,7 @@ class Bench:
         """The names in a setting that holds several."""
         return list(dict.fromkeys(regex.findall(r"[^\s,;]+", (self.settings[setting] or "").lower())))
 
-    def compare(self, *comparisons: Comparison) -> Findings:
+    def compare(self, *comparisons: Comparison) -> Observations:
         """Measure every arm. The best to adopt is among those that faced the gallery's ordinary trials."""
         measured = measure((arm for plan in comparisons for arm in plan.arms.values()), self.seed, self.progress)
         tallies = measured.tallies
@@ -61,7 +61,7 @@ class Bench:
             "The highest of several accuracies is optimistic.",
             *(f"Not run: {refusal}" for refusal in measured.refusals),
         )
-        return Findings(
+        return Observations(
             sentences,
             (*(grid.overview() for grid in grids if grid.plan.column), *(grid.details() for grid in grids)),
             tuple(grid.chart() for grid in grids),
@@ -76,7 +76,7 @@ class Design:
     title: str
     source: str
     summary: str  # what it asks
-    carry_out: Callable[[Bench], Findings]
+    carry_out: Callable[[Bench], Observations]
     settings: tuple[Setting, ...] = (MESSAGES,)
     folds: int = 5
 

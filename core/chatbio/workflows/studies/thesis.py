@@ -13,7 +13,7 @@ from chatbio.methods.classifiers import CLASSIFIERS
 from chatbio.methods.iba import Iba
 from chatbio.methods.pba import Pba
 from chatbio.results import Chart, Series, Table
-from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Findings
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
 from chatbio.workflows.studies.comparison import Comparison, listing
 from chatbio.workflows.studies.loop import arm
 from chatbio.workflows.studies.respelling import respelt
@@ -32,7 +32,7 @@ QUERIES = (1, 2, 5, 10, 25, 50)
 RANKS = (1, 2, 3, 5, 10, 25, 50, 75, 100)
 
 
-def _feature_types(bench: Bench) -> Findings:
+def _feature_types(bench: Bench) -> Observations:
     ngrams = {f"{unit} {n}": arm(bench.trials, "iba", unit=unit, n=n) for unit, n in NGRAMS}
     kinds = {
         "character n-grams": arm(bench.trials, "svm", size=2500, ranking="gfr"),
@@ -42,13 +42,13 @@ def _feature_types(bench: Bench) -> Findings:
     return bench.compare(listing("N-grams in iba", "n-grams", ngrams), listing("Features in an SVM", "features", kinds))
 
 
-def _dictionary(bench: Bench) -> Findings:
+def _dictionary(bench: Bench) -> Observations:
     arms = {(name, size): arm(bench.trials, "iba", ranking=name, size=size) for name in RANKINGS for size in SIZES}
     found = bench.compare(Comparison("Dictionaries in iba", "ranking", "size", arms))
     method = Iba().adapted(bench.trials.gallery)
     profiles = bench.trials.gallery.profiles().counts(method.view, method.n)
     totals = column_sums(profiles)
-    chosen = {place: select(profiles, *place) for place in arms}
+    chosen = {place: select(profiles, *place) for place, _ in bench.progress.part(1, 1).each(list(arms))}
     shares = {place: len(columns) / np.count_nonzero(totals).item() for place, columns in chosen.items()}
     title, label = f"Coverage of the character {method.n}-grams", "share of the distinct n-grams"
     rows = tuple((*at, len(kept), shares[at], float(totals[kept].sum() / totals.sum())) for at, kept in chosen.items())
@@ -57,7 +57,7 @@ def _dictionary(bench: Bench) -> Findings:
     return found.plus((table,), (Chart(title, "size", label, SIZES, series),))
 
 
-def _weighting(bench: Bench) -> Findings:
+def _weighting(bench: Bench) -> Observations:
     arms = {
         (name, n): arm(bench.trials, "iba", n=n, local_weight=local, global_weight=overall)
         for name, (local, overall) in WEIGHTINGS.items()
@@ -66,7 +66,7 @@ def _weighting(bench: Bench) -> Findings:
     return bench.compare(Comparison("Weighting in iba", "weighting", "n", arms))
 
 
-def _projection(bench: Bench) -> Findings:
+def _projection(bench: Bench) -> Observations:
     trials, gallery = bench.trials, bench.trials.gallery
 
     def subspaces(method: str, kinds: tuple[str, ...], most: int) -> Comparison:
@@ -87,7 +87,7 @@ def _projection(bench: Bench) -> Findings:
     return found.plus(charts=(Chart(title, "principal component", "share of the variance", numbers, series),))
 
 
-def _classifiers(bench: Bench) -> Findings:
+def _classifiers(bench: Bench) -> Observations:
     ngrams = {name: arm(bench.trials, "iba", classifier=name) for name in CLASSIFIERS}
     # Standardised features are negative too, which multinomial naive Bayes cannot take.
     styles = {name: arm(bench.trials, "stylometry", classifier=name) for name in CLASSIFIERS if name != "multinomial"}
@@ -101,7 +101,7 @@ def _lengths(trials: Trials) -> list[int]:
     return sorted({trials.messages, *(length for length in QUERIES if length <= trials.longest)})
 
 
-def _methods(bench: Bench) -> Findings:
+def _methods(bench: Bench) -> Observations:
     names = bench.listed("methods") or METHOD_NAMES
     arms = {(name, length): arm(bench.trials, name, length) for name in names for length in _lengths(bench.trials)}
     return bench.compare(
@@ -110,7 +110,7 @@ def _methods(bench: Bench) -> Findings:
     )
 
 
-def _single_text(bench: Bench) -> Findings:
+def _single_text(bench: Bench) -> Observations:
     trials, writers = replace(bench.trials, single=True), len(bench.trials.gallery.writers)
     arms = {name: arm(trials, name) for name in bench.listed("methods") or ("pba", "scap", "cng", "rlp")}
     found = bench.compare(listing("One known text for each writer", "method", arms))
@@ -123,7 +123,7 @@ def _single_text(bench: Bench) -> Findings:
     return replace(found, charts=(chart,)).plus((Table(title, ("method", *(f"rank {n}" for n in shown)), rows),))
 
 
-def _normalisation(bench: Bench) -> Findings:
+def _normalisation(bench: Bench) -> Observations:
     gallery, changed = respelt(bench.trials.gallery, bench.settings["words"] or "", bench.progress.part(0, 0.2))
     versions = {"raw": bench.trials, "normalised": replace(bench.trials, gallery=gallery)}
 

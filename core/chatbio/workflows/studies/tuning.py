@@ -13,7 +13,7 @@ from chatbio.methods.base import Method, Setting
 from chatbio.model import MethodChoice, SettingValue
 from chatbio.report.wording import percent
 from chatbio.results import Cell, Table
-from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Findings
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
 from chatbio.workflows.studies.comparison import MEASURES, Grid, listing, measures
 from chatbio.workflows.studies.loop import Tally, arm, measure
 
@@ -24,7 +24,7 @@ LARGEST_GRID = 500
 STEP = 3  # an automatic search multiplies and divides a number by this
 
 
-def _tuning(bench: Bench) -> Findings:
+def _tuning(bench: Bench) -> Observations:
     trials, method = bench.trials, bench.settings["method"]
     if trials.folds < 3:
         raise MaterialError(
@@ -66,7 +66,7 @@ def _tuning(bench: Bench) -> Findings:
         Table("The choice in each fold", ("fold", "settings", "accuracy in the search", "accuracy held out"), choices),
         search.details(),
     )
-    return Findings(sentences, tables, (search.chart(),), outer[best].fit.choice)
+    return Observations(sentences, tables, (search.chart(),), outer[best].fit.choice)
 
 
 def _label(settings: Settings) -> str:
