@@ -109,6 +109,11 @@ def annotate(axes: Axes, text: str, point: tuple[float, float], offset: tuple[fl
     axes.annotate(text, point, offset, textcoords="offset points", ha=side, va="center", **style)
 
 
+def backing(look: Look) -> dict[str, Any]:
+    """A `bbox` that keeps lines from striking a label through."""
+    return {"facecolor": look.palette.background, "linewidth": 0, "pad": 0.5, "alpha": 0.9}
+
+
 def label(text: str, inches: float) -> str:
     """Users' text as a label no wider than this."""
     letters = round(inches * 20)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke, width_of
+from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, backing, canvas, label, legend, stroke, width_of
 from chatbio.results import Chart, Map, Timeline
 
 _MOST_LINES = 5
@@ -76,6 +76,8 @@ def dendrogram(map: Map, look: Look) -> Figure:
     order = leaves[-1]
     nodes = [(0.0, float(order.index(leaf))) for leaf in range(len(names))]
     size = min(TEXT_SIZE, 0.85 * (look.size[1] * 72 - 36) / len(names))
+    # Backed, as the next joint may run through a number.
+    numbers: dict[str, Any] = {"size": size - 1, "color": look.palette.muted, "bbox": backing(look)}
     with canvas(look, "Distance; the numbers give consensus support") as (figure, axes):
         for branch in map.branches:
             (x1, y1), (x2, y2) = nodes[branch.left], nodes[branch.right]
@@ -84,8 +86,7 @@ def dendrogram(map: Map, look: Look) -> Figure:
             colour, dashes = (look.palette.series[0], "-") if firm else (look.palette.muted, ":")
             axes.plot([x1, branch.height, branch.height, x2], [y1, y1, y2, y2], dashes, color=colour, linewidth=1.2)
             if branch is not map.branches[-1]:
-                share = f"{branch.support:.0%}"
-                annotate(axes, share, nodes[-1], (2, size * 0.6), size=size - 1, color=look.palette.muted)
+                annotate(axes, f"{branch.support:.0%}", nodes[-1], (2, size * 0.7), **numbers)
         shown = [("◇ " if leaf >= len(map.writers) else "") + label(names[leaf], 0.3 * look.size[0]) for leaf in order]
         axes.set_yticks(range(len(order)), shown, size=size)
         axes.set_ylim(len(order) - 0.5, -0.5)

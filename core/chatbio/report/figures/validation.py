@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, canvas, label, legend, stroke
+from chatbio.report.figures.canvas import TEXT_SIZE, Look, annotate, backing, canvas, label, legend, stroke
 from chatbio.report.wording import ratio_text
 from chatbio.results import MethodResult, RatioValidation, Validation
 
@@ -94,9 +94,8 @@ def _mark_ratios(axes: Axes, look: Look, marks: Sequence[tuple[str, float]], mid
     named = len(marks) <= _MOST_NAMED_MARKS
     heights = [0.35 + 0.11 * number if named else 0.5 for number in range(len(marks))]
     for (name, ratio), height in zip(marks if named else (), heights, strict=False):
-        backing = {"facecolor": look.palette.background, "linewidth": 0, "pad": 1, "alpha": 0.8}
-        offset = (-7 if ratio > middle else 7, 0)
-        annotate(axes, label(name, 0.25 * look.size[0]), (ratio, height), offset, color=look.palette.ink, bbox=backing)
+        shown, offset = label(name, 0.25 * look.size[0]), (-7 if ratio > middle else 7, 0)
+        annotate(axes, shown, (ratio, height), offset, color=look.palette.ink, bbox=backing(look))
     return axes.plot(ratios, heights, "D" if named else "|", color=look.palette.ink, markersize=5 if named else 9)[0]
 
 
