@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from chatbio.methods.gallery import Gallery
 from chatbio.text import corpus as corpus_module
-from chatbio.text import ngrams, views
+from chatbio.text import ngrams
 from chatbio.text.corpus import HOLE, Corpus
 from chatbio.text.views import CHARACTERS, PATTERNS, WORDS
 from material import lines, make_material
@@ -43,7 +43,6 @@ def test_counts_do_not_depend_on_the_blocks(monkeypatch):
     words = counted(Corpus([], texts).questioned, WORDS, 2)
     monkeypatch.setattr(ngrams, "BLOCK_BITS", 6)
     monkeypatch.setattr(corpus_module, "BLOCK", 50)
-    monkeypatch.setattr(views, "BLOCK", 70)
     questioned = Corpus([], texts).questioned
     assert counted(questioned, CHARACTERS, 4) == [by_hand(text, 4) for text in texts]
     assert counted(questioned, WORDS, 2) == words
@@ -67,6 +66,29 @@ def test_a_hole_counts_as_nothing_and_keeps_offsets():
     corpus = Corpus([], [f"a{HOLE}{HOLE} b"])
     assert counted(corpus.questioned, CHARACTERS, 2) == [by_hand("a b", 2)]
     assert corpus.symbols(WORDS).starts.tolist() == [0, 1, 5, 6]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text(f"ab {HOLE}😀", max_size=12), min_size=1, max_size=4), st.data())
+def test_offsets_lead_to_the_same_characters_as_in_one_string(texts, data):
+    corpus, whole = Corpus(texts), "\n".join(["", *texts, ""])
+    start, end = sorted(data.draw(st.lists(st.integers(0, len(whole)), min_size=2, max_size=2)))
+    assert corpus.between(start, end) == whole[start:end]
+    characters, offsets = corpus.symbols(CHARACTERS), [at for at, c in enumerate(whole) if c != HOLE]
+    first, last = characters.before(np.array([start, end]))
+    inside = [offset for offset in offsets if start <= offset < end]
+    assert characters.take(slice(first, last)).starts.tolist() == inside
+    assert characters.take(np.arange(first, last)).starts.tolist() == inside
+
+
+@pytest.mark.parametrize("orders", [(2, 3, 9), (9, 3, 2), (3, 9, 2)])
+def test_ngrams_have_the_same_numbers_in_whatever_order_they_are_asked_for(orders):
+    texts = lines(0, 40)
+    corpus = Corpus([], texts)
+    first = {n: corpus.questioned.counts(CHARACTERS, n) for n in orders}
+    for n in orders:
+        alone = Corpus([], texts).questioned.counts(CHARACTERS, n)
+        assert (alone != first[n]).nnz == (alone != corpus.questioned.counts(CHARACTERS, n)).nnz == 0
 
 
 def test_patterns_keep_only_words_that_are_common_in_the_known_texts():

@@ -46,25 +46,25 @@ def sharpness(scores: Floats, truth: Integers) -> float:
     return factor / spread
 
 
-def features(logits: Floats, open_set: bool) -> Floats:
-    """For each text and writer: 1, the lead over the other writers and, with enough writers, the standing among them.
+def features(logits: Floats, open_set: bool, texts: Integers, writers: Integers) -> Floats:
+    """For pairs of a text and a writer: 1, the lead over the other writers and, with enough, the standing among them.
 
     Both rise with the score, so a text's ratios keep the order of its ranking.
     """
     present = np.isfinite(logits)
     rows, first = np.arange(len(logits)), logits.argmax(axis=1)
-    rest = logits.astype(np.float64)
+    rest = logits.copy()
     rest[rows, first] = -np.inf
-    rest_total, top = log_sum_exp(rest), logits[rows, first]
-    total = np.logaddexp(rest_total, top)[:, None]
-    others = total + np.log1p(-np.exp(rest - total))
-    others[rows, first] = rest_total
-    logits = np.where(present, logits, 0)
-    lead = logits - others + np.log(present.sum(axis=1, keepdims=True) - 1)
+    rest_total = log_sum_exp(rest).astype(np.float64)
+    total = np.logaddexp(rest_total, logits[rows, first])[texts]
+    others = np.where(
+        writers == first[texts], rest_total[texts], total + np.log1p(-np.exp(rest[texts, writers] - total))
+    )
+    own = logits[texts, writers]
+    lead = own - others + np.log(present.sum(axis=1) - 1)[texts]
     columns = [np.ones_like(lead), lead]
     if open_set:
-        spread = np.std(logits, axis=1, keepdims=True, where=present)
-        columns += [logits, logits / np.maximum(spread, 1e-9)]
+        columns += [own, own / np.maximum(np.std(logits, axis=1, where=present), 1e-9)[texts]]
     return np.stack(columns, axis=-1)
 
 
@@ -128,9 +128,9 @@ class Calibration:
     covariance: Floats  # of the coefficients, over resampled writers or days
     bounds: tuple[float, float]
 
-    def ratios(self, logits: Floats) -> Floats:
-        """Shape (3, texts, writers): each ratio and the ends of its 90% interval."""
-        x = features(logits, self.open_set)[..., self.used]
+    def ratios(self, logits: Floats, candidates: int) -> Floats:
+        """Shape (3, texts, candidates): each ratio and the ends of its 90% interval."""
+        x = features(logits, self.open_set, np.arange(len(logits))[:, None], np.arange(candidates))[..., self.used]
         ratios = x @ self.coefficients
         reach = Z90 * np.sqrt(np.maximum(np.einsum("twi,twi->tw", x @ self.covariance, x), 0))
         return np.clip(np.stack([ratios, ratios - reach, ratios + reach]) / LN10, *self.bounds).astype(np.float32)

@@ -12,9 +12,10 @@ from chatbio.methods.gallery import Gallery
 from chatbio.model import Message
 from chatbio.progress import Progress
 from chatbio.results import Evidence, Example, Floats, Integers, Span, Usage
-from chatbio.text.arrays import spread
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.arrays import slices, spread
+from chatbio.text.corpus import BLOCK, Corpus, Texts, View
 from chatbio.text.views import OUTLINE, PUNCTUATION, WORDS, code_points
+from chatbio.threads import in_threads
 
 SPANS_FOR, SPANS_AGAINST = 12, 8
 CONSIDERED = 200  # the weightiest occurrences for, and as many against, from which spans are merged
@@ -77,16 +78,17 @@ def gather(
 
 def _extent(corpus: Corpus, view: View, n: int, positions: Integers) -> tuple[Integers, Integers]:
     symbols = corpus.symbols(view)
-    return symbols.starts[positions], symbols.starts[positions + n - 1] + symbols.lengths[positions + n - 1]
+    last = symbols.take(positions + n - 1)
+    return symbols.take(positions).starts, last.starts + last.lengths
 
 
 def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list[_Stretch]]:
     """Each character's share of the weights, and the stretches that weigh most."""
     corpus, origin, length = text.corpus, text.starts[0] + 1, int(text.lengths[0]) - 2
-    found = [np.empty((5, 0))]
+    typed, found = corpus.between(origin, origin + length), [np.empty((5, 0))]
     for kind, part in enumerate(contributions):
         positions = text.positions(part.view, part.n)[0]
-        columns = corpus.ngrams(part.view, part.n).ids[positions]
+        columns = corpus.ngrams(part.view, part.n).at(positions)
         weighed = np.isin(columns, part.columns)
         entries = np.searchsorted(part.columns, columns[weighed])
         starts, ends = _extent(corpus, part.view, part.n, positions[weighed])
@@ -103,7 +105,7 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
     running = np.append(0, np.cumsum(weights))
     merit = shares * (running[wide_ends] - running[wide_starts]) / np.sqrt(np.maximum(wide_ends - wide_starts, 4))
     # What runs on into the next message, or over a whole sentence, is no habit that a reader can see.
-    breaks = np.append(0, np.cumsum(code_points(corpus.text[origin : origin + length]) == ord("\n")))
+    breaks = np.append(0, np.cumsum(code_points(typed) == ord("\n")))
     inner = breaks[np.maximum(wide_ends - 1, wide_starts + 1)] - breaks[wide_starts + 1]
     merit *= (inner == 0) * np.where(wide_ends - wide_starts > LONGEST_SPAN // 2, 0.1, 1)
     merit *= np.where([contributions[kind].view in (OUTLINE, PUNCTUATION) for kind in kinds.tolist()], 0.3, 1)
@@ -120,7 +122,7 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
 
     # One of each wording and of each n-gram, or a word that recurs would fill the list.
     ranked = sorted((s for s in stretches if weight(s) * s.sign > 0), key=lambda s: abs(weight(s)))
-    worded = {corpus.text[origin + s.start : origin + s.end].strip(): s for s in ranked}
+    worded = {typed[s.start : s.end].strip(): s for s in ranked}
     ranked = sorted({s.ngram: s for s in worded.values()}.values(), key=weight, reverse=True)
     kept = [s for s in ranked if s.sign > 0][:SPANS_FOR] + [s for s in ranked if s.sign < 0][-SPANS_AGAINST:]
     return weights.astype(np.float32), kept
@@ -150,21 +152,25 @@ def _places(gallery: Gallery, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
     kinds = defaultdict(list)
     for view, n, column in ngrams:
         kinds[view, n].append(column)
-    corpus, profiles = gallery.corpus, gallery.profiles()
-    places: dict[Ngram, Integers] = {}
-    for (view, n), columns in kinds.items():
-        corpus.progress.check()
-        numbered = corpus.ngrams(view, n)
+    profiles = gallery.profiles()
+
+    def find(kind: tuple[View, int]) -> dict[Ngram, Integers]:
+        numbered = gallery.corpus.ngrams(*kind)
         wanted = np.zeros(numbered.size, bool)
-        wanted[columns] = True
-        firsts, sizes = profiles.extents(view, n)
-        positions = np.flatnonzero(wanted[numbered.ids[: firsts[-1] + sizes[-1]]])
-        positions = positions[positions < (firsts + sizes)[np.searchsorted(firsts, positions, "right") - 1]]
-        keys = np.sort(numbered.ids[positions].astype(np.int64) << 32 | positions)
-        for column in columns:
-            first, last = np.searchsorted(keys, [column << 32, column + 1 << 32])
-            places[Ngram(view, n, column)] = keys[first:last].astype(np.int32)
-    return places
+        wanted[kinds[kind]] = True
+        firsts, sizes = profiles.extents(*kind)
+        found = [np.empty(0, np.int64)]
+        for part in slices(firsts[-1] + sizes[-1], BLOCK):
+            gallery.corpus.progress.check()
+            positions = part.start + np.flatnonzero(wanted.take(numbered.at(part)))
+            positions = positions[positions < (firsts + sizes)[np.searchsorted(firsts, positions, "right") - 1]]
+            found.append(numbered.at(positions).astype(np.int64) << 32 | positions)
+        keys = np.concatenate(found)
+        keys.sort()
+        edges = np.searchsorted(keys, np.add.outer(kinds[kind], [0, 1]) << 32)
+        return {Ngram(*kind, c): keys[a:b].astype(np.int32) for c, (a, b) in zip(kinds[kind], edges, strict=True)}
+
+    return {ngram: places for found in in_threads(find, kinds) for ngram, places in found.items()}
 
 
 class _Finder:

@@ -42,9 +42,9 @@ def judge(
             continue
         rows = [row for row, finding in enumerate(findings) if finding.length == band and finding.reason is None]
         for part in blocks(np.full(len(rows), scores.shape[1]), CELLS):
-            ratios, convincing = standard.apply(scores[rows[part]])
+            ratios, convincing = standard.apply(scores[rows[part]], candidates)
             for at, row in enumerate(rows[part]):
-                finding = replace(findings[row], ratios=ratios[:, at, :candidates], bounds=standard.calibration.bounds)
+                finding = replace(findings[row], ratios=ratios[:, at], bounds=standard.calibration.bounds)
                 borne_out = wording[row] >= standard.least_wording
                 findings[row] = _decided(finding, convincing[at], borne_out, examination.open_set)
     return findings

@@ -43,6 +43,7 @@ def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, pro
     in_threads(lambda kind: gallery.corpus.ngrams(*kind), (*WORDING_KINDS[1:], *SURFACE_KINDS[1:]))
     jobs = [(gallery, gallery.corpus.questioned), *((fold.gallery, fold.trials.texts) for fold in held_out)]
     (surface, wording), *trials = in_threads(lambda job: _measure(*job, progress), jobs)
+    gallery.corpus.forget(WORDING)
     strangeness = np.zeros(len(bands))
     if not held_out:
         return Resemblance(strangeness, wording, wording[:0])

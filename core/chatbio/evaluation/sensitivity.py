@@ -72,12 +72,15 @@ def without_topic(gallery: Gallery) -> Gallery:
     masked[common[spread_evenly[common] > 0]] = False
     initials = np.array([ord("0" if s[0].isdigit() else "X" if s[0].isupper() else "x") for s in words.labels])
 
-    at = np.flatnonzero(masked[words.codes])
-    points = code_points(corpus.text).copy()
-    points[spread(words.starts[at], words.lengths[at])] = ord(HOLE)
-    points[words.starts[at]] = initials[words.codes[at]]
-    text = points.tobytes().decode("utf-32-le", "surrogatepass")
-    texts = [text[start + 1 : end] for start, end in pairwise(corpus.breaks.tolist())]
+    texts: list[str] = []
+    for (start, end), block in zip(pairwise(corpus.cuts.tolist()), corpus.blocks(WORDS), strict=True):
+        hidden = block.take(np.flatnonzero(masked[block.codes]))
+        points = code_points(corpus.between(start, end)).copy()
+        points[spread(hidden.starts - start, hidden.lengths.astype(np.int64))] = ord(HOLE)
+        points[hidden.starts - start] = initials[hidden.codes]
+        text = points.tobytes().decode("utf-32-le", "surrogatepass")
+        first, last = np.searchsorted(corpus.breaks, [start, end])
+        texts += [text[a + 1 : b] for a, b in pairwise((corpus.breaks[first : last + 1] - start).tolist())]
     known, questioned = texts[: corpus.known], texts[corpus.known :]
     return replace(gallery, corpus=Corpus(known, questioned, corpus.progress, corpus.language, corpus.annotations))
 
@@ -86,7 +89,7 @@ def without_keyboard(texts: Texts) -> Texts:
     """The texts with gaps where autocorrect or a keyboard's layout may have chosen the character."""
     edges, rows = [], []
     for start, end, row in zip(texts.starts.tolist(), texts.ends.tolist(), texts.rows.tolist(), strict=True):
-        gaps = [edge for match in _KEYBOARD.finditer(texts.corpus.text, start, end) for edge in match.span()]
+        gaps = [start + edge for match in _KEYBOARD.finditer(texts.corpus.between(start, end)) for edge in match.span()]
         edges += [start, *gaps, end]
         rows += [row] * (len(gaps) // 2 + 1)
     starts, ends = np.array(edges, np.int64).reshape(-1, 2).T

@@ -67,10 +67,10 @@ class Standard:
     threshold: float
     least_wording: float
 
-    def apply(self, scores: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    def apply(self, scores: Floats, candidates: int) -> tuple[Floats, NDArray[np.bool_]]:
         """Each text's ratios with their intervals, and whether its first place is clear enough to name."""
         logits = centred(scores) * self.calibration.sharpness
-        return self.calibration.ratios(logits), self.confidence(logits) > self.threshold
+        return self.calibration.ratios(logits, candidates), self.confidence(logits) > self.threshold
 
 
 def validate_ranking(trials: Trials, length: int, names: tuple[str, ...]) -> Validation | None:
@@ -110,10 +110,10 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
         return None
     scores = centred(trials.scores)
     factor = sharpness(scores[inside], trials.authors[inside])
-    x = features(scores * factor, open_set)
-    pairs = _pairs(trials, x)
+    logits = scores * factor
+    pairs = _pairs(trials, logits, open_set)
     used, coefficients = rising_features(pairs)
-    pairs, x = replace(pairs, features=pairs.features[:, used]), x[..., used]
+    pairs = replace(pairs, features=pairs.features[:, used])
 
     chance = np.random.default_rng(seed)
     groups = (chance.permutation(clusters.max() + 1) % CALIBRATION_FOLDS)[clusters]
@@ -126,12 +126,13 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     bounds = supported_bounds(ratios, pairs.same, pairs.weights, len(trials))
 
     first = scores.argmax(axis=1)
-    confidence, values = Confidence.of(scores * factor, trials.authors)
+    confidence, values = Confidence.of(logits, trials.authors)
     right, candidate = first == trials.authors, first < trials.candidates
     winners = Winners(values, candidate, right, trials.authors < trials.candidates, ~inside)
     sizes = trials.candidates, scores.shape[1]
     thresholds = np.array([threshold(winners.take(rows), *sizes) for rows in unseen])
-    lead = np.einsum("ti,ti->t", x[np.arange(len(x)), first], refitted[groups]) / LN10
+    leading = features(logits, open_set, np.arange(len(trials)), first)[:, used]
+    lead = np.einsum("ti,ti->t", leading, refitted[groups]) / LN10
     supported = np.minimum(lead, bounds[1]) >= DECISIVE
     least_wording = least_wording_lead(trials.wording[right & supported], open_set)
     named = candidate & supported & (values > thresholds[groups]) & (trials.wording >= least_wording)
@@ -170,7 +171,7 @@ def _figures(
     )
 
 
-def _pairs(trials: Trials, x: Floats) -> Pairs:
+def _pairs(trials: Trials, logits: Floats, open_set: bool) -> Pairs:
     """Each trial with its own writer and with the others.
 
     Comparisons among the candidates get weight of their own, or many unlike reference writers would drown them.
@@ -183,7 +184,7 @@ def _pairs(trials: Trials, x: Floats) -> Pairs:
         members = rows[trials.authors < trials.candidates]
         parts.append(_by_rank(others[members, : trials.candidates], members, 1))
     texts, writers, weights = map(np.concatenate, zip(*parts, strict=True))
-    return Pairs(x[texts, writers], np.arange(len(texts)) < len(inside), weights, texts)
+    return Pairs(features(logits, open_set, texts, writers), np.arange(len(texts)) < len(inside), weights, texts)
 
 
 def _by_rank(scores: Floats, rows: Integers, total: float) -> tuple[Integers, Integers, Floats]:

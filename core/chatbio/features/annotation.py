@@ -13,7 +13,8 @@ import regex
 
 from chatbio.errors import SettingError
 from chatbio.text.arrays import blocks
-from chatbio.text.corpus import HOLE, Corpus, Symbols, View
+from chatbio.text.corpus import HOLE, Corpus, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, WORDS, relabelled
 from chatbio.text.word_lists import fold
 
@@ -116,9 +117,9 @@ def morphology(tagger: str) -> View:
                 for offset, tag in [*tags, (len(piece[0]), UNTAGGED)]:
                     offsets.append(piece.start() + offset)
                     codes.append(code_of[tag])
-        words, starts = corpus.symbols(WORDS), corpus.symbols(CHARACTERS).starts[offsets]
+        words, starts = corpus.symbols(WORDS), corpus.symbols(CHARACTERS).take(np.array(offsets)).starts
         within = np.searchsorted(starts, words.starts, "right") - 1
-        return Symbols(np.array(codes, np.int32)[within], words.starts, words.lengths, list(code_of))
+        return words.coded(np.array(codes, np.int32)[within], list(code_of))
 
     return View("morphology", read)
 
@@ -162,7 +163,7 @@ def combined(first: View, second: View) -> View:
         size = len(right.labels)
         pairs, codes = np.unique(left.codes.astype(np.int64) * size + right.codes, return_inverse=True)
         labels = [f"{left.labels[pair // size]}_{right.labels[pair % size]}" for pair in pairs.tolist()]
-        return Symbols(codes.astype(np.int32), left.starts, left.lengths, labels)
+        return left.coded(codes.astype(np.int32), labels)
 
     return View(f"{first.name} with {second.name}", read)
 

@@ -61,12 +61,13 @@ class Models:
 
     def _counts(self, texts: Texts, n: int) -> tuple[sparse.csr_array, Integers]:
         """The n-grams that end in a predicted symbol, and the context of each entry."""
-        counts, pairs = texts.counts(self.view, n), texts.corpus.ngrams(self.view, n).pairs
-        prefixes, last = np.divmod(pairs[counts.indices], texts.corpus.ngrams(self.view, 1).size)
+        counts = texts.counts(self.view, n)
+        prefixes = _contexts(texts.corpus, self.view, n, counts.indices)
+        last = texts.corpus.ngrams(self.view, n).symbol(counts.indices, n - 1)
         predicted = last != self.padding
         counts.data *= predicted
         counts.eliminate_zeros()
-        return counts, prefixes[predicted].astype(np.int32)
+        return counts, prefixes[predicted]
 
 
 def fit_models(
@@ -90,7 +91,7 @@ def fit_models(
     levels = []
     for n, _ in progress.part(0.5, 1).each(range(1, order + 1)):
         counts = orders.pop()
-        prefixes = corpus.ngrams(view, n).pairs[counts.indices] // corpus.ngrams(view, 1).size
+        prefixes = _contexts(corpus, view, n, counts.indices)
         contexts = corpus.ngrams(view, n - 1).size if n > 1 else 1
         level, probabilities = _level(counts, prefixes, contexts, below, smoothing)
         levels.append(level)
@@ -98,15 +99,21 @@ def fit_models(
     return Models(view, levels, symbols, padding)
 
 
+def _contexts(corpus: Corpus, view: View, n: int, columns: Integers) -> Integers:
+    """The number of each n-gram without its last symbol."""
+    if n == 1:
+        return np.zeros(len(columns), np.int32)
+    return corpus.ngrams(view, n - 1).at(corpus.ngrams(view, n).places[columns]).astype(np.int32)
+
+
 def _shortened(
     counts: sparse.csr_array, corpus: Corpus, view: View, n: int, smoothing: Smoothing
 ) -> tuple[sparse.csr_array, Integers]:
     """The counts of the order below, and for each entry the one that it becomes without its oldest symbol."""
     shorter = corpus.ngrams(view, n - 1)
-    suffixes = np.empty(counts.shape[1], np.int32)
-    suffixes[corpus.ngrams(view, n).ids] = shorter.ids[1:]
+    suffixes = shorter.at(corpus.ngrams(view, n).places[counts.indices] + 1)
     edges = np.arange(counts.shape[0] + 1) * shorter.size
-    keys, links = np.unique(by_row(counts, edges[:-1]) + suffixes[counts.indices], return_inverse=True)
+    keys, links = np.unique(by_row(counts, edges[:-1]) + suffixes, return_inverse=True)
     totals = np.bincount(links, None if smoothing.kneser_ney else counts.data).astype(np.float32)
     structure = (totals, (keys % max(shorter.size, 1)).astype(np.int32), keys.searchsorted(edges).astype(np.int32))
     return sparse.csr_array(structure, shape=(counts.shape[0], shorter.size)), links.astype(np.int32)
@@ -127,6 +134,6 @@ def _level(
     if smoothing.kneser_ney:
         probabilities += backed_off
     pointers = firsts.searchsorted(counts.indptr).astype(np.int32)
-    structure = (np.log(escapes).astype(np.float32), prefixes[firsts].astype(np.int32), pointers)
+    structure = (np.log(escapes).astype(np.float32), prefixes[firsts], pointers)
     by_context = sparse.csr_array(structure, shape=(counts.shape[0], contexts))
     return Level(with_values(counts, np.log(probabilities / backed_off)).T.tocsr(), by_context.T.tocsr()), probabilities

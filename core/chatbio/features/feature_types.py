@@ -10,7 +10,8 @@ from chatbio.features.annotation import LOWER_CASE, combined, lemmas, morphology
 from chatbio.features.dictionary import Dictionary
 from chatbio.features.matrices import TINY, by_row, column_sums, presence, row_sums, with_values
 from chatbio.results import Floats, Integers
-from chatbio.text.corpus import Corpus, Symbols, Texts, View
+from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, WORDS, relabelled
 
 FAMILIES = {

@@ -24,7 +24,7 @@ def local_histograms(texts: Texts, dictionary: Dictionary, count: int, spread: f
     places = (np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows] + 0.5) / sizes[rows]
     entry_of = np.full(ngrams.size, -1, np.int32)
     entry_of[dictionary.columns] = np.arange(len(dictionary))
-    entries = entry_of[ngrams.ids[positions]]
+    entries = entry_of[ngrams.at(positions)]
     known = entries >= 0
     cells, cell_of = np.unique(rows[known] * len(dictionary) + entries[known], return_inverse=True)
     pointers = np.searchsorted(cells, np.arange(len(texts) + 1) * len(dictionary)).astype(np.int32)

@@ -121,13 +121,26 @@ def gram(matrix: Matrix, progress: Progress = SILENT) -> Floats:
     return products
 
 
+def product(matrix: sparse.csr_array, factor: Floats, progress: Progress = SILENT) -> Floats:
+    """`matrix @ factor`, with the well-filled rows multiplied as dense ones."""
+    result = np.empty((matrix.shape[0], factor.shape[1]), np.float32)
+    common = is_common(np.diff(matrix.indptr), matrix.shape[1])
+    for rows, multiplier in ((np.flatnonzero(common), dense), (np.flatnonzero(~common), sparse.csr_array)):
+        for part in row_blocks(len(rows), max(factor.shape)):
+            progress.check()
+            result[rows[part]] = multiplier(matrix[rows[part]]) @ factor
+    return result
+
+
 def shared_terms(texts: sparse.csr_array, index: sparse.csr_array, combine: Combine) -> sparse.csr_array:
     """A row for each entry of `texts`: its value combined with each value in that n-gram's row of `index`."""
     found = index[texts.indices]
     return with_values(found, combine(by_row(found, texts.data), found.data))
 
 
-def shared_sums(texts: sparse.csr_array, index: sparse.csr_array, combine: Combine, progress: Progress) -> Floats:
+def shared_sums(
+    texts: sparse.csr_array, index: sparse.csr_array, combine: Combine, progress: Progress = SILENT
+) -> Floats:
     """Like `texts @ index` with `combine` in place of multiplication, over the n-grams that both have."""
     sums = np.zeros((texts.shape[0], index.shape[1]), np.float32)
     pairs = row_sums(with_values(texts, index.indptr[texts.indices + 1] - index.indptr[texts.indices]))

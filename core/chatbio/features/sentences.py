@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.results import Integers
-from chatbio.text.corpus import Corpus, Symbols, Texts, View
+from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import masked_beyond
 
 START, END = 0, 1
@@ -49,5 +50,5 @@ def sentence_counts(texts: Texts, view: View, order: int) -> tuple[sparse.csr_ar
     # Padding or the edge of a stretch leaves a gap before the first n-gram of each sentence.
     firsts = np.flatnonzero(np.diff(positions, prepend=-2) != 1)
     pointers = np.append(firsts, len(positions)).astype(np.int32)
-    structure = (np.ones(len(positions), np.float32), ngrams.ids[positions].astype(np.int32), pointers)
+    structure = (np.ones(len(positions), np.float32), ngrams.at(positions).astype(np.int32), pointers)
     return sparse.csr_array(structure, shape=(len(firsts), ngrams.size)), rows[firsts]

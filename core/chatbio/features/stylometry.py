@@ -11,7 +11,8 @@ from scipy import sparse, special
 from chatbio.features.annotation import LOWER_CASE
 from chatbio.features.matrices import TINY, pooled, presence, with_values
 from chatbio.results import Floats, Integers
-from chatbio.text.corpus import Corpus, Symbols, Texts, View
+from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS
 
 VOWELS = "aeiouıæøœəаеиоуыэюяієαεηιουω"

@@ -114,6 +114,7 @@ def _cuts(corpus: Corpus) -> Integers:
     breaks = corpus.breaks[: corpus.known + 1]
     inner = []
     for message in np.flatnonzero(np.diff(breaks) >= 2 * PASSAGE).tolist():
-        for offset in range(breaks[message] + PASSAGE, breaks[message + 1] - PASSAGE + 1, PASSAGE):
-            inner.append(max(corpus.text.find(" ", offset, offset + PASSAGE // 2), offset))
+        text, origin = corpus.texts[message], int(breaks[message]) + 1
+        for offset in range(PASSAGE - 1, len(text) - PASSAGE + 1, PASSAGE):
+            inner.append(origin + max(text.find(" ", offset, offset + PASSAGE // 2), offset))
     return np.sort(np.concatenate([breaks, np.array(inner, np.int64)]))

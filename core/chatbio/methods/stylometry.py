@@ -107,6 +107,6 @@ def _pieces(texts: Texts) -> tuple[Texts, Integers]:
     cuts = np.setdiff1d(np.union1d(pieces, stretches), sizes.sum())
     within = stretches.searchsorted(cuts, "right") - 1
     starts = firsts[within] + cuts - stretches[within]
-    ends, offsets = starts + np.diff(cuts, append=sizes.sum()), texts.corpus.symbols(CHARACTERS).starts
-    rows = pieces.searchsorted(cuts, "right") - 1
-    return Texts(texts.corpus, offsets[starts], offsets[ends - 1] + 1, rows, len(pieces)), owners
+    lasts = starts + np.diff(cuts, append=sizes.sum()) - 1
+    first, last = (texts.corpus.symbols(CHARACTERS).take(at).starts for at in (starts, lasts))
+    return Texts(texts.corpus, first, last + 1, pieces.searchsorted(cuts, "right") - 1, len(pieces)), owners

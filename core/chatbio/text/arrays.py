@@ -1,8 +1,11 @@
 """Small operations on index arrays that counting is built from."""
 
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chatbio.results import Integers
 
@@ -30,3 +33,28 @@ def blocks(sizes: Integers, limit: int) -> list[slice]:
     """Consecutive items in groups whose sizes add up to about `limit`."""
     firsts = run_starts((np.cumsum(sizes) - sizes) // limit)
     return [slice(first, last) for first, last in pairwise([*firsts.tolist(), len(sizes)])]
+
+
+def narrowed(values: Integers) -> Integers:
+    """Numbers from zero up, in as few bytes as hold them."""
+    largest = int(values.max(initial=0))
+    return values.astype(np.min_scalar_type(largest) if largest < 1 << 16 else np.int32, copy=False)
+
+
+def end_to_end(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
+    """The first arrays of one or more parts joined, then the second, and so on.
+
+    They grow in place. A list of the parts would double the memory, and most of that is never given back.
+    """
+    parts = iter(parts)
+    first = next(parts)
+    buffers = [bytearray(np.ascontiguousarray(array).data) for array in first]
+    for part in parts:
+        for buffer, array, model in zip(buffers, part, first, strict=True):
+            buffer += np.ascontiguousarray(array, model.dtype).data
+    return [np.frombuffer(buffer, array.dtype) for buffer, array in zip(buffers, first, strict=True)]
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """So many items in groups of one size, of which the last may be smaller."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

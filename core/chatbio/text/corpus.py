@@ -1,33 +1,27 @@
-"""All the texts of a run in one string, and counts for any stretches of it."""
+"""All the texts of a run end to end, and counts for any stretches of it."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Floats, Integers
-from chatbio.text.arrays import blocks, run_lengths, run_starts, spread
-from chatbio.text.ngrams import Ngrams, extend
-from chatbio.threads import in_threads
+from chatbio.results import Integers
+from chatbio.text.arrays import blocks, slices, spread
+from chatbio.text.ngrams import Ngrams, lengthened, shortened
+from chatbio.text.symbols import Symbols
+from chatbio.text.tallies import Tally, tallied, tally
+from chatbio.threads import from_threads
 
 # A position that counts as nothing, so that masking keeps the offsets of the original.
 HOLE = "\uffff"
-BLOCK = 1 << 18
-
-
-@dataclass(frozen=True, eq=False)
-class Symbols:
-    """A corpus as a sequence of characters or tokens."""
-
-    codes: Integers  # indices into `labels`
-    starts: Integers  # offsets into the corpus, ascending
-    lengths: Integers
-    labels: Sequence[str]
+BLOCK = 1 << 18  # characters or symbols worked on at a time
+TEXTS = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -63,18 +57,37 @@ class Corpus:
         language: str = "",
         annotations: Annotations | None = None,
     ) -> None:
-        texts = [*known, *questioned]
-        self.text = "\n".join(["", *texts, ""])
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        self.breaks: Integers = np.concatenate([[0], np.cumsum(lengths + 1)])  # text i lies after break i
+        self.texts = [*known, *questioned]
+        lengths = (np.fromiter(map(len, self.texts[part]), np.int64) for part in slices(len(self.texts), TEXTS))
+        self.breaks: Integers = np.cumsum(np.concatenate([[-1], *lengths]) + 1)  # text i lies after break i
         self.known = len(known)
         self.progress = progress
         self.language = language
         self.annotations = annotations
         self._symbols: dict[View, Symbols] = {}
-        self._ngrams: dict[tuple[View, int], Ngrams] = {}
-        self._pairs: dict[tuple[View, int], Integers] = {}
+        self._ngrams: dict[View, dict[int, Ngrams]] = {}
         self._locks: dict[View, threading.RLock] = {}
+
+    def __len__(self) -> int:
+        return int(self.breaks[-1]) + 1
+
+    def between(self, start: int, end: int) -> str:
+        """The characters from one offset up to another."""
+        first, last = (np.searchsorted(self.breaks, [start, end]) - 1).tolist()
+        lines = [""] * (first < 0) + self.texts[max(first, 0) : last + 1] + [""] * (last == len(self.texts))
+        lines[-1] = lines[-1][: end - self.breaks[last] - 1]
+        lines[0] = lines[0][start - self.breaks[first] - 1 :]
+        return "\n".join(lines)
+
+    @cached_property
+    def text(self) -> str:
+        """All in one string, which takes four bytes a character if there is one emoji."""
+        return self.between(0, len(self))
+
+    @cached_property
+    def cuts(self) -> Integers:
+        """Offsets that cut the corpus into blocks, each of which begins with the break before a text."""
+        return np.append(self.breaks[[part.start for part in blocks(np.diff(self.breaks), BLOCK)] or [0]], len(self))
 
     @property
     def known_end(self) -> int:
@@ -90,35 +103,39 @@ class Corpus:
                 self._symbols[view] = view.read(self)
             return self._symbols[view]
 
+    def blocks(self, view: View) -> Iterator[Symbols]:
+        """The symbols a block at a time, which bounds the working memory and lets the window have its turn."""
+        symbols = self.symbols(view)
+        for first, last in pairwise(symbols.before(self.cuts).tolist()):
+            self.progress.check()
+            yield symbols.take(slice(first, last))
+
     def ngrams(self, view: View, n: int) -> Ngrams:
+        """Quickest if a view's longest n-grams are asked for first."""
         with self._lock(view):
+            symbols = self.symbols(view)
+            single = Ngrams.single(symbols.codes, len(symbols.labels))
             if n == 1:
-                symbols = self.symbols(view)
-                return Ngrams(symbols.codes, np.arange(len(symbols.labels)))
-            if (view, n) not in self._ngrams:
-                # Of the shorter n-grams that no one has asked for, only the pairs are kept.
-                longest = next(m for m in range(n - 1, 0, -1) if m == 1 or (view, m) in self._ngrams)
-                ngrams = self.ngrams(view, longest)
-                for m in range(longest + 1, n + 1):
-                    ngrams = extend(ngrams, self.ngrams(view, 1), m, self.progress)
-                    self._pairs[view, m] = ngrams.pairs
-                self._ngrams[view, n] = ngrams
-            return self._ngrams[view, n]
+                return single
+            numbered = self._ngrams.setdefault(view, {1: single})
+            longest = numbered[max(numbered)]
+            if n > longest.n:
+                numbered = self._ngrams[view] = {n: lengthened(longest, single.size, n, self.progress)}
+            elif n not in numbered:
+                numbered[n] = shortened(longest, n)
+            return numbered[n]
+
+    def forget(self, *views: View) -> None:
+        """Free the memory of these views, or of all. One that is needed again is read again, with the same numbers."""
+        for view in views or list(self._symbols):
+            with self._lock(view):
+                self._symbols.pop(view, None)
+                self._ngrams.pop(view, None)
 
     def label(self, view: View, n: int, column: int) -> str:
         """The n-gram that a column of some counts stands for."""
-        labels = self.symbols(view).labels
-        if n == 1:
-            return labels[column]
-        prefix, last = divmod(int(self._pairs[view, n][column]), len(labels))
-        return self.label(view, n - 1, prefix) + view.separator + labels[last]
-
-    def greatest(self, view: View, n: int, values: Floats) -> Floats:
-        """For each column of some counts, the greatest of its symbols' values."""
-        if n == 1:
-            return values
-        prefixes, last = np.divmod(self._pairs[view, n], len(values))
-        return np.maximum(self.greatest(view, n - 1, values)[prefixes], values[last])
+        labels, ngrams = self.symbols(view).labels, self.ngrams(view, n)
+        return view.separator.join(labels[ngrams.symbol(np.array([column]), index)[0]] for index in range(n))
 
     def _lock(self, view: View) -> threading.RLock:
         return self._locks.setdefault(view, threading.RLock())
@@ -164,9 +181,14 @@ class Texts:
         """Characters in each text."""
         return np.bincount(self.rows, self.ends - self.starts, self.size).astype(np.int64)
 
+    @cached_property
+    def _bounds(self) -> Integers:
+        """The first stretch of each text, and at last the number of stretches."""
+        return np.searchsorted(self.rows, np.arange(self.size + 1))
+
     def take(self, rows: Integers | slice) -> "Texts":
-        bounds = np.searchsorted(self.rows, np.arange(self.size + 1))
-        firsts, sizes = bounds[:-1][rows], np.diff(bounds)[rows]
+        firsts = self._bounds[:-1][rows]
+        sizes = self._bounds[1:][rows] - firsts
         kept = spread(firsts, sizes)
         renumbered = np.repeat(np.arange(len(sizes)), sizes)
         return Texts(self.corpus, self.starts[kept], self.ends[kept], renumbered, len(sizes))
@@ -175,13 +197,12 @@ class Texts:
         """Each text as it is analysed, its stretches on lines of their own."""
         parts: list[list[str]] = [[] for _ in range(self.size)]
         for row, start, end in zip(self.rows.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True):
-            parts[row].append(self.corpus.text[start:end].replace(HOLE, "").strip("\n"))
+            parts[row].append(self.corpus.between(start, end).replace(HOLE, "").strip("\n"))
         return ["\n".join(part) for part in parts]
 
     def extents(self, view: View, n: int) -> tuple[Integers, Integers]:
         """For each stretch, the index of its first symbol and how many n-grams it holds."""
-        offsets = self.corpus.symbols(view).starts
-        first, last = (np.searchsorted(offsets, edge.astype(offsets.dtype)) for edge in (self.starts, self.ends))
+        first, last = map(self.corpus.symbols(view).before, (self.starts, self.ends))
         return first, np.maximum(last - first - (n - 1), 0)
 
     def positions(self, view: View, n: int) -> tuple[Integers, Integers]:
@@ -192,23 +213,12 @@ class Texts:
     def counts(self, view: View, n: int) -> sparse.csr_array:
         """How often each text has each n-gram: float32, with sorted columns that all texts of the corpus share."""
         ngrams = self.corpus.ngrams(view, n)
-        first, sizes = self.extents(view, n)
-        bits = ngrams.size.bit_length()
 
-        def count(part: slice) -> tuple[Floats, Integers, Integers]:
+        def count(part: slice) -> Tally:
             self.corpus.progress.check()
-            stretches = slice(*np.searchsorted(self.rows, [part.start, part.stop]))
-            edges = np.arange(part.stop - part.start + 1) << bits
-            edges = edges.astype(np.int32 if edges[-1] < 1 << 31 else np.int64)  # short keys sort twice as fast
-            keys = np.repeat(edges[self.rows[stretches] - part.start], sizes[stretches])
-            keys |= ngrams.ids[spread(first[stretches], sizes[stretches])]
-            keys.sort()
-            firsts = run_starts(keys)
-            counts = run_lengths(firsts, len(keys)).astype(np.float32)
-            keys = keys[firsts]
-            return counts, (keys & ((1 << bits) - 1)).astype(np.int32, copy=False), np.diff(keys.searchsorted(edges))
+            block = self.take(part)
+            first, sizes = block.extents(view, n)
+            row_sizes = np.bincount(block.rows, sizes, len(block)).astype(np.int64)
+            return tally(ngrams.at(spread(first, sizes)), row_sizes, ngrams.size)
 
-        parts = blocks(np.bincount(self.rows, sizes, self.size).astype(np.int64), BLOCK) or [slice(0, 0)]
-        counts, columns, row_sizes = (np.concatenate(part) for part in zip(*in_threads(count, parts), strict=True))
-        pointers = np.concatenate([[0], np.cumsum(row_sizes)]).astype(np.int32)
-        return sparse.csr_array((counts, columns, pointers), shape=(self.size, ngrams.size))
+        return tallied(from_threads(count, blocks(self.lengths, BLOCK) or [slice(0, 0)]), ngrams.size)

@@ -1,19 +1,19 @@
 """Ways to read a text: as characters, as words, and with less and less left of the words."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable
+from itertools import count, pairwise
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from chatbio.results import Integers
-from chatbio.text.arrays import blocks
-from chatbio.text.corpus import HOLE, Corpus, Symbols, View
+from chatbio.text.arrays import end_to_end, narrowed, slices
+from chatbio.text.corpus import BLOCK, HOLE, Corpus, View
+from chatbio.text.symbols import Characters, Symbols
 from chatbio.text.word_lists import fold
 
-BLOCK = 1 << 17
 COMMON_WORDS = 300
 
 SPACE, LETTER, SINGLE, MARK = range(4)
@@ -32,44 +32,41 @@ def code_points(text: str) -> Integers:
 
 
 def _characters(corpus: Corpus) -> Symbols:
-    parts = [(start, corpus.text[start : start + BLOCK]) for start in range(0, len(corpus.text), BLOCK)]
+    parts = list(pairwise(corpus.cuts.tolist()))
     used = np.zeros(0x110000, bool)
-    for _, text in parts:
-        used[code_points(text)] = True
+    for part in parts:
+        used[code_points(corpus.between(*part))] = True
     used[ord(HOLE)] = False
     alphabet = np.flatnonzero(used)
     code_of = np.zeros(len(used), np.min_scalar_type(len(alphabet)))
     code_of[alphabet] = np.arange(len(alphabet))
-    codes, starts = [], []
-    for start, text in parts:
-        points = code_points(text)
-        kept = np.flatnonzero(points != ord(HOLE))
-        codes.append(code_of[points[kept]])
-        starts.append((kept + start).astype(np.int32))
-    offsets = np.concatenate(starts)
-    return Symbols(
-        np.concatenate(codes), offsets, np.broadcast_to(np.int32(1), len(offsets)), list(map(chr, alphabet.tolist()))
-    )
+
+    def read(part: tuple[int, int]) -> tuple[Integers, Integers, Integers]:
+        corpus.progress.check()
+        points = code_points(corpus.between(*part))
+        kept = points != ord(HOLE)
+        starts, ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2).T
+        return code_of.take(points.compress(kept)), starts + part[0], ends - starts
+
+    codes, starts, lengths = end_to_end(map(read, parts))
+    return Characters(codes, starts, lengths, list(map(chr, alphabet.tolist())))
 
 
 def _words(corpus: Corpus) -> Symbols:
     """Runs of letters and digits; any other character, a line break included, is a token by itself."""
-    characters = corpus.symbols(CHARACTERS)
-    kind_of = np.array([_KINDS.match(label).lastindex - 1 for label in characters.labels], np.uint8)
-    point_of = code_points("".join(characters.labels))
-    edges = np.searchsorted(characters.starts, np.append(corpus.breaks, len(corpus.text)).astype(np.int32))
+    labels = corpus.symbols(CHARACTERS).labels
+    kind_of = np.array([_KINDS.match(label).lastindex - 1 for label in labels], np.uint8)
+    point_of = code_points("".join(labels))
     code_of: dict[str, int] = defaultdict(count().__next__)
-    codes, starts, lengths = [], [], []
-    for part in blocks(np.diff(edges), BLOCK):
-        corpus.progress.check()
-        stretch = slice(edges[part.start], edges[part.stop])
-        points = point_of[characters.codes[stretch]]
-        first, last = _token_edges(kind_of[characters.codes[stretch]], points)
-        codes.append(np.fromiter(map(code_of.__getitem__, _cut(points, first, last)), np.int32, len(first)))
-        offsets = characters.starts[stretch]
-        starts.append(offsets[first])
-        lengths.append(offsets[last] - offsets[first] + 1)
-    return Symbols(np.concatenate(codes), np.concatenate(starts), np.concatenate(lengths), list(code_of))
+
+    def tokens(characters: Symbols) -> Symbols:
+        points, offsets = point_of.take(characters.codes), characters.starts
+        first, last = _token_edges(kind_of.take(characters.codes), points)
+        codes = np.fromiter(map(code_of.__getitem__, _cut(points, first, last)), np.int32, len(first))
+        return Symbols(codes, offsets[first], offsets[last] - offsets[first] + 1, ())
+
+    words = Symbols.joined(map(tokens, corpus.blocks(CHARACTERS)), ())
+    return words.coded(words.codes, list(code_of))
 
 
 def _token_edges(kinds: Integers, points: Integers) -> tuple[Integers, Integers]:
@@ -97,18 +94,25 @@ def _cut(points: Integers, first: Integers, last: Integers) -> list[str]:
     return spaced.tobytes().decode("utf-32-le", "surrogatepass").split(" ")
 
 
-def relabelled(symbols: Symbols, labels: Sequence[str]) -> Symbols:
-    """The same tokens with a new label for each old one. Tokens that now share a label are one symbol."""
+def _merging(labels: Iterable[str]) -> tuple[Integers, list[str]]:
+    """A code for each label, the same for equal ones, and the distinct labels."""
     code_of: dict[str, int] = defaultdict(count().__next__)
-    codes = np.fromiter(map(code_of.__getitem__, labels), np.int32, len(labels))
-    codes = codes.astype(np.min_scalar_type(len(code_of))) if len(code_of) < 1 << 16 else codes
-    return Symbols(codes[symbols.codes], symbols.starts, symbols.lengths, list(code_of))
+    # A loop in Python, as one in C would hold up the window for as long as a large vocabulary takes.
+    return narrowed(np.array([code_of[label] for label in labels], np.int32)), list(code_of)
+
+
+def relabelled(symbols: Symbols, labels: Iterable[str]) -> Symbols:
+    """The same tokens with a new label for each old one. Tokens that now share a label are one symbol."""
+    codes, distinct = _merging(labels)
+    return symbols.coded(codes[symbols.codes], distinct)
 
 
 def commonest(corpus: Corpus, view: View, size: int) -> Integers:
     """The codes of the symbols that are most frequent in the known texts, in descending order."""
     symbols = corpus.symbols(view)
-    counts = np.bincount(symbols.codes[: np.searchsorted(symbols.starts, np.int32(corpus.known_end))])
+    known, counts = symbols.codes[: symbols.before(np.array(corpus.known_end))], np.zeros(len(symbols.labels), np.int64)
+    for part in slices(len(known), BLOCK):
+        np.add.at(counts, known[part], 1)
     return np.argsort(-counts, kind="stable")[: min(size, np.count_nonzero(counts))]
 
 
@@ -138,19 +142,27 @@ def masked_beyond(size: int) -> Callable[[Corpus], Symbols]:
 
 def _wording(corpus: Corpus) -> Symbols:
     """The words in small letters, and the line breaks; nothing that punctuation or a shift key decides."""
-    words = corpus.symbols(WORDS)
-    folded = relabelled(words, list(map(fold, words.labels)))
-    kept = np.flatnonzero(np.array([label[0].isalnum() or label == "\n" for label in folded.labels])[folded.codes])
-    return Symbols(folded.codes[kept], folded.starts[kept], folded.lengths[kept], folded.labels)
+    codes, labels = _merging(map(fold, corpus.symbols(WORDS).labels))
+    wanted = np.array([label[0].isalnum() or label == "\n" for label in labels])
+
+    def wording(words: Symbols) -> Symbols:
+        folded = words.coded(codes.take(words.codes), labels)
+        return folded.take(np.flatnonzero(wanted.take(folded.codes)))
+
+    return Symbols.joined(map(wording, corpus.blocks(WORDS)), labels)
 
 
 def _outline(corpus: Corpus) -> Symbols:
     """Each run of small letters, capitals or digits as one symbol. Spaces and punctuation stay as they were typed."""
-    characters = corpus.symbols(CHARACTERS)
-    outline = relabelled(characters, [_outline_of(label) for label in characters.labels])
-    runs = np.array([label in "aA0" for label in outline.labels])
-    continues = np.append(False, (outline.codes[1:] == outline.codes[:-1]) & runs[outline.codes[1:]])
-    return _merged(outline, continues)
+    code_of, labels = _merging(map(_outline_of, corpus.symbols(CHARACTERS).labels))
+    runs = np.array([label in "aA0" for label in labels])
+
+    def outline(characters: Symbols) -> Symbols:
+        codes = code_of.take(characters.codes)
+        continues = np.append(False, (codes[1:] == codes[:-1]) & runs.take(codes[1:]))
+        return _merged(characters.coded(codes, labels), continues)
+
+    return Symbols.joined(map(outline, corpus.blocks(CHARACTERS)), labels)
 
 
 def _outline_of(character: str) -> str:
@@ -161,13 +173,18 @@ def _outline_of(character: str) -> str:
 
 def _punctuation(corpus: Corpus) -> Symbols:
     """The outline, with each run of plain words as one symbol."""
-    outline = corpus.symbols(OUTLINE)
-    word, space = (np.array([each == label for each in outline.labels])[outline.codes] for label in "a ")
-    between = space[1:-1] & word[:-2] & word[2:]
-    continues = np.zeros(len(word), bool)
-    continues[1:-1] = between
-    continues[2:] |= between
-    return relabelled(_merged(outline, continues), ["⟨words⟩" if label == "a" else label for label in outline.labels])
+    labels = np.array(corpus.symbols(OUTLINE).labels)
+
+    def punctuation(outline: Symbols) -> Symbols:
+        word, space = ((labels == label).take(outline.codes) for label in "a ")
+        between = space[1:-1] & word[:-2] & word[2:]
+        continues = np.zeros(len(word), bool)
+        continues[1:-1] = between
+        continues[2:] |= between
+        return _merged(outline, continues)
+
+    renamed = ["⟨words⟩" if label == "a" else label for label in corpus.symbols(OUTLINE).labels]
+    return Symbols.joined(map(punctuation, corpus.blocks(OUTLINE)), renamed)
 
 
 def _merged(symbols: Symbols, continues: NDArray[np.bool_]) -> Symbols:

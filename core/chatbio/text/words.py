@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers
-from chatbio.text.arrays import blocks
+from chatbio.text.arrays import blocks, end_to_end
 
 Keys = NDArray[np.uint64]
 
@@ -53,11 +53,10 @@ def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
     offsets = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
     table = np.zeros(0x110000, np.uint64)
     table[:128] = [_key(code) for code in range(128)]
-    parts = [
+    keys, starts, ends, counts, opens_line = end_to_end(
         _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start], table)
         for part, _ in progress.each(blocks(np.diff(offsets), BLOCK) or [slice(0, 0)])
-    ]
-    keys, starts, ends, counts, opens_line = (np.concatenate(column) for column in zip(*parts, strict=True))
+    )
     return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
 
 

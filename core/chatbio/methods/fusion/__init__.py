@@ -53,8 +53,11 @@ class Fusion(Method):
         return filled(self, generative_share=round(float(np.interp(instances, [7, 25], [0.8, 0.5])), 2))
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        self.generative_ = Generative.of(gallery, progress.part(0, 0.5))
-        self.discriminative_ = Discriminative.of(gallery, progress.part(0.5, 1))
+        for kind in sorted(KINDS, key=lambda kind: -kind.n):
+            gallery.corpus.ngrams(*kind)
+        # The regression goes first, since it leaves less in memory than it needs on the way.
+        self.discriminative_ = Discriminative.of(gallery, progress.part(0, 0.6))
+        self.generative_ = Generative.of(gallery, progress.part(0.6, 1))
         return self
 
     def score(self, texts: Texts, progress: Progress = SILENT) -> Floats:

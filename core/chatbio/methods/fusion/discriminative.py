@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from chatbio.features.matrices import TINY, gram, unit_rows, with_values
+from chatbio.features.matrices import TINY, gram, product, unit_rows, with_values
 from chatbio.methods.fusion.linear import Counts, Kind, Table, against_the_mean, standardised
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
@@ -66,11 +66,11 @@ class _Vectors:
         length = float(np.linalg.norm(mean))
         return cls(columns, idf, rows, mean / (length + TINY), 1 / (len(DICTIONARY) * max(1 - length**2, 0.05)))
 
-    def table(self, dual: Floats) -> Table:
+    def table(self, dual: Floats, progress: Progress) -> Table:
         # Removing the shared direction does the work of an intercept, and keeps the score a plain sum.
-        weights = self.rows.T @ dual
+        weights = product(self.rows.T.tocsr(), self.gain * dual, progress)
         weights -= np.outer(self.shared, self.shared @ weights)
-        return Table.of(self.columns, self.gain * weights, len(self.idf))
+        return Table.of(self.columns, len(self.idf), weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,7 @@ class Discriminative:
         # SciPy's Cholesky solver would be quicker, but it holds the GIL and stalls the window.
         dual = np.linalg.solve(kernel, (targets - targets.mean(axis=0)) / targets.sum(axis=0) ** SIZE_POWER)
         progress.report(0.9)
-        tables = in_threads(lambda part: part.table(dual), parts)
+        tables = in_threads(lambda part: part.table(dual, progress), parts)
         return cls(
             dict(zip(DICTIONARY, (part.idf for part in parts), strict=True)), dict(zip(DICTIONARY, tables, strict=True))
         )

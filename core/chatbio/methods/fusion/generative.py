@@ -1,17 +1,19 @@
 """Scores by how much more readily each writer uses an n-gram than writers in general."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
-from chatbio.features.matrices import TINY, by_row, presence, with_values
+from chatbio.features.matrices import TINY, by_row, presence
 from chatbio.methods.fusion.linear import Counts, Kind, Table, against_the_mean, standardised
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
 from chatbio.results import Floats, Integers
-from chatbio.text.arrays import run_lengths, run_starts
-from chatbio.text.corpus import Texts
+from chatbio.text.arrays import blocks, run_starts
+from chatbio.text.corpus import BLOCK, Corpus, Texts
+from chatbio.text.tallies import Tally, tallied, tally
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
 from chatbio.threads import in_threads
 
@@ -50,25 +52,29 @@ class Habits:
 
     @classmethod
     def of(cls, kind: Kind, occasions: Texts, authors: Integers) -> "Habits":
-        counts = occasions.counts(*kind)
-        columns, uses = _uses(counts, authors)
-        totals, sizes = uses @ _ones(uses.shape[1]), _ones(len(columns)) @ uses
-        usual = (totals + 0.5) / len(sizes)
+        occurrences, weights = _uses(kind, occasions, authors)
+        ngrams, writers = weights.shape
+        totals, sizes = weights @ _ones(writers), _ones(ngrams) @ weights
+        usual = (totals + 0.5) / writers
         # What comes in bursts is on fewer occasions than its count would give at random.
-        at_random = -len(occasions) * np.expm1(-(_ones(len(occasions)) @ counts)[columns] / len(occasions))
+        at_random = -len(occasions) * np.expm1(-occurrences / len(occasions))
         trust = np.minimum((totals + 1) / (at_random + 1), 1) ** BURSTS * (usual / (usual + RARE)) ** 0.3
-        trust *= _emphasis(kind, occasions)[columns]
-
+        trust *= _emphasis(kind, occasions.corpus)
         exposure = (1 + 2 * sizes / max(sizes.mean(), 1)) * (2 / 3)
-        weights = uses.data / exposure[uses.indices]
-        weights /= by_row(uses, SMOOTHING * usual**0.9)
-        np.log1p(weights, out=weights)
-        weights *= by_row(uses, trust)
 
-        on_own = _ones(len(columns)) @ with_values(uses, weights * uses.data)
-        baseline = (totals @ with_values(uses, weights) - on_own) / np.maximum(sizes.sum() - sizes, 1)
-        table = Table.of(columns, with_values(uses, weights), counts.shape[1])
-        typical = np.sum(totals * table.variances[table.rows[columns]]) / max(totals.sum(), 1)
+        # The uses become the weights in place, as they are the largest thing that a large gallery makes.
+        on_others = np.zeros(writers)
+        for part in blocks(np.diff(weights.indptr), BLOCK):
+            occasions.corpus.progress.check()
+            uses = weights[part]
+            found = np.log1p(uses.data / exposure.take(uses.indices) / by_row(uses, SMOOTHING * usual[part] ** 0.9))
+            found *= by_row(uses, trust[part])
+            on_others += np.bincount(uses.indices, found * (by_row(uses, totals[part]) - uses.data), writers)
+            weights.data[weights.indptr[part.start] : weights.indptr[part.stop]] = found
+        baseline = (on_others / np.maximum(sizes.sum() - sizes, 1)).astype(np.float32)
+        table = Table.of_sparse(weights)
+        used = np.flatnonzero(totals)
+        typical = totals[used] @ table.variances[table.rows[used]].astype(np.float64) / max(totals[used].sum(), 1)
         return cls(table, baseline, NOISE_FLOOR * float(typical) + TINY)
 
     def sums(self, counts: sparse.csr_array) -> tuple[Floats, Floats]:
@@ -86,34 +92,37 @@ def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
     return gallery.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
 
 
-def _uses(counts: sparse.csr_array, authors: Integers) -> tuple[Integers, sparse.csr_array]:
-    """The n-grams that occur, and for each a row of how many occasions each writer used it on."""
-    writers = int(authors[-1]) + 1
-    bits = writers.bit_length()
-    keys = np.left_shift(counts.indices, bits, dtype=np.int32 if counts.shape[1] << bits < 1 << 31 else np.int64)
-    keys |= np.repeat(authors.astype(keys.dtype), np.diff(counts.indptr))
-    keys.sort()
-    firsts = run_starts(keys)
-    uses, keys = run_lengths(firsts, len(keys)).astype(np.float32), keys[firsts]
-    users = (keys & ((1 << bits) - 1)).astype(np.int32, copy=False)
-    keys >>= bits
-    rows = run_starts(keys)
-    pointers = np.append(rows, len(keys)).astype(np.int32)
-    return keys[rows], sparse.csr_array((uses, users, pointers), shape=(len(rows), writers))
+def _uses(kind: Kind, occasions: Texts, authors: Integers) -> tuple[Floats, sparse.csr_array]:
+    """How often each n-gram occurs, and for each a row of how many occasions each writer used it on."""
+    ngrams = occasions.corpus.ngrams(*kind).size
+    occurrences, parts = np.zeros(ngrams, np.int32), blocks(occasions.lengths, BLOCK)
+
+    def by_writer(part: slice) -> Tally:
+        counts = occasions.take(part).counts(*kind)
+        np.add.at(occurrences, counts.indices, counts.data.astype(np.int32))
+        return tally(counts.indices, np.diff(counts.indptr[run_starts(authors[part])], append=counts.nnz), ngrams)
+
+    uses = tallied(map(by_writer, parts), ngrams).T.tocsr()
+    # A writer whose occasions lie in several blocks has a column for each, until they are added up.
+    owners = np.concatenate([np.unique(authors[part]) for part in parts], dtype=np.int32)
+    uses = sparse.csr_array((uses.data, owners[uses.indices], uses.indptr), shape=(ngrams, authors[-1] + 1))
+    uses.sum_duplicates()
+    return occurrences.astype(np.float32), uses
 
 
 def _ones(size: int) -> Floats:
     return np.ones(size, np.float32)
 
 
-def _emphasis(kind: Kind, texts: Texts) -> Floats:
-    labels = texts.corpus.symbols(kind.view).labels
+def _emphasis(kind: Kind, corpus: Corpus) -> Floats:
+    """For each n-gram, that of its weightiest symbol."""
+    labels, ngrams = corpus.symbols(kind.view).labels, corpus.ngrams(*kind)
     if kind.n == 1:
         return _ones(len(labels))
     plain = np.array([label[0].isalnum() or label[0] in " ⟨" for label in labels])
     emphasis = np.where(plain, 1, PUNCTUATED).astype(np.float32)
     emphasis[labels.index("\n")] = LINE_EDGE
-    return texts.corpus.greatest(*kind, emphasis)
+    return reduce(np.maximum, (emphasis[ngrams.symbol(np.arange(ngrams.size), index)] for index in range(kind.n)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from chatbio.features.matrices import TINY, dense
+from chatbio.features.matrices import TINY, dense, shared_sums, with_values
 from chatbio.results import Floats, Integers
 from chatbio.text.corpus import View
 
@@ -35,20 +35,24 @@ class Table:
     variances: Floats  # of each row, among the writers
 
     @classmethod
-    def of(cls, columns: Integers, weights: sparse.csr_array | Floats, ngrams: int) -> "Table":
-        writers = weights.shape[1]
-        if isinstance(weights, np.ndarray):
-            common, rare = weights, sparse.csr_array((0, writers), dtype=np.float32)
-        else:
-            is_common = np.diff(weights.indptr) > DENSE_FROM * writers + 1
-            common, rare = dense(weights[is_common]), weights[~is_common]
-            columns = np.concatenate([columns[is_common], columns[~is_common]])
+    def of(cls, columns: Integers, ngrams: int, common: Floats, rare: sparse.csr_array | None = None) -> "Table":
+        """`columns` are the n-grams that have rows, in the order of those."""
+        writers = common.shape[1]
+        rare = sparse.csr_array((0, writers), dtype=np.float32) if rare is None else rare
         rows = np.full(ngrams, -1, np.int32)
         rows[columns] = np.arange(len(columns))
         ones = np.full(writers, 1 / writers, np.float32)
-        squares = np.append(np.einsum("gw,gw->g", common, common) / writers, rare.power(2) @ ones)
-        means = np.append(common @ ones, rare @ ones)
+        squares = np.append(np.einsum("gw,gw->g", common, common) / writers, with_values(rare, rare.data**2) @ ones)
+        means = np.append(np.einsum("gw->g", common) / writers, rare @ ones)
         return cls(rows, common, rare, np.maximum(squares - means**2, 0))
+
+    @classmethod
+    def of_sparse(cls, weights: sparse.csr_array) -> "Table":
+        """From a row for each of the corpus's n-grams."""
+        users = np.diff(weights.indptr)
+        is_common = users > DENSE_FROM * weights.shape[1] + 1
+        common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (users > 0))
+        return cls.of(np.concatenate([common, rare]), len(users), dense(weights[common]), weights[rare])
 
     def sums(self, values: sparse.csr_array) -> tuple[Floats, Floats]:
         """Each text's sum for each writer, and the variance that it would have if its n-grams pulled at random."""
@@ -57,7 +61,8 @@ class Table:
         common = _entries(values, (rows >= 0) & (rows < split), rows, split)
         rare = _entries(values, rows >= split, rows - split, self.rare.shape[0])
         variance = common.power(2) @ self.variances[:split] + rare.power(2) @ self.variances[split:]
-        return common @ self.common + dense(rare @ self.rare), variance
+        # By columns, each row of the table is fetched from memory once, and not once for each text.
+        return common.tocsc() @ self.common + shared_sums(rare, self.rare, np.multiply), variance
 
     def terms(self, values: sparse.csr_array, mixture: Floats) -> Floats:
         """For each n-gram of one text, its term in the writers' sums, mixed in these proportions."""

@@ -10,7 +10,8 @@ from chatbio.features.annotation import LOWER_CASE
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Chart, Floats, Integers, Series, Study, Table
-from chatbio.text.corpus import Corpus, Symbols, Texts, View
+from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import relabelled
 
 SEGMENT = 1500  # characters, or about 250 words; less where a writer has under ten of them
@@ -86,7 +87,7 @@ def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) ->
 def _whole_words(corpus: Corpus) -> Symbols:
     """Lower-case words with their apostrophes, as in don't, and without punctuation and numbers."""
     tokens = corpus.symbols(LOWER_CASE)
-    labels, codes, lengths = list(tokens.labels), tokens.codes.astype(np.int32), tokens.lengths.copy()
+    labels, codes, lengths = list(tokens.labels), tokens.codes.astype(np.int32), tokens.lengths.astype(np.int32)
     kept = np.array([label[0].isalpha() for label in labels])[codes]
     apostrophe = np.array([label in "'’" for label in labels])[codes]
     touching = tokens.starts[1:] == (tokens.starts + lengths)[:-1]

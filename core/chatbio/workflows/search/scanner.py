@@ -6,7 +6,8 @@ import numpy as np
 import regex
 
 from chatbio.results import Integers
-from chatbio.text.corpus import Symbols, View
+from chatbio.text.corpus import View
+from chatbio.text.symbols import Symbols
 
 
 class Scanner:
