@@ -1,6 +1,7 @@
 """A file on its way into the case, with the counts that its preview shows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from chatbio.importers.records import Reason, Record, Sender
@@ -24,6 +25,13 @@ class Offered:
         if self.preview.error:
             return "needs columns" if self.preview.table else "not readable"
         return "needs date order" if self.preview.needs_date_order else "ready"
+
+
+def free(files: Iterable[Offered]) -> None:
+    """Empty files that are finished with, on a worker: freeing all their records in one go would stall the window."""
+    for records in (file.records for file in files):
+        while records:
+            del records[-10_000:]
 
 
 def offered(preview: Preview) -> Offered:

@@ -12,7 +12,7 @@ from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.text.plural import counted
 from chatbio.workflows.intake import Preview, correct
-from chatbio_gui.models.previews import Offered, offered
+from chatbio_gui.models.previews import Offered, free, offered
 from chatbio_gui.session import Session
 from chatbio_gui.tasks import Task
 from chatbio_gui.theme import AMBER, TEAL, icon
@@ -84,7 +84,7 @@ class PreviewPanel(QWidget):
         self._show([each for each in self.files if id(each.preview) not in gone])
 
     def _show(self, files: list[Offered], current: Offered | None = None) -> None:
-        self.files = files
+        gone, self.files = set(self.files) - set(files), files
         self.table.set_rows(files)
         self._list.setVisible(len(files) > 1)
         waiting = [each for each in files if each.preview.needs_date_order]
@@ -99,6 +99,8 @@ class PreviewPanel(QWidget):
         self.summary.setText(f"Choose the date order of {counted(len(waiting), 'file')} first." if waiting else said)
         self._enable()
         self.changed.emit()
+        if gone:
+            self._session.read(object(), lambda _: free(gone), lambda _: None)
 
     def _show_as_read(self, task: Task) -> None:
         """A correction that was cancelled or failed must not stay on show."""
