@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+
 from chatbio.importers import FORMATS
 from chatbio.model import Role
 from chatbio.progress import Progress
@@ -142,7 +144,8 @@ class ExhibitsPage(Page):
         said = " ".join([f"Added {counted(len(result.exhibits), 'exhibit')}.", *result.notes[:6]])
         self.session.notify(said)
         if result.exhibits and not self.preview.files and self.isVisible():
-            self.session.go("Texts")
+            # In a turn of its own, as that page may not be built yet.
+            QTimer.singleShot(0, self, lambda: self.session.go("Texts"))
 
     def _show(self, exhibits: list[ExhibitInfo]) -> None:
         self.table.update_rows(exhibits, lambda each: each.number)

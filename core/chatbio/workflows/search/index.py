@@ -104,8 +104,8 @@ class Index:
 
     def _inside_word(self, offsets: Integers) -> NDArray[np.bool_]:
         words = self._scanners[WORDS.name].symbols
-        tokens = np.searchsorted(words.starts, offsets.astype(words.starts.dtype)) - 1
-        inside: NDArray[np.bool_] = offsets < words.starts[tokens] + words.lengths[tokens]
+        tokens = words.take(words.before(offsets) - 1)
+        inside: NDArray[np.bool_] = offsets < tokens.starts + tokens.lengths
         return inside
 
 

@@ -37,12 +37,13 @@ class Scanner:
         """The runs that have one of the wanted codes at each place."""
         if not wanted or not all(wanted):
             return np.zeros((2, 0), np.int64)
-        codes, starts, lengths = self.symbols.codes, self.symbols.starts, self.symbols.lengths
+        codes = self.symbols.codes
         firsts = _among(codes[: max(len(codes) - len(wanted) + 1, 0)], wanted[0])
         for step in range(1, len(wanted)):
             firsts = firsts[_among(codes[firsts + step], wanted[step])]
-        lasts = firsts + len(wanted) - 1
-        return np.array([starts[firsts], starts[lasts] + lengths[lasts]], np.int64)
+        first = self.symbols.take(firsts)
+        last = self.symbols.take(firsts + len(wanted) - 1) if len(wanted) > 1 else first
+        return np.array([first.starts, last.starts + last.lengths], np.int64)
 
 
 def _among(values: Integers, codes: Sequence[int]) -> Integers:
