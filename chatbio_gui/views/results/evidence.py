@@ -81,7 +81,7 @@ class EvidencePane(QWidget):
                 return wording.ABSENT if (found := value(span)) is None else wording.per_thousand(found)
 
             tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"
-            return Column(shortened(writer, 9), value, tip, shown, numeric=True)
+            return Column(_heading(writer, self._writers), value, tip, shown, numeric=True)
 
         return [
             Column(
@@ -132,6 +132,12 @@ class EvidencePane(QWidget):
         self._part.setText(f"Part {self.text.part + 1} of {self.text.parts}")
         self._back.setEnabled(self.text.part > 0)
         self._on.setEnabled(self.text.part + 1 < self.text.parts)
+
+
+def _heading(writer: str, writers: Sequence[str]) -> str:
+    """The first word of a name, where that tells the writers apart."""
+    apart = len({name.partition(" ")[0] for name in writers}) == len(writers)
+    return shortened(writer.partition(" ")[0] if apart else writer, 11)
 
 
 def _strong(evidence: Sequence[Evidence]) -> float:
