@@ -58,7 +58,7 @@ class Gallery(NamedTuple):
         return f"{self.writers} × {self.messages:,}" + f", {self.texts} texts" * bool(self.texts)
 
 
-ANALYSED = {"small": Gallery(5, 100, 2), "large": Gallery(40, 300, 10)}
+ANALYSED = {"small": Gallery(5, 100, 2), "large": Gallery(30, 300, 10)}
 STUDIED = {"small": Gallery(3, 60, 0), "large": Gallery(10, 200, 0)}
 REPORTED = {"small": Gallery(5, 100, 2), "large": Gallery(100, 100, 100)}
 
