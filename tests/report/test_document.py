@@ -6,8 +6,9 @@ from dataclasses import replace
 import pypdfium2
 import pytest
 
-from chatbio.model import Question, VerbalScale
+from chatbio.model import Message, Question, QuestionedText, VerbalScale
 from chatbio.report import wording
+from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.options import ReportOptions
 from chatbio.results import Chart, Outcome, Reason, Series, Study, Table
 from chatbio.store import Case, Marker
@@ -109,10 +110,11 @@ def test_the_topic_and_keyboard_checks_are_stated_either_way(case):
     assert "Writer 0 still ranks first without keyboard and autocorrect features." in text_of(pdf)
 
 
-def with_findings(case, findings):
+def with_findings(case, findings, length=None):
     """The PDF of the case's run with other findings, each for a copy of the first questioned text."""
     run = case.runs.get(1)
-    texts = tuple(replace(run.questioned[0], name=finding.text) for finding in findings)
+    messages = run.questioned[0].messages if length is None else (Message("x" * length),)
+    texts = tuple(QuestionedText(finding.text, messages) for finding in findings)
     altered = replace(run, questioned=texts, results=(replace(run.results[0], findings=tuple(findings)),))
     return preview(case, case.runs.add(altered, case.snapshot(), {}))
 
@@ -139,6 +141,17 @@ def test_among_many_texts_the_summary_says_who_and_a_caution_is_listed_once(case
     body, appendices = text_of(pdf).rsplit("Appendix A. Questioned texts", 1)
     assert body.count("With topic words masked") == 1
     assert appendices.count("ranks first instead of Writer 0") == 9
+
+
+def test_beyond_the_texts_that_are_set_out_each_keeps_its_outcome(case):
+    first = case.runs.get(1).results[0].findings[0]
+    bare = [replace(first, text=f"Q{n}", evidence=()) for n in range(1, MOST_TEXTS + 1)]
+    pdf = with_findings(case, [*bare, replace(first, text="Last")], length=1)
+    text, last = text_of(pdf), attached(pdf)["results"][-1]
+    assert "Last Supports Writer 0" in text
+    assert "candidates for Last" not in text
+    assert f"with examples for the first {MOST_TEXTS} texts" in text
+    assert (last["id"], len(last["ranking"]), last["evidence"]) == ("Last", 5, [])
 
 
 def test_the_opinion_can_go_but_limitations_and_runs_stay(case):

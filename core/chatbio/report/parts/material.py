@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from chatbio.report.blocks import Column, Mark, Text, marked
 from chatbio.report.draft import Draft, day, moment, number
+from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.parts import titles
 from chatbio.report.wording import ABSENT
 from chatbio.results import Level, Profile
@@ -85,7 +86,10 @@ def material(draft: Draft) -> None:
     )
     # The smaller group first, so that it is seen even where the table is cut short.
     order = {"questioned": len(run.questioned), "candidate": len(run.candidates) + 0.5, "reference": math.inf}
-    profiles = sorted(run.profiles, key=lambda profile: order[_role(profile)])
+    texts = [profile for profile in run.profiles if not profile.role]
+    writers = [profile for profile in run.profiles if profile.role]
+    profiles = sorted(writers + texts[:MOST_TEXTS], key=lambda profile: order[_role(profile)])
+    extent = f" Of the {len(texts):,} questioned texts, the first {MOST_TEXTS} are listed." * (len(texts) > MOST_TEXTS)
     draft.table(
         "Comparability of the material",
         (
@@ -100,7 +104,7 @@ def material(draft: Draft) -> None:
             )
             for profile in profiles
         ),
-        "Messages and words are counted after cleaning.",
+        f"Messages and words are counted after cleaning.{extent}",
     )
     _cleaning(draft, [profile for profile in profiles if profile.role])
     if passed := [(check.subject, check.finding) for check in run.checks if check.level is Level.FINE]:
