@@ -182,9 +182,12 @@ def question(asked, size):
     return analysing(Request(asked), folder, ["case", "run", "case.chatbio", "--question", asked.value], size)
 
 
-def on_studies_page(name, window):
+def on_studies_page(name, window, pair=()):
     page = window.open_page("Studies")
     page.design.setCurrentIndex(page.design.findData(name))
+    settle(window)
+    for box, writer in zip(page.pair, pair, strict=False):
+        box.setCurrentText(writer)
     return page.start.click
 
 
@@ -196,7 +199,7 @@ def study(name, size):
 
 def zeta(size):
     pair, gallery = ("Writer 0", "Writer 1"), ANALYSED[size]
-    command, window = ["zeta", *pair, "--case", "case.chatbio"], partial(on_studies_page, "zeta")
+    command, window = ["zeta", *pair, "--case", "case.chatbio"], partial(on_studies_page, "zeta", pair=pair)
     return Job(str(gallery), copy_of(filled(gallery)), lambda c: explore.zeta(c.material(), *pair), command, window)
 
 
@@ -266,7 +269,8 @@ def time_window(job, path):
     act = job.window(window)
     settle(window)
     taken = seconds(lambda: (act(), settle(window)))
-    assert not window.banner.text(), window.banner.text()
+    if window.banner.text():
+        sys.exit(window.banner.text())
     window.use(None)
     return taken
 
@@ -286,7 +290,8 @@ def time_help():
     commands = (*CHATBIO, "--help"), (sys.executable, "-c", "import sklearn.svm")
     ours, theirs = (statistics.median(time_program(*command) for _ in range(5)) for command in commands)
     print(f"\n`chatbio --help` takes {ours:.2f} s, {ours / theirs:.0%} of the {theirs:.2f} s of `import sklearn.svm`.")
-    assert ours <= theirs / 3, "The limit is a third."
+    if ours > theirs / 3:
+        sys.exit("The limit is a third.")
 
 
 def main(only, sizes, ways):
