@@ -34,7 +34,7 @@ from chatbio_gui.widgets.figure import FigureView
 from gui.driving import choose, drop, press, saving_to, settle
 
 QUESTIONED = 10
-PARTS = ("start", "demo", "import", "search", "cancel", "analyse", "concordance", "pages", "export", "study")
+PARTS = ("start", "demo", "import", "search", "analyse", "cancel", "concordance", "pages", "export", "study")
 START = """
 from PySide6.QtWidgets import QApplication
 from chatbio_gui.app import start
@@ -232,11 +232,11 @@ def main(corpus, parts, folder):
         rest(window)
     if "search" in parts:
         search(window, folder)
+    if "analyse" in parts:
+        analyse(window)
     if "cancel" in parts:
         for after in (1, 5, 12):
             cancel(window, "analysis", window.open_page("Analyse").start.click, after)
-    if "analyse" in parts:
-        analyse(window)
     if "concordance" in parts:
         concordance(window, folder)
     if "pages" in parts:
