@@ -110,13 +110,13 @@ def test_the_topic_and_keyboard_checks_are_stated_either_way(case):
     assert "Writer 0 still ranks first without keyboard and autocorrect features." in text_of(pdf)
 
 
-def with_findings(case, findings, length=None):
+def with_findings(case, findings, length=None, paper="a4"):
     """The PDF of the case's run with other findings, each for a copy of the first questioned text."""
     run = case.runs.get(1)
     messages = run.questioned[0].messages if length is None else (Message("x" * length),)
     texts = tuple(QuestionedText(finding.text, messages) for finding in findings)
     altered = replace(run, questioned=texts, results=(replace(run.results[0], findings=tuple(findings)),))
-    return preview(case, case.runs.add(altered, case.snapshot(), {}))
+    return preview(case, case.runs.add(altered, case.snapshot(), {}), ReportOptions(paper=paper))
 
 
 @pytest.mark.parametrize("texts", [1, 6], ids=["in a ranking", "in the overview"])
@@ -133,11 +133,22 @@ def test_a_weakened_ratio_has_a_dagger_and_one_at_its_bound_a_star(case, texts):
         assert re.search(r"Q5 Supports [^*†]+ 10\* 10 Q9 Inconclusive[^*†]+ 10† .+ † Weakened", text)
 
 
+@pytest.mark.parametrize("texts", [3, 5])
+def test_the_summary_stays_on_one_page_with_every_caution(case, texts):
+    first = case.runs.get(1).results[0].findings[0]
+    doubts = {"first_without_topic": "Writer 1", "first_without_keyboard": "Writer 2", "closer_reference": True}
+    worst = replace(first, outcome=Outcome.INCONCLUSIVE, reason=Reason.KEYBOARD, unlike=True, evidence=(), **doubts)
+    findings = [replace(worst, text=f"Messages to the treasurer, part {n}.txt") for n in range(texts)]
+    _, summary, following, *_ = pages(with_findings(case, findings, paper="letter"))
+    assert "All the limitations are in" in summary
+    assert "2. The examiner" in following
+
+
 def test_among_many_texts_the_summary_says_who_and_a_caution_is_listed_once(case):
     first = case.runs.get(1).results[0].findings[0]
     findings = [replace(first, text=f"Q{n}", first_without_topic=f"Writer {1 + n % 4}") for n in range(9)]
     pdf = with_findings(case, findings)
-    assert "9 texts – The findings support a candidate as the writer: Writer 0 (9)" in pages(pdf)[1]
+    assert "9 texts – The findings support a candidate as the writer: Writer 0 (9 texts)" in pages(pdf)[1]
     body, appendices = text_of(pdf).rsplit("Appendix A. Questioned texts", 1)
     assert body.count("With topic words masked") == 1
     assert appendices.count("ranks first instead of Writer 0") == 9

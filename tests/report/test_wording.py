@@ -43,7 +43,7 @@ def test_the_printed_number_always_lies_in_the_step_that_the_words_name():
     for log10_lr in (*edges, *(chance.uniform(-7, 7) for _ in range(2000))):
         printed = float(wording.ratio_text(log10_lr).removeprefix("1/").replace(",", ""))
         step = [words for start, words in ENFSI_SCALE.steps if printed >= start][-1]
-        assert wording.ratio_words(log10_lr, ENFSI_SCALE).removesuffix(" against") == step
+        assert wording.ratio_words(log10_lr, ENFSI_SCALE).removesuffix(" for another") == step
 
 
 def test_support_is_worded_as_the_probability_of_the_findings():

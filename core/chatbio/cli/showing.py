@@ -52,7 +52,7 @@ def _show_finding(run: Run, index: int, top: int, explain: bool) -> None:
 
 
 def _show_evidence(evidence: Evidence, text: str) -> None:
-    say(f"  For (+) and against (-) {evidence.writer}:")
+    say(f"  Pointing to (+) and away from (-) {evidence.writer}:")
     spans = [span for span in evidence.spans if span.weight > 0][:_SPANS_EACH_WAY]
     spans += [span for span in evidence.spans if span.weight < 0][-_SPANS_EACH_WAY:]
     rows = []

@@ -95,7 +95,8 @@ def ratio_words(log10_lr: float | None, scale: VerbalScale) -> str:
     if log10_lr is None:
         return "no ratio"
     words = scale.words(abs(log10_lr) + _SLACK)
-    return f"{words} against" if log10_lr < 0 and words != scale.words(0) else words
+    # Not "support against", which a juror could hear as support for the case against the candidate.
+    return f"{words} for another" if log10_lr < 0 and words != scale.words(0) else words
 
 
 def against(run: Run) -> str:

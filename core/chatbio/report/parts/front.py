@@ -12,9 +12,8 @@ from chatbio.report.wording import percent
 from chatbio.results import Level, Outcome, Profile, Rate, Run
 from chatbio.text.plural import counted, listed
 
-_MOST_ON_TITLE_PAGE = 5
+_MOST_LISTED = 5  # texts or pairs, on the title page and in the summary
 _MOST_IN_FULL = 3  # findings that fit on the summary's page with their cautions
-_MOST_IN_TABLE = 8
 _MOST_NAMED = 8
 _TALLIES = {
     Outcome.CANDIDATE: "The findings support a candidate as the writer",
@@ -51,7 +50,7 @@ def title_page(draft: Draft) -> None:
 def _outcomes(run: Run) -> tuple[Text, ...]:
     if run.linking:
         pairs = [f"{link.first} with {link.second}" for link in run.linking.links if link.linked]
-        named = (f"Linked: {listed(pairs, _MOST_ON_TITLE_PAGE)}.",) if pairs else ()
+        named = (f"Linked: {listed(pairs, _MOST_LISTED)}.",) if pairs else ()
         return (wording.linking_sentence(run.linking), *named)
     if run.request.question is Question.ROLLING:
         if 0 < len(run.timelines) <= _MOST_IN_FULL:
@@ -59,7 +58,7 @@ def _outcomes(run: Run) -> tuple[Text, ...]:
         changing = sum(bool(timeline.changes) for timeline in run.timelines)
         return (f"A change of style was found in {changing:,} of {counted(len(run.questioned), 'text')}.",)
     findings = run.results[0].findings
-    if len(findings) <= _MOST_ON_TITLE_PAGE:
+    if len(findings) <= _MOST_LISTED:
         lines = [(finding.text, results.strength(run, finding)) for finding in findings]
     else:
         tally = Counter(finding.outcome for finding in findings)
@@ -75,7 +74,8 @@ def _supported(run: Run, outcome: Outcome) -> str:
     if outcome not in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
         return ""
     texts = Counter(wording.first_ranked(run, one).writer for one in results.findings(run) if one.outcome is outcome)
-    return f": {listed([f'{shortened(name, 40)} ({count:,})' for name, count in texts.most_common()], _MOST_NAMED)}"
+    named = [f"{shortened(name, 40)} ({counted(count, 'text')})" for name, count in texts.most_common()]
+    return f": {listed(named, _MOST_NAMED)}"
 
 
 def summary(draft: Draft) -> None:
@@ -84,7 +84,7 @@ def summary(draft: Draft) -> None:
     findings = results.findings(run)
     if 0 < len(findings) <= _MOST_IN_FULL:
         draft.blocks += [results.callout(run, finding) for finding in findings]
-    elif 0 < len(findings) <= _MOST_IN_TABLE:
+    elif 0 < len(findings) <= _MOST_LISTED:
         results.overview(draft)
     else:
         draft.blocks.append(Callout("Outcome", _outcomes(run), (f"Details are in {draft.where(titles.RESULTS)}.",)))

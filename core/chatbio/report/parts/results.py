@@ -130,7 +130,7 @@ def _ranking(draft: Draft, index: int) -> None:
     places = [_places(run, other.findings[index]) for other in others]
     has_ratios = finding.ratios is not None
     columns = [number("Rank", 0.65), Column("Candidate", 2.2), number("Score", 0.9)]
-    columns += [number("Ratio", 1), number("Interval", 1.7), Column("In words", 3.3)] * has_ratios
+    columns += [number("Ratio", 1), number("Interval", 1.7), Column("In words", 3.8)] * has_ratios
     beside = len(others) <= 3 and len(run.candidates) > 1
     columns += [number(other.method, 0.25 + 0.12 * len(other.method)) for other in others if beside]
     rows: list[list[Content]] = []
