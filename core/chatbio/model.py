@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 SettingValue = str | int | float | bool | None
 
+OWNER = "Me"  # what an export calls the owner of its phone, who is another person in each
+
 
 class Role(StrEnum):
     CANDIDATE = "candidate"

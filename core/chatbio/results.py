@@ -37,7 +37,7 @@ class Reason(StrEnum):
     KEYBOARD = "keyboard"  # the lead rests on characters that a keyboard or autocorrect supplies
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Example:
     """An n-gram in a known message. The three strings are consecutive slices of that message."""
 
@@ -50,14 +50,14 @@ class Example:
     after: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Usage:
     writer: str | None  # None: all the writers that are not listed, together
     count: int
     rate: float  # per 1,000 words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Span:
     """A stretch of the questioned text whose overlapping n-grams speak the same way."""
 

@@ -1,14 +1,14 @@
 """Running NumPy work on every core. Sorting, sparse products and BLAS release the GIL."""
 
-import ctypes
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
+
+from chatbio.memory import release_freed_memory
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -39,13 +39,7 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     ):
         yield from pool.map(work, items)
     if time.monotonic() - began > LONG_WORK:
-        _return_memory()
-
-
-def _return_memory() -> None:
-    """The GNU C library keeps what threads have freed, which on a large gallery comes to a gigabyte."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+        release_freed_memory()
 
 
 @cache

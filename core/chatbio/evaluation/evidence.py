@@ -54,10 +54,10 @@ class Sources:
 def gather(
     method: Method, gallery: Gallery, rankings: Integers, depth: int, sources: Sources, progress: Progress
 ) -> list[tuple[Evidence, ...]]:
-    """For each questioned text, the evidence on the first `depth` candidates of its row of `rankings`."""
+    """For as many questioned texts as `rankings` has rows, the evidence on the first `depth` candidates of each."""
     questioned = gallery.corpus.questioned
     traced = []
-    for row, _ in progress.part(0, 0.7).each(range(len(questioned))):
+    for row, _ in progress.part(0, 0.7).each(range(len(rankings))):
         text = questioned.take(slice(row, row + 1))
         traced.append([_trace(text, method.explain(text, writer)) for writer in rankings[row, :depth].tolist()])
     places = _places(gallery, {s.ngram for text in traced for _, stretches in text for s in stretches})
@@ -72,7 +72,7 @@ def gather(
             )
             for writer, (weights, stretches) in zip(rankings[row].tolist(), traced[row], strict=False)
         )
-        for row, _ in progress.part(0.7, 1).each(range(len(questioned)))
+        for row, _ in progress.part(0.7, 1).each(range(len(rankings)))
     ]
 
 

@@ -27,8 +27,9 @@ def topic_checked(
     findings: Sequence[Finding], method: Method, gallery: Gallery, progress: Progress
 ) -> tuple[Finding, ...]:
     """The findings, each with the candidate who ranks first when the method learns and scores without topic words."""
-    masked = without_topic(gallery)
-    fitted = replace(method).adapted(gallery).fit(masked, progress.part(0, 0.8))
+    masked, adapted = without_topic(gallery), replace(method.adapted(gallery))
+    gallery.corpus.forget()  # the masked corpus needs its memory
+    fitted = adapted.fit(masked, progress.part(0, 0.8))
     firsts = _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
     return tuple(replace(f, first_without_topic=first) for f, first in zip(findings, firsts, strict=True))
 

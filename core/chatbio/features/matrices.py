@@ -10,6 +10,7 @@ from scipy import sparse
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks
+from chatbio.threads import in_threads
 
 Matrix: TypeAlias = sparse.csr_array | Floats
 Number = TypeVar("Number", bound=np.generic)
@@ -104,25 +105,29 @@ def is_common(uses: Integers, rows: int) -> NDArray[np.bool_]:
 
 def gram(matrix: Matrix, progress: Progress = SILENT) -> Floats:
     """The dot product of every pair of rows."""
-    if isinstance(matrix, np.ndarray):
-        return matrix @ matrix.T
-    rows = matrix.shape[0]
-    common = is_common(np.bincount(matrix.indices, minlength=matrix.shape[1]), rows)
-    rare = matrix[:, np.flatnonzero(~common)]
-    index = rare.T.tocsr()
-    products = np.empty((rows, rows), np.float32)
-    for part in row_blocks(rows, rows):
-        progress.check()
-        products[part] = dense(rare[part] @ index)
-    columns = np.flatnonzero(common)
+    rows, width = matrix.shape
+    products, columns = np.zeros((rows, rows), matrix.dtype), np.arange(width)
+    if not isinstance(matrix, np.ndarray):
+        common = is_common(np.bincount(matrix.indices, minlength=width), rows)
+        rare, columns = matrix[:, np.flatnonzero(~common)], np.flatnonzero(common)
+        index = rare.T.tocsr()
+
+        def multiply(part: slice) -> None:
+            progress.check()
+            products[part] = dense(rare[part] @ index)
+
+        in_threads(multiply, row_blocks(rows, 8 * rows))
     for part, _ in progress.each(row_blocks(len(columns), rows // 2)):
         block = dense(matrix[:, columns[part]])
         products += block @ block.T
     return products
 
 
-def product(matrix: sparse.csr_array, factor: Floats, progress: Progress = SILENT) -> Floats:
+def product(matrix: Matrix | sparse.csc_array, factor: Floats, progress: Progress = SILENT) -> Floats:
     """`matrix @ factor`, with the well-filled rows multiplied as dense ones."""
+    if isinstance(matrix, np.ndarray):
+        return matrix @ factor
+    matrix = matrix.tocsr()
     result = np.empty((matrix.shape[0], factor.shape[1]), np.float32)
     common = is_common(np.diff(matrix.indptr), matrix.shape[1])
     for rows, multiplier in ((np.flatnonzero(common), dense), (np.flatnonzero(~common), sparse.csr_array)):

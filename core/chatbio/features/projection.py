@@ -1,12 +1,12 @@
 """PCA, LSA and ICA (Kuzu 2017, section 3.5), from the Gram matrix of the texts, as they are fewer than the terms."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import linalg, sparse
 
-from chatbio.features.matrices import TINY, by_row, dense, gram, is_common, row_blocks, with_values
+from chatbio.features.matrices import TINY, gram, is_common, product, shared_sums
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
 
@@ -22,47 +22,59 @@ class Projection:
     terms: sparse.csr_array  # terms by known texts
     mixtures: Floats  # known texts by components
     singular_values: Floats  # descending
+    known: Floats  # the known texts, projected
+    # The common terms are quicker with their axes written out.
+    common: Integers
+    axes: Floats
+    rare: sparse.csr_array  # `terms` without the common ones
+
+    @classmethod
+    def of(cls, terms: sparse.csr_array, mixtures: Floats, values: Floats, known: Floats, progress: Progress) -> Self:
+        common = is_common(np.diff(terms.indptr), len(mixtures))
+        rare = sparse.diags_array(~common, dtype=np.float32, format="csr") @ terms
+        columns = np.flatnonzero(common)
+        return cls(terms, mixtures, values, known, columns, product(terms[columns], mixtures, progress), rare)
 
     def __call__(self, vectors: sparse.csr_array) -> Floats:
-        common, axes, rare = self._split
-        return np.asarray(vectors[:, common] @ axes + dense(vectors @ rare) @ self.mixtures)
+        in_common = vectors[:, self.common].tocsc() @ self.axes
+        return np.asarray(in_common + shared_sums(vectors, self.rare, np.multiply) @ self.mixtures)
 
     def slopes(self, terms: Integers, slopes: Floats) -> Floats:
         """The slopes along some terms, given those along the components."""
         return np.asarray(self.terms[terms] @ (self.mixtures @ slopes))
 
-    @cached_property
-    def _split(self) -> tuple[Integers, Floats, sparse.csr_array]:
-        """The common terms with their axes written out, which is quicker, and the others as they are."""
-        common = is_common(np.diff(self.terms.indptr), len(self.mixtures))
-        rare = with_values(self.terms, self.terms.data * by_row(self.terms, ~common)).copy()
-        rare.eliminate_zeros()
-        columns = np.flatnonzero(common)
-        parts = row_blocks(len(columns), len(self.mixtures)) or [slice(0, 0)]
-        return columns, np.vstack([dense(self.terms[columns[part]]) @ self.mixtures for part in parts]), rare
-
 
 def project(
-    vectors: sparse.csr_array, kind: str, components: int, whiten: bool, seed: int, progress: Progress = SILENT
+    vectors: sparse.csr_array,
+    kind: str,
+    components: int,
+    whiten: bool,
+    seed: int,
+    progress: Progress = SILENT,
+    *,
+    first_axis: bool = True,
 ) -> Projection:
     """A projection onto at most `components` axes. Whitening gives the texts the same spread along each."""
-    products = gram(vectors, progress.part(0, 0.4))
+    products = centred = gram(vectors, progress.part(0, 0.4))
     noise, with_mean = NOISE * products.diagonal().max(), products.mean(axis=0, dtype=np.float64)
     if kind == "pca":
-        products -= with_mean
-        products -= products.mean(axis=1, keepdims=True)
-    values, directions = _leading(products, components, seed, progress.part(0.4, 0.8))
+        centred = (products - with_mean).astype(np.float32)
+        centred -= centred.mean(axis=1, keepdims=True)
+    values, directions = _leading(centred, components, seed, progress.part(0.4, 0.7))
     kept = values > max(noise, NOISE * values[0])
     singular_values = spreads = np.sqrt(values[kept])
+    progress.check()
     terms, mixtures = vectors.T.tocsr(), directions[:, kept] / singular_values
     if kind == "pca":
         # Subtract as much of the mean text as a text holds. A short text is mostly noise and holds little of it,
         # so subtracting the whole mean would push every short text towards one writer.
         mixtures -= with_mean @ mixtures / max(with_mean.sum(), TINY)
     if kind == "ica" and len(singular_values) > 1:
-        rotation = _independent(terms @ mixtures, seed, progress.part(0.8, 1))
+        rotation = _independent(product(terms, mixtures, progress), seed, progress.part(0.7, 0.9))
         mixtures, spreads = mixtures @ rotation, np.linalg.norm(singular_values[:, None] * rotation, axis=0)
-    return Projection(terms, np.ascontiguousarray(mixtures / spreads if whiten else mixtures), singular_values)
+    mixtures = np.ascontiguousarray(mixtures / spreads if whiten else mixtures)
+    mixtures[:, :1] *= first_axis
+    return Projection.of(terms, mixtures, singular_values, products @ mixtures, progress.part(0.9, 1))
 
 
 def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:

@@ -7,8 +7,6 @@ from chatbio.importers.phrases import DIRECTION_MARKS
 from chatbio.importers.records import Record, Sender
 from chatbio.text.alphabet import folded
 
-OWNER = "Me"
-
 _LABEL_CHARACTERS = str.maketrans("\u00a0\u202f\u2011", "  -", DIRECTION_MARKS)
 _NUMBER = re.compile(r"\+[\d ().-]{7,24}")
 _WHATSAPP_ACCOUNT = re.compile(r"(\d+)@s\.whatsapp\.net\b")

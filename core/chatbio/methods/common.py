@@ -13,15 +13,16 @@ from chatbio.methods.gallery import Gallery
 from chatbio.model import SettingValue
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
-from chatbio.text.arrays import blocks
+from chatbio.text.arrays import blocks, end_to_end
 from chatbio.text.corpus import Texts, View
 from chatbio.text.views import CHARACTERS, WORDS
+from chatbio.threads import from_threads
 
 M = TypeVar("M", bound=Method)
 
 THESIS = "R. S. Kuzu, Authorship Recognition in Online Social Platforms, MSc thesis, Boğaziçi University, 2017"
 UNITS = {"characters": CHARACTERS, "words": WORDS}
-BLOCK = 1 << 20  # characters scored at a time
+BLOCK = 1 << 19  # characters scored at a time
 ROW = 1 << 10  # what a text costs in a block beyond its characters: its scores and its dense features
 PROSE = 400  # characters in a typical message, from which the texts are documents rather than chat
 INSTANCES = 3000  # about as many as a Gram matrix allows in a few seconds
@@ -53,12 +54,19 @@ def evidence(dictionary: Dictionary, entries: Integers, weights: Floats) -> list
 
 @dataclass(kw_only=True, eq=False)
 class BlockMethod(Method):
-    """Scores a block of texts at a time, in bounded memory."""
+    """Scores a block of texts at a time on each core, in bounded memory."""
 
     def score(self, texts: Texts, progress: Progress = SILENT) -> Floats:
-        parts = blocks(texts.lengths + ROW, BLOCK) or [slice(0, 0)]
-        scores = [self.score_block(texts.take(part), step) for part, step in progress.each(parts)]
-        return np.vstack(scores, dtype=np.float32)
+        parts = progress.together(blocks(texts.lengths + ROW, BLOCK) or [slice(0, 0)])
+
+        def scored(job: tuple[slice, Progress]) -> list[Floats]:
+            part, step = job
+            step.check()
+            scores = self.score_block(texts.take(part), step).astype(np.float32, copy=False)
+            step.report(1)
+            return [scores]
+
+        return end_to_end(from_threads(scored, parts))[0]
 
     @abstractmethod
     def score_block(self, texts: Texts, progress: Progress) -> Floats: ...

@@ -64,14 +64,15 @@ class Iba(InstanceMethod, VectorMethod):
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         instances, writers = self.instances(gallery)
-        vectors = self.fit_vectors(gallery, instances)
+        features: Matrix = self.fit_vectors(gallery, instances)
         if self.projection == "lsa":
-            self.projection_ = project(vectors, "lsa", self.components, False, self.seed, progress.part(0.15, 0.7))
             # The first axis is the mean text. It measures length, and misleads on texts longer than the instances.
-            self.projection_.mixtures[:, 0] = 0
+            stage = progress.part(0.15, 0.7)
+            self.projection_ = project(features, "lsa", self.components, False, self.seed, stage, first_axis=False)
+            features = directions(self.projection_.known)
         self.classifier_ = create_classifier(
             self.classifier, self.seed, units=self.units, mixing=self.mixing, width=self.width, cost=self.cost
-        ).fit(self._features(vectors), writers, progress.part(0.7, 1))
+        ).fit(features, writers, progress.part(0.7, 1))
         return self
 
     def score_block(self, texts: Texts, progress: Progress) -> Floats:

@@ -59,7 +59,7 @@ class Pba(VectorMethod):
         else:
             stage = progress.part(0.3, 0.9)
             self.projection_ = project(vectors, self.projection, self.components, self.whiten, self.seed, stage)
-            self.profiles_ = directions(self.projection_(vectors)).T
+            self.profiles_ = directions(self.projection_.known).T
         progress.report(1)
         return self
 

@@ -4,7 +4,6 @@ from chatbio.store.case import SUFFIX, Case
 from chatbio.store.connection import PassphraseNeeded
 from chatbio.store.integrity import Verdict
 from chatbio.store.types import (
-    OWNER,
     Cut,
     Details,
     Entry,
@@ -29,7 +28,6 @@ from chatbio.store.types import (
 )
 
 __all__ = [
-    "OWNER",
     "SUFFIX",
     "Case",
     "Cut",

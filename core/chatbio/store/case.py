@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from chatbio import __version__
 from chatbio.errors import CaseError
+from chatbio.memory import release_freed_memory
 from chatbio.model import Material
 from chatbio.progress import SILENT, Progress
 from chatbio.store.annotations import Annotations
@@ -18,7 +19,6 @@ from chatbio.store.integrity import Verdict, check
 from chatbio.store.log import Log
 from chatbio.store.markers import Markers
 from chatbio.store.material import Snapshot, read_material
-from chatbio.store.memory import release_freed_memory
 from chatbio.store.messages import Messages
 from chatbio.store.names import blind_labels
 from chatbio.store.report import Report

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from chatbio.model import OWNER
 from chatbio.store.names import shown_names
 from chatbio.store.sql import Row, Sql
-from chatbio.store.types import OWNER, ExhibitInfo, Suggestion
+from chatbio.store.types import ExhibitInfo, Suggestion
 from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted
 

@@ -8,8 +8,6 @@ from typing import Any
 
 from chatbio.model import Request, Role, SettingValue
 
-OWNER = "Me"  # what an export calls the owner of its phone, who is another person in each
-
 NOTHING_LEFT = "no words left"  # the reason where a record is not excluded itself, but all its spans are
 
 Cut = tuple[int, int, str]  # an excluded span: its start and end in code points, and the reason

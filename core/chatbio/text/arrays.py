@@ -52,7 +52,8 @@ def end_to_end(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
     for part in parts:
         for buffer, array, model in zip(buffers, part, first, strict=True):
             buffer += np.ascontiguousarray(array, model.dtype).data
-    return [np.frombuffer(buffer, array.dtype) for buffer, array in zip(buffers, first, strict=True)]
+    joined = zip(buffers, first, strict=True)
+    return [np.frombuffer(buffer, model.dtype).reshape(-1, *model.shape[1:]) for buffer, model in joined]
 
 
 def slices(count: int, size: int) -> list[slice]:

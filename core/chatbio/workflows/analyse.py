@@ -1,6 +1,7 @@
 """Putting a question to the material."""
 
 from dataclasses import replace
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -26,7 +27,9 @@ from chatbio.workflows.rolling import roll
 DEFAULT_REQUEST = Request()
 EXPLAINED_CANDIDATES = 10
 EXPLAINED_IN_COMPARISON = 2
-EXPLANATIONS = 600  # for each method; with many questioned texts, fewer candidates of each are explained
+# For each method. With many questioned texts, fewer candidates of each are explained, and beyond this many texts
+# only the main method explains its first.
+EXPLANATIONS = 600
 
 
 def analyse(
@@ -55,7 +58,7 @@ def analyse(
     retyped = np.array([any(message.retyped for message in text.messages) for text in questioned])
     results = []
     for number, (method, step) in enumerate(progress.part(0.15, 0.9 if request.explained else 1).each(methods)):
-        method = method.adapted(gallery)
+        method = replace(method.adapted(gallery))
         rolling = request.question is Question.ROLLING and not number
         end = 0.85 if request.explained else 1
         result = _apply(method, examination, fitness, step.part(0, end / 2 if rolling else end))
@@ -64,15 +67,15 @@ def analyse(
             timelines = roll(method, gallery, questioned, step.part(end / 2, end, "Moving along the texts"))
             run = replace(run, timelines=timelines)
         if request.explained:
-            depth = EXPLAINED_IN_COMPARISON if number else EXPLAINED_CANDIDATES
             step = step.part(end, 1, f"Gathering the evidence of {method.name}")
-            findings = _with_evidence(findings, method, gallery, fitness, depth, step)
+            findings = _with_evidence(findings, method, gallery, fitness, not number, step)
         results.append(replace(result, findings=findings))
+    del method  # what it has learnt can take gigabytes
     if request.explained:
-        step = progress.part(0.9, 0.98, "Repeating without topic words")
-        results[0] = replace(results[0], findings=topic_checked(results[0].findings, methods[0], gallery, step))
         titles = [text.name for text in questioned]
-        run = replace(run, map=draw_map(gallery, titles, progress.part(0.98, 1, "Drawing the map")))
+        run = replace(run, map=draw_map(gallery, titles, progress.part(0.9, 0.92, "Drawing the map")))
+        step = progress.part(0.92, 1, "Repeating without topic words")
+        results[0] = replace(results[0], findings=topic_checked(results[0].findings, methods[0], gallery, step))
     progress.report(1)
     return replace(run, split=examination.split, results=tuple(results))
 
@@ -90,7 +93,7 @@ def _apply(method: Method, examination: Examination, fitness: Fitness, progress:
 
 
 def _with_evidence(
-    findings: tuple[Finding, ...], method: Method, gallery: Gallery, fitness: Fitness, depth: int, progress: Progress
+    findings: tuple[Finding, ...], method: Method, gallery: Gallery, fitness: Fitness, main: bool, progress: Progress
 ) -> tuple[Finding, ...]:
     unmasked = {writer.name: writer.messages for writer in fitness.unmasked.writers}
     words = {profile.name: profile.words for profile in fitness.profiles if profile.role}
@@ -98,7 +101,10 @@ def _with_evidence(
         [message for name in gallery.names for message in unmasked[name]],
         np.array([words[name] for name in gallery.names]),
     )
-    rankings = np.array([np.argsort(-finding.scores, kind="stable")[:EXPLAINED_CANDIDATES] for finding in findings])
-    depth = int(np.clip(EXPLANATIONS // len(findings), 1, depth))
+    explained = findings if main else findings[:EXPLANATIONS]
+    rankings = np.array([np.argsort(-finding.scores, kind="stable")[:EXPLAINED_CANDIDATES] for finding in explained])
+    depth = int(np.clip(EXPLANATIONS // len(findings), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
     found = evidence.gather(method, gallery, rankings, depth, sources, progress)
-    return tuple(replace(finding, evidence=each) for finding, each in zip(findings, found, strict=True))
+    return tuple(
+        replace(finding, evidence=each) for finding, each in zip(findings, chain(found, repeat(())), strict=False)
+    )

@@ -11,9 +11,9 @@ import msgspec
 from chatbio.errors import InputError
 from chatbio.importers import ColumnsNeeded, Exhibit, Options, Reading, Sender, Table, gather, read
 from chatbio.importers.records import CHAT, DOCUMENT
-from chatbio.model import Role
+from chatbio.model import OWNER, Role
 from chatbio.progress import SILENT, Progress
-from chatbio.store import OWNER, Case, NewExhibit, NewRecord, NewSender, Provenance
+from chatbio.store import Case, NewExhibit, NewRecord, NewSender, Provenance
 
 _LARGEST_IMAGE = 200 * 2**20
 

@@ -11,10 +11,11 @@ from chatbio.importers.formats.grids import cell_text, csv_grid, csv_opening
 from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages, parse
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender
-from chatbio.importers.senders import OWNER, Senders
+from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude, markdown_spans
 from chatbio.importers.times import from_iso, instant
+from chatbio.model import OWNER
 
 _TYPED = ("Default", "Reply", 0, 19, "0", "19")
 _HEADINGS = {"authorid", "author", "date", "content"}

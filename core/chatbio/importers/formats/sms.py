@@ -7,9 +7,10 @@ from xml.parsers import expat
 from chatbio.importers.decoding import join_surrogates, unix_lines
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender
-from chatbio.importers.senders import OWNER, Senders, clean_label, identify
+from chatbio.importers.senders import Senders, clean_label, identify
 from chatbio.importers.source import Source
 from chatbio.importers.times import from_epoch, instant
+from chatbio.model import OWNER
 
 _REFERENCE = re.compile(r"&(?:#(\d{1,7})|#[xX]([\da-fA-F]{1,6})|(amp|lt|gt|quot|apos));")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}

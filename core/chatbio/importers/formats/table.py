@@ -17,10 +17,11 @@ from chatbio.importers.formats.sheets import Sheet, choose_sheet
 from chatbio.importers.formats.whatsapp_bodies import stock_reason
 from chatbio.importers.phrases import phrases
 from chatbio.importers.records import EMAIL, Reason, Record
-from chatbio.importers.senders import OWNER, Senders
+from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
 from chatbio.importers.times import DATE, set_times
+from chatbio.model import OWNER
 from chatbio.text.plural import listed
 
 _DATE = re.compile(DATE)

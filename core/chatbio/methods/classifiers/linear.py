@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from chatbio.features.matrices import Matrix, dense, gram, pooled
+from chatbio.features.matrices import Matrix, dense, gram, pooled, product
 from chatbio.methods.classifiers.base import Classifier, balance, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats, Integers
@@ -52,7 +52,7 @@ class SupportVectors(Linear):
             duals[machine.support_, writer], self.offsets_[writer] = machine.dual_coef_[0], machine.intercept_[0]
 
         in_threads(separate, range(duals.shape[1]))
-        self.weights_ = np.asarray(features.T @ duals / scale)
+        self.weights_ = product(features.T, duals / scale, progress)
         return self
 
 

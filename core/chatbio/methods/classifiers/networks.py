@@ -33,13 +33,16 @@ class Elm(Classifier):
     weights_: Floats = field(init=False)  # w: features by units
     biases_: Floats = field(init=False)
     centres_: Floats = field(init=False)  # c: features by units
+    squares_: Floats = field(init=False)  # of the centres' lengths
     radius_: float = field(init=False)
     outputs_: Floats = field(init=False)  # units by writers
     offsets_: Floats = field(init=False)
 
     def fit(self, features: Matrix, writers: Integers, progress: Progress = SILENT) -> Self:
-        self._draw(features)
-        parts = progress.part(0, 0.6).each(row_blocks(len(writers), self.units))
+        self._draw(features, progress.part(0, 0.2))
+        # A sparse row is slow to multiply, so it counts by its entries.
+        width = 1 if isinstance(features, np.ndarray) else 1 + features.nnz // (50 * len(writers))
+        parts = progress.part(0.2, 0.6).each(row_blocks(len(writers), self.units * width))
         hidden = np.vstack([np.hypot(1, self.inputs(features[part])) for part, _ in parts])
         targets = np.where(writers[:, None] == np.arange(writers.max() + 1), np.float32(1), np.float32(-1))
         weights = balance(writers)
@@ -47,7 +50,7 @@ class Elm(Classifier):
         hidden, targets = ((values * np.sqrt(weights)[:, None]) for values in (hidden - mean, targets - usual))
         # Plain least squares is unstable when units and instances are about as many, so it gets a ridge.
         few = len(hidden) < self.units
-        products = gram(hidden if few else hidden.T)
+        products = gram(hidden if few else hidden.T, progress.part(0.6, 0.8))
         products[np.diag_indices_from(products)] += max(RIDGE * products.trace() / len(hidden), TINY)
         progress.report(0.8)
         solved = np.linalg.solve(products, targets if few else hidden.T @ targets)  # SciPy's Cholesky holds the GIL
@@ -72,21 +75,26 @@ class Elm(Classifier):
     def _radial(self) -> float:
         return (1 - self.mixing) * self.width / self.radius_
 
-    def _draw(self, features: Matrix) -> None:
+    def _draw(self, features: Matrix, progress: Progress) -> None:
         chance = np.random.default_rng(self.seed)
         low, high = (dense(bound)[:, None] for bound in (features.min(axis=0), features.max(axis=0)))
-        self.weights_ = chance.standard_normal((len(low), self.units), np.float32)
+        self.weights_, self.centres_ = np.empty((2, len(low), self.units), np.float32)
+        parts = row_blocks(len(low), self.units)
+        for part, _ in progress.part(0, 0.3).each(parts):
+            chance.standard_normal(dtype=np.float32, out=self.weights_[part])
         self.biases_ = chance.standard_normal(self.units, np.float32)
-        self.centres_ = chance.random(self.weights_.shape, np.float32)
-        self.centres_ *= high - low
-        products = gram(self.centres_.T)
-        self.centres_ += low
+        products = np.zeros((self.units, self.units), np.float32)
+        for part, _ in progress.part(0.3, 1).each(parts):
+            offsets = chance.random(self.centres_[part].shape, np.float32) * (high - low)[part]
+            products += offsets.T @ offsets
+            self.centres_[part] = offsets + low[part]
+        self.squares_ = np.einsum("ij,ij->j", self.centres_, self.centres_)
         furthest = (products.diagonal()[:, None] + products.diagonal() - 2 * products).max()
         self.radius_ = float(np.sqrt(furthest / (2 * self.units))) or 1.0
 
     def _distances(self, features: Matrix) -> Floats:
         lengths = np.asarray((features * features).sum(axis=1))[:, None]
-        squares = lengths - 2 * (features @ self.centres_) + np.einsum("ij,ij->j", self.centres_, self.centres_)
+        squares = lengths - 2 * (features @ self.centres_) + self.squares_
         return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 

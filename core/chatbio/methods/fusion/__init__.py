@@ -5,20 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from chatbio.methods.base import Contribution, Method, setting
-from chatbio.methods.common import filled
+from chatbio.methods.base import Contribution, setting
+from chatbio.methods.common import BlockMethod, filled
 from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative, instance_length
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
 from chatbio.methods.fusion.linear import Counts
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats
-from chatbio.text.arrays import blocks
 from chatbio.text.corpus import Texts
-from chatbio.threads import in_threads
 
 KINDS = tuple(IMPORTANCE | DICTIONARY)
-BLOCK = 1 << 18  # characters scored at a time
 
 
 def _counts(texts: Texts) -> Counts:
@@ -26,7 +23,7 @@ def _counts(texts: Texts) -> Counts:
 
 
 @dataclass(kw_only=True, eq=False)
-class Fusion(Method):
+class Fusion(BlockMethod):
     name = "fusion"
     title = "Fusion of n-gram scorers"
     summary = (
@@ -60,15 +57,10 @@ class Fusion(Method):
         self.generative_ = Generative.of(gallery, progress.part(0.6, 1))
         return self
 
-    def score(self, texts: Texts, progress: Progress = SILENT) -> Floats:
-        def score_block(part: slice) -> Floats:
-            progress.report(part.start / max(len(texts), 1))
-            counts = _counts(texts.take(part))
-            first, second = (share * scorer.score(counts)[0] for scorer, share in self._scorers)
-            return first + second
-
-        parts = blocks(texts.lengths + len(self.generative_.scales) // 4, BLOCK) or [slice(0, 0)]
-        return np.vstack(in_threads(score_block, parts), dtype=np.float32)
+    def score_block(self, texts: Texts, progress: Progress) -> Floats:
+        counts = _counts(texts)
+        first, second = (share * scorer.score(counts)[0] for scorer, share in self._scorers)
+        return first + second
 
     def explain(self, text: Texts, writer: int) -> list[Contribution]:
         counts = _counts(text)

@@ -68,7 +68,7 @@ class _Vectors:
 
     def table(self, dual: Floats, progress: Progress) -> Table:
         # Removing the shared direction does the work of an intercept, and keeps the score a plain sum.
-        weights = product(self.rows.T.tocsr(), self.gain * dual, progress)
+        weights = product(self.rows.T, self.gain * dual, progress)
         weights -= np.outer(self.shared, self.shared @ weights)
         return Table.of(self.columns, len(self.idf), weights)
 

@@ -15,7 +15,7 @@ from chatbio.text.arrays import blocks, run_starts
 from chatbio.text.corpus import BLOCK, Corpus, Texts
 from chatbio.text.tallies import Tally, tallied, tally
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
-from chatbio.threads import in_threads
+from chatbio.threads import from_threads, in_threads
 
 IMPORTANCE = {
     Kind(OUTLINE, 7): 0.6,
@@ -146,7 +146,7 @@ class Generative:
         cohort, authors = gallery.instances(COHORT_LENGTH)
         chosen = np.unique(np.linspace(0, len(cohort) - 1, min(COHORT_TEXTS, 10 * writers), dtype=np.int64))
         cohort, others = cohort.take(chosen), authors[chosen, None] != np.arange(writers)
-        scores = np.sum(in_threads(lambda kind: self._sums(kind, cohort.counts(*kind)), IMPORTANCE), axis=0)
+        scores = reduce(np.add, from_threads(lambda kind: self._sums(kind, cohort.counts(*kind)), IMPORTANCE))
         scores -= scores.mean(axis=1, keepdims=True, where=others)
         scores /= scores.std(axis=1, keepdims=True, where=others) + TINY
         scores *= others
@@ -162,7 +162,7 @@ class Generative:
 
     def score(self, counts: Counts) -> tuple[Floats, Floats]:
         """Standardised scores, and what the sums were divided by to standardise them."""
-        scores, unit = standardised([self._sums(kind, counts[kind]) for kind in IMPORTANCE], np.float32(OVERLAP))
+        scores, unit = standardised((self._sums(kind, counts[kind]) for kind in IMPORTANCE), np.float32(OVERLAP))
         return scores * self.scales - self.shifts, unit
 
     def terms(self, counts: Counts, writer: int) -> dict[Kind, Floats]:

@@ -1,6 +1,6 @@
 """What the two scorers of the fusion share: each is a sum of weights over a text's n-grams."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from chatbio.features.matrices import TINY, dense, shared_sums, with_values
 from chatbio.results import Floats, Integers
 from chatbio.text.corpus import View
 
-DENSE_FROM = 0.12  # of the writers; an n-gram that more of them use is quicker to multiply as a dense row
+DENSE_FROM = 0.3  # of the writers; an n-gram that more of them use is quicker as a dense row, and not much larger
 PRIOR_WRITERS = 10
 
 
@@ -80,7 +80,7 @@ def _entries(matrix: sparse.csr_array, kept: NDArray[np.bool_], columns: Integer
     return sparse.csr_array((matrix.data[at], columns[at], pointers), shape=(matrix.shape[0], width))
 
 
-def standardised(parts: Sequence[Floats], expected: Floats | np.float32) -> tuple[Floats, Floats]:
+def standardised(parts: Iterable[Floats], expected: Floats | np.float32) -> tuple[Floats, Floats]:
     """The sum of the parts in standard deviations from each text's mean, and that deviation.
 
     Among few writers the deviation would swallow the lead, so it leans on the expected variance.

@@ -1,4 +1,4 @@
-"""Giving back the memory that an import and SQLite's pages have used, since an analysis needs all there is."""
+"""Giving back memory between the stages of large work."""
 
 import ctypes
 import sys
