@@ -109,6 +109,10 @@ class Finding:
     first_without_keyboard: str | None = None  # the same without keyboard and autocorrect features
     evidence: tuple[Evidence, ...] = ()  # for the leading candidates, in rank order
 
+    @property
+    def names_one(self) -> bool:
+        return self.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
+
     def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[Ranked]:
         ranking = []
         for rank, column in enumerate(np.argsort(-self.scores, kind="stable")[:top].tolist(), 1):

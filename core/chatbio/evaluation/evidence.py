@@ -1,7 +1,7 @@
 """From the weights of n-grams to evidence that can be read: spans, who uses them, and examples."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class _Stretch:
 
     start: int
     end: int
-    sign: float
+    sign: int
     ngram: Ngram
     ngram_start: int
     ngram_end: int
@@ -52,18 +52,17 @@ class Sources:
 
 
 def gather(
-    method: Method, gallery: Gallery, rankings: Integers, depth: int, sources: Sources, progress: Progress
-) -> list[tuple[Evidence, ...]]:
-    """For as many questioned texts as `rankings` has rows, the evidence on the first `depth` candidates of each."""
-    questioned = gallery.corpus.questioned
-    traced = []
-    for row, _ in progress.part(0, 0.7).each(range(len(rankings))):
+    method: Method, gallery: Gallery, rankings: Mapping[int, Integers], depth: int, sources: Sources, progress: Progress
+) -> dict[int, tuple[Evidence, ...]]:
+    """For the questioned texts whose rankings are given, by row, the evidence on the first `depth` candidates."""
+    questioned, traced = gallery.corpus.questioned, {}
+    for row, _ in progress.part(0, 0.7).each(list(rankings)):
         text = questioned.take(slice(row, row + 1))
-        traced.append([_trace(text, method.explain(text, writer)) for writer in rankings[row, :depth].tolist()])
-    places = _places(gallery, {s.ngram for text in traced for _, stretches in text for s in stretches})
+        traced[row] = [_trace(text, method.explain(text, writer)) for writer in rankings[row][:depth].tolist()]
+    places = _places(gallery, {s.ngram for text in traced.values() for _, stretches in text for s in stretches})
     finder = _Finder(gallery, sources, places)
-    return [
-        tuple(
+    return {
+        row: tuple(
             Evidence(
                 gallery.names[writer],
                 weights,
@@ -72,8 +71,8 @@ def gather(
             )
             for writer, (weights, stretches) in zip(rankings[row].tolist(), traced[row], strict=False)
         )
-        for row, _ in progress.part(0.7, 1).each(range(len(rankings)))
-    ]
+        for row, _ in progress.part(0.7, 1).each(list(rankings))
+    }
 
 
 def _extent(corpus: Corpus, view: View, n: int, positions: Integers) -> tuple[Integers, Integers]:
@@ -108,14 +107,14 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
     breaks = np.append(0, np.cumsum(code_points(typed) == ord("\n")))
     inner = breaks[np.maximum(wide_ends - 1, wide_starts + 1)] - breaks[wide_starts + 1]
     merit *= (inner == 0) * np.where(wide_ends - wide_starts > LONGEST_SPAN // 2, 0.1, 1)
-    merit *= np.where([contributions[kind].view in (OUTLINE, PUNCTUATION) for kind in kinds.tolist()], 0.3, 1)
+    merit *= np.array([0.3 if part.view in (OUTLINE, PUNCTUATION) else 1 for part in contributions])[kinds]
     stretches: list[_Stretch] = []
     order = np.argsort(-merit, kind="stable")[: np.count_nonzero(merit > 0)]
     place = np.where(shares[order] > 0, np.cumsum(shares[order] > 0), np.cumsum(shares[order] < 0))
-    for at in order[place <= CONSIDERED].tolist():
-        ngram = Ngram(contributions[kinds[at]].view, contributions[kinds[at]].n, int(columns[at]))
-        edges = int(starts[at]), int(ends[at])
-        _merge(stretches, _Stretch(int(wide_starts[at]), int(wide_ends[at]), np.sign(shares[at]), ngram, *edges))
+    considered = np.stack([kinds, columns, starts, ends, wide_starts, wide_ends, np.sign(shares).astype(np.int64)])
+    for kind, column, start, end, wide_start, wide_end, sign in considered[:, order[place <= CONSIDERED]].T.tolist():
+        ngram = Ngram(contributions[kind].view, contributions[kind].n, column)
+        _merge(stretches, _Stretch(wide_start, wide_end, sign, ngram, start, end))
 
     def weight(stretch: _Stretch) -> float:
         return float(running[stretch.end] - running[stretch.start])

@@ -76,7 +76,7 @@ def _measure(gallery: Gallery, texts: Texts, progress: Progress) -> tuple[Floats
     """How surprising each text's surface is, in several ways, and its score for each writer by wording alone."""
     progress.check()
     occasions, authors = occasions_of(gallery)
-    sums = [Habits.of(kind, occasions, authors).sums(texts.counts(*kind))[0] for kind in WORDING_KINDS]
+    sums = [Habits.of(kind, occasions, authors).sums(texts.counts(*kind)) for kind in WORDING_KINDS]
     sample = occasions.take(slice(None, None, 1 + int(gallery.sizes.sum()) // SAMPLE))
     surface = []
     for kind in SURFACE_KINDS:

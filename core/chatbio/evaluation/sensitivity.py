@@ -13,7 +13,7 @@ from chatbio.evaluation.findings import weakened
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
-from chatbio.results import Finding, Floats, Outcome, Reason
+from chatbio.results import Finding, Floats, Reason
 from chatbio.text.arrays import spread
 from chatbio.text.corpus import HOLE, Corpus, Texts
 from chatbio.text.views import WORDS, code_points
@@ -43,7 +43,7 @@ def keyboard_checked(
     without the keyboard's characters, as `every` text can be for the reader's sake.
     """
     gallery, checked = examination.gallery, list(findings)
-    named = np.array([finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL) for finding in findings])
+    named = np.array([finding.names_one for finding in findings])
     leaders = _firsts(np.array([finding.scores for finding in findings]), gallery)
     doubted = named & np.not_equal(_firsts(examination.resemblance.wording, gallery), leaders)
     rows = np.flatnonzero(doubted | every)

@@ -1,7 +1,6 @@
 """Putting a question to the material."""
 
 from dataclasses import replace
-from itertools import chain, repeat
 
 import numpy as np
 
@@ -27,8 +26,8 @@ from chatbio.workflows.rolling import roll
 DEFAULT_REQUEST = Request()
 EXPLAINED_CANDIDATES = 10
 EXPLAINED_IN_COMPARISON = 2
-# For each method. With many questioned texts, fewer candidates of each are explained, and beyond this many texts
-# only the main method explains its first.
+# For each method. With many questioned texts, fewer candidates of each are explained, and later texts than
+# this are explained only where the main method names a candidate.
 EXPLANATIONS = 600
 
 
@@ -101,10 +100,8 @@ def _with_evidence(
         [message for name in gallery.names for message in unmasked[name]],
         np.array([words[name] for name in gallery.names]),
     )
-    explained = findings if main else findings[:EXPLANATIONS]
-    rankings = np.array([np.argsort(-finding.scores, kind="stable")[:EXPLAINED_CANDIDATES] for finding in explained])
-    depth = int(np.clip(EXPLANATIONS // len(findings), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
+    rows = [row for row, finding in enumerate(findings) if row < EXPLANATIONS or (main and finding.names_one)]
+    rankings = {row: np.argsort(-findings[row].scores, kind="stable")[:EXPLAINED_CANDIDATES] for row in rows}
+    depth = int(np.clip(EXPLANATIONS // len(rows), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
     found = evidence.gather(method, gallery, rankings, depth, sources, progress)
-    return tuple(
-        replace(finding, evidence=each) for finding, each in zip(findings, chain(found, repeat(())), strict=False)
-    )
+    return tuple(replace(finding, evidence=found.get(row, ())) for row, finding in enumerate(findings))

@@ -105,9 +105,9 @@ class Discriminative:
 
     def score(self, counts: Counts) -> tuple[Floats, Floats]:
         """Standardised scores, and what the sums were divided by to standardise them."""
-        parts = (self.tables[kind].sums(_weighted(counts[kind], idf)) for kind, idf in self.idf.items())
-        sums, variances = zip(*parts, strict=True)
-        return standardised(sums, OVERLAP * np.sum(variances, axis=0))
+        vectors = [(self.tables[kind], _weighted(counts[kind], idf)) for kind, idf in self.idf.items()]
+        variance = np.sum([table.variance(values) for table, values in vectors], axis=0)
+        return standardised((table.sums(values) for table, values in vectors), OVERLAP * variance)
 
     def terms(self, counts: Counts, writer: int) -> dict[Kind, Floats]:
         """What each n-gram of one text adds to a writer's score."""

@@ -73,19 +73,19 @@ class Habits:
             weights.data[weights.indptr[part.start] : weights.indptr[part.stop]] = found
         baseline = (on_others / np.maximum(sizes.sum() - sizes, 1)).astype(np.float32)
         table = Table.of_sparse(weights)
-        used = np.flatnonzero(totals)
-        typical = totals[used] @ table.variances[table.rows[used]].astype(np.float64) / max(totals[used].sum(), 1)
+        typical = np.sum(totals * table.variances, dtype=np.float64) / max(totals.sum(dtype=np.float64), 1)
         return cls(table, baseline, NOISE_FLOOR * float(typical) + TINY)
 
-    def sums(self, counts: sparse.csr_array) -> tuple[Floats, Floats]:
-        """The writers' sums for each text in units of the text's own noise, and the size of that unit."""
-        sums, variance = self.table.sums(presence(counts))
-        unit = np.sqrt(variance + self.floor)[:, None]
-        return (sums - np.diff(counts.indptr).astype(np.float32)[:, None] * self.baseline) / unit, unit
+    def sums(self, counts: sparse.csr_array) -> Floats:
+        """The writers' sums for each text, in units of the text's own noise."""
+        sums = self.table.sums(presence(counts)) - np.diff(counts.indptr).astype(np.float32)[:, None] * self.baseline
+        return sums / self._noise(counts)[:, None]
 
     def terms(self, counts: sparse.csr_array, mixture: Floats) -> Floats:
-        terms = self.table.terms(presence(counts), mixture) - self.baseline @ mixture
-        return terms / self.sums(counts)[1].item()
+        return (self.table.terms(presence(counts), mixture) - self.baseline @ mixture) / self._noise(counts).item()
+
+    def _noise(self, counts: sparse.csr_array) -> Floats:
+        return np.sqrt(self.table.variance(presence(counts)) + self.floor)
 
 
 def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
@@ -158,7 +158,7 @@ class Generative:
         )
 
     def _sums(self, kind: Kind, counts: sparse.csr_array) -> Floats:
-        return IMPORTANCE[kind] * self.habits[kind].sums(counts)[0]
+        return IMPORTANCE[kind] * self.habits[kind].sums(counts)
 
     def score(self, counts: Counts) -> tuple[Floats, Floats]:
         """Standardised scores, and what the sums were divided by to standardise them."""

@@ -32,7 +32,7 @@ class Table:
     rows: Integers  # for each of the corpus's n-grams, its row or -1
     common: Floats  # the first rows
     rare: sparse.csr_array  # the others
-    variances: Floats  # of each row, among the writers
+    variances: Floats  # of each of the corpus's n-grams, among the writers
 
     @classmethod
     def of(cls, columns: Integers, ngrams: int, common: Floats, rare: sparse.csr_array | None = None) -> "Table":
@@ -44,7 +44,9 @@ class Table:
         ones = np.full(writers, 1 / writers, np.float32)
         squares = np.append(np.einsum("gw,gw->g", common, common) / writers, with_values(rare, rare.data**2) @ ones)
         means = np.append(np.einsum("gw->g", common) / writers, rare @ ones)
-        return cls(rows, common, rare, np.maximum(squares - means**2, 0))
+        variances = np.zeros(ngrams, np.float32)
+        variances[columns] = np.maximum(squares - means**2, 0)
+        return cls(rows, common, rare, variances)
 
     @classmethod
     def of_sparse(cls, weights: sparse.csr_array) -> "Table":
@@ -54,15 +56,21 @@ class Table:
         common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (users > 0))
         return cls.of(np.concatenate([common, rare]), len(users), dense(weights[common]), weights[rare])
 
-    def sums(self, values: sparse.csr_array) -> tuple[Floats, Floats]:
-        """Each text's sum for each writer, and the variance that it would have if its n-grams pulled at random."""
-        rows = self.rows[values.indices]
-        split = len(self.common)
+    def sums(self, values: sparse.csr_array) -> Floats:
+        """Each text's sum for each writer."""
+        rows, split = self.rows.take(values.indices), len(self.common)
         common = _entries(values, (rows >= 0) & (rows < split), rows, split)
-        rare = _entries(values, rows >= split, rows - split, self.rare.shape[0])
-        variance = common.power(2) @ self.variances[:split] + rare.power(2) @ self.variances[split:]
         # By columns, each row of the table is fetched from memory once, and not once for each text.
-        return common.tocsc() @ self.common + shared_sums(rare, self.rare, np.multiply), variance
+        sums: Floats = (common.tocsc() if values.shape[0] > 1 else common) @ self.common
+        if self.rare.nnz:
+            sums += shared_sums(
+                _entries(values, rows >= split, rows - split, self.rare.shape[0]), self.rare, np.multiply
+            )
+        return sums
+
+    def variance(self, values: sparse.csr_array) -> Floats:
+        """That of each text's sums, if its n-grams pulled at random."""
+        return with_values(values, values.data**2) @ self.variances  # type: ignore[no-any-return]
 
     def terms(self, values: sparse.csr_array, mixture: Floats) -> Floats:
         """For each n-gram of one text, its term in the writers' sums, mixed in these proportions."""
