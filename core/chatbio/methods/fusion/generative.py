@@ -79,13 +79,13 @@ class Habits:
     def sums(self, counts: sparse.csr_array) -> Floats:
         """The writers' sums for each text, in units of the text's own noise."""
         sums = self.table.sums(presence(counts)) - np.diff(counts.indptr).astype(np.float32)[:, None] * self.baseline
-        return sums / self._noise(counts)[:, None]
+        return np.asarray(sums / self._noise(counts)[:, None])
 
     def terms(self, counts: sparse.csr_array, mixture: Floats) -> Floats:
         return (self.table.terms(presence(counts), mixture) - self.baseline @ mixture) / self._noise(counts).item()
 
     def _noise(self, counts: sparse.csr_array) -> Floats:
-        return np.sqrt(self.table.variance(presence(counts)) + self.floor)
+        return np.asarray(np.sqrt(self.table.variance(presence(counts)) + self.floor))
 
 
 def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:

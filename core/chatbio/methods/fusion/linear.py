@@ -63,9 +63,8 @@ class Table:
         # By columns, each row of the table is fetched from memory once, and not once for each text.
         sums: Floats = (common.tocsc() if values.shape[0] > 1 else common) @ self.common
         if self.rare.nnz:
-            sums += shared_sums(
-                _entries(values, rows >= split, rows - split, self.rare.shape[0]), self.rare, np.multiply
-            )
+            rare = _entries(values, rows >= split, rows - split, self.rare.shape[0])
+            sums += shared_sums(rare, self.rare, np.multiply)
         return sums
 
     def variance(self, values: sparse.csr_array) -> Floats:
