@@ -190,3 +190,11 @@ def test_commands_load_only_what_they_need(corpus, tmp_path, arguments, unwanted
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & unwanted
+
+
+def test_subfolders_that_may_be_one_persons_are_named(chatbio, tmp_path):
+    for writer, name in enumerate(("known/North/Ann", "known/North/Bo", "known/Cy", "questioned")):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "a.txt").write_text("\n".join(lines(writer, 60)), "utf-8")
+    done = chatbio("attribute", "--known", "known", "--questioned", "questioned", *QUICK)
+    assert (done.status, "North/Ann and North/Bo are each taken to be a writer" in done.err) == (0, True)

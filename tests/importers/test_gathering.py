@@ -60,15 +60,59 @@ def test_the_filing_names_the_author(gathered, files, expected):
     ("files", "expected"),
     [
         (["Ann/letter_1.txt", "Ann/letter_2.txt", "Bo/letter1.txt"], ["Ann", "Ann", "Bo"]),
+        (["Ann/2020/a.txt", "Ann/2021/a.txt", "Bo/a.txt", "Bo/old/b.txt"], ["Ann", "Ann", "Bo", "Bo"]),
         (["known/Ann.txt", "known/Bo.txt", "questioned/note.txt"], ["Ann", "Bo", "note"]),
         (["early/Ann_1.txt", "early/Bo_1.txt", "late/Ann_2.txt", "late/Bo_2.txt"], ["Ann", "Bo", "Ann", "Bo"]),
     ],
 )
 def test_folders_given_side_by_side_are_authors_unless_their_files_name_others(tmp_path, files, expected):
     for name in files:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("words")
     assert [label for label, _, _ in senders(gather(sorted(tmp_path.iterdir())))] == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["Other people/Cy/a.txt", "Suspects/Ann/a.txt", "Suspects/Bo/a.txt"], ["Cy", "Ann", "Bo"]),
+        (["E-mails/Ann/a.txt", "E-mails/Bo/a.txt", "Letters/Ann/a.txt"], ["Ann", "Bo", "Ann"]),
+        (["Ann/Emails/a.txt", "Ann/Letters/a.txt", "Bo/Letters/a.txt"], ["Ann", "Ann", "Bo"]),
+        (["2020/Ann/a.txt", "2020/Bo/a.txt", "2021-03/Ann/a.txt"], ["Ann", "Bo", "Ann"]),
+        (["Įtariamieji/Ann_a.txt", "Įtariamieji/Bo_a.txt", "kiti/Cy_a.txt"], ["Ann", "Bo", "Cy"]),
+        (["17/a.txt", "2020/a.txt"], ["17", "2020"]),
+        (["blog 1/a.txt", "blog 1/b.txt", "blog 2/a.txt"], ["blog 1", "blog 1", "blog 2"]),
+        (["North/Ann/a.txt", "North/Bo/a.txt", "Cy/a.txt"], ["Cy", "North/Ann", "North/Bo"]),
+        (["letter_1.txt", "letter_2.txt"], ["letter_1", "letter_2"]),
+    ],
+)
+def test_a_folder_that_names_no_person_is_never_a_writer(gathered, files, expected):
+    assert sorted(label for label, _, _ in senders(gathered(files))) == sorted(expected)
+
+
+def test_a_folder_gives_its_role_in_an_examiners_words(gathered):
+    batch = gathered(["Disputed letters/a.txt", "Known writings/Ann/a.txt"])
+    assert senders(batch) == [("a", False, "questioned"), ("Ann", True, "known")]
+
+
+@pytest.mark.parametrize(
+    ("folder", "files", "expected"),
+    [
+        ("Ann Marsh", ["Note 1.txt", "letter_2.txt", "2024-03-14.txt"], ["Ann Marsh"] * 3),
+        ("Ann Marsh", ["2020/Letter.txt", "Essays/Essay 1.txt"], ["Ann Marsh"] * 2),
+        ("suspect", ["to the bank.txt", "complaint.txt"], ["suspect"] * 2),
+        ("suspects", ["text1.txt", "text2.txt"], ["text1", "text2"]),
+        ("Book Club", ["Ann.txt", "Letter from Bo.txt"], ["Ann", "Letter from Bo"]),
+        ("Book Club", ["1.txt", "2.txt"], ["1", "2"]),
+    ],
+)
+def test_a_folder_by_itself_is_one_writers_unless_its_files_may_name_several(tmp_path, folder, files, expected):
+    for name in files:
+        (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / name).write_text("words")
+    (tmp_path / f"{folder}.zip").write_bytes(zipped(dict.fromkeys(files, "words")))
+    for path in (folder, f"{folder}.zip"):
+        assert [label for label, _, _ in senders(gather([tmp_path / path]))] == expected
 
 
 def test_pan_problems_keep_their_candidates_apart(gathered):

@@ -1,32 +1,29 @@
-"""What the layout of a folder says about its files: a folder per author, stylo, JGAAP, PAN, Slack and Discord."""
+"""What the layout of a folder says about its files: which are evidence, and JGAAP, PAN, Slack and Discord."""
 
 import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
 import msgspec
 
 from chatbio.errors import InputError
+from chatbio.importers.authors import filed, filed_authors, questioned
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats import discord, slack, whatsapp
 from chatbio.importers.formats.columns import find_columns
 from chatbio.importers.formats.grids import csv_opening
 from chatbio.importers.formats.json_export import DAMAGE, parse
-from chatbio.importers.records import Exhibit, Options, RoleHint, Sender
+from chatbio.importers.records import Exhibit, Options
 from chatbio.importers.source import Source
 
 Files = dict[PurePosixPath, Callable[[], bytes]]
 Filing = dict[PurePosixPath, Options | None]  # None for a file that is no evidence itself
 _Filed = Iterator[tuple[PurePosixPath, Options | None]]
 
-_ROLE_FOLDERS: dict[str, RoleHint] = {
-    **dict.fromkeys(("primary_set", "training_set", "reference_set", "known"), "known"),
-    **dict.fromkeys(("secondary_set", "test_set", "questioned", "unknown", "disputed"), "questioned"),
-}
 _ANSWER_KEYS = {
     *("ground-truth.json", "problem-info.json", "collection-info.json", "meta-file.json", "fandom-info.json"),
     *("truth.txt", "truth.jsonl", "contents.json"),
@@ -68,22 +65,8 @@ def file_away(root: str, files: Files, zipped: bool, among_others: bool) -> Fili
         with suppress(InputError, *DAMAGE):  # a file that cannot be read is reported when its own turn comes
             filing |= {path: o for path, o in _special_layout(root, folder, tree) if path not in filing}
     rest = [path for path in files if path not in filing]
-    shared = _shared_folders(rest)
-    owner = None
-    if len({path.parent for path in rest}) == 1 and len({title_author(root, path) for path in rest} - {None}) < 2:
-        # A zip's only folder is a wrapper; on disk it is the only author's.
-        name = root if among_others and not shared else rest[0].parent.name
-        titled = not among_others and all(title_author(root, path) for path in rest)
-        owner = _filed(root, name, "") if name and not zipped and not titled else None
-    for path in rest:
-        filing[path] = Options(author=_author(root, path, shared, owner, among_others))
-    return filing
-
-
-def title_author(root: str, path: PurePosixPath, role: RoleHint = "") -> Sender | None:
-    """The author in a name like Author_Title.txt."""
-    author, _, title = path.stem.partition("_")
-    return _filed(root, author, role) if title and any(map(str.isalpha, author)) else None
+    authors = filed_authors(root, rest, zipped, among_others)
+    return filing | {path: Options(author=author) for path, author in authors.items()}
 
 
 def jgaap_rows(name: str, data: bytes) -> list[tuple[str, PurePosixPath]]:
@@ -112,7 +95,7 @@ def jgaap_places(path: PurePosixPath) -> list[PurePosixPath]:
 
 
 def jgaap_options(root: str, author: str, path: PurePosixPath) -> Options:
-    return Options(author=_filed(root, author, "known") if author else _questioned(path.stem))
+    return Options(author=filed(root, author, "known") if author else questioned(path.stem))
 
 
 def _special_layout(root: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
@@ -132,15 +115,15 @@ def _special_layout(root: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
 def _pan_attribution(here: str, folder: PurePosixPath, tree: _Tree) -> _Filed:
     unknown = parse(tree.files[folder / "problem-info.json"](), _PanProblem).unknown_folder
     for path in tree.one_below[folder]:
-        questioned = path.parent.name == unknown
-        label = "/".join((*folder.parts[-1:], path.stem if questioned else path.parent.name))
-        yield path, Options(author=_questioned(label) if questioned else _filed(here, label, "known"))
+        is_questioned = path.parent.name == unknown
+        label = "/".join((*folder.parts[-1:], path.stem if is_questioned else path.parent.name))
+        yield path, Options(author=questioned(label) if is_questioned else filed(here, label, "known"))
 
 
 def _pan_verification(here: str, paths: list[PurePosixPath]) -> _Filed:
     problem = PurePosixPath(here).name
     for path in paths:
-        author = _questioned(f"{problem}/unknown") if path.stem == "unknown" else _filed(here, problem, "known")
+        author = questioned(f"{problem}/unknown") if path.stem == "unknown" else filed(here, problem, "known")
         yield path, Options(author=author)
 
 
@@ -167,33 +150,3 @@ def _whatsapp_attachments(paths: list[PurePosixPath], files: Files) -> _Filed:
     for path in paths:
         if path.name == "_chat.txt" or (path.suffix == ".txt" and "whatsapp" in path.name.lower()):
             yield from ((sent, None) for sent in whatsapp.attachments(files[path](), set(paths) - {path}))
-
-
-def _shared_folders(paths: Collection[PurePosixPath]) -> int:
-    """How many folders all the paths lie within."""
-    levels = zip(*(path.parent.parts for path in paths), strict=False)
-    return next(
-        (depth for depth, names in enumerate(levels) if len(set(names)) > 1),
-        min((len(p.parts) - 1 for p in paths), default=0),
-    )
-
-
-def _author(root: str, path: PurePosixPath, shared: int, owner: Sender | None, among_others: bool) -> Sender:
-    folders = path.parent.parts
-    names = (name.lower() for name in ((root, *folders) if among_others else folders))
-    role: RoleHint = next((_ROLE_FOLDERS[name] for name in names if name in _ROLE_FOLDERS), "")
-    if role == "questioned":
-        return _questioned(path.stem)
-    if own := [name for name in folders[shared:] if name.lower() not in _ROLE_FOLDERS]:
-        return _filed(root, own[0], role)
-    if owner and not role:
-        return owner
-    return title_author(root, path, role) or Sender(path.stem, stated=False, role=role)
-
-
-def _filed(root: str, author: str, role: RoleHint) -> Sender:
-    return Sender(author, f"corpus:{root}/{author}", role=role)
-
-
-def _questioned(label: str) -> Sender:
-    return Sender(label, stated=False, role="questioned")

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from chatbio.errors import InputError
 from chatbio.importers import corpora, limits
 from chatbio.importers.archives import ZIP_SIGNATURES, Archive, is_hidden
+from chatbio.importers.authors import title_author
 from chatbio.importers.reading import recognised
 from chatbio.importers.records import Batch, Exhibit, Failure, Options
 from chatbio.importers.source import Source
@@ -157,7 +158,7 @@ def _beside(folder: Path, place: PurePosixPath) -> bytes | None:
 
 def _loose_authors(paths: list[Path]) -> dict[Path, Options]:
     """Files chosen one by one follow Author_Title.txt only if they plainly form such a set."""
-    authors = {path: corpora.title_author(path.absolute().parent.name, PurePosixPath(path.name)) for path in paths}
+    authors = {path: title_author(path.absolute().parent.name, PurePosixPath(path.name)) for path in paths}
     named = [author for author in authors.values() if author]
     is_set = 1 < len(set(named)) < len(named)
     return {path: Options(author=author) for path, author in authors.items()} if is_set else {}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from chatbio.errors import InputError
 from chatbio.importers import Options, Reason
+from chatbio.importers.authors import is_subfolder
 from chatbio.importers.records import CHAT, DOCUMENT
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
@@ -41,6 +42,11 @@ def take_in_files(
                 f"Each file in {', '.join(loose)} is taken to be by a different writer. If that is wrong, give a "
                 "folder with a folder for each writer, or name the files Author_Title.txt."
             )
+        if role and (divided := _subfolders(previews)):
+            notes.append(
+                f"The folders {listed(divided)} are each taken to be a writer. If some are one person's, put their "
+                "files in one folder."
+            )
         notes += take_in(case, previews, role, role is None, join_names=True, progress=part.part(0.5, 1)).notes
     return notes
 
@@ -71,6 +77,11 @@ def _loose_documents(previews: list[Preview]) -> list[str]:
     documents = (one.exhibit for one in previews if one.reading and one.reading.genre == DOCUMENT)
     folders = Counter(e.name.partition("/")[0] for e in documents if e.options.author and not e.options.author.stated)
     return [folder for folder, count in folders.items() if count > 1]
+
+
+def _subfolders(previews: list[Preview]) -> list[str]:
+    documents = (one.reading for one in previews if one.reading and one.reading.genre == DOCUMENT)
+    return sorted({sender.label for document in documents for sender in document.senders if is_subfolder(sender)})
 
 
 def _refuse_unusable(previews: list[Preview], paths: Sequence[Path], role: Role | None) -> None:
