@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -173,3 +173,36 @@ def test_deleted_accounts_under_one_name_are_pointed_out():
 def test_a_table_may_start_away_from_the_corner_of_its_sheet():
     [record] = reading(workbook({"Chat": [[], [None, "Sender", "Text"], [None, "Ann", "hi"]]})).kept
     assert (record.sender.label, record.text, record.locator) == ("Ann", "hi", "Chat, row 3")
+
+
+@pytest.mark.parametrize(
+    ("table", "warned"),
+    [
+        ("handle_id,sender,text,date\n1,Ann,hi,732103260000000000", False),
+        ("handle_id,sender,text,date\n1,Ann,hi,732103260", False),
+        ("sender,ZTEXT,ZMESSAGEDATE\nAnn,hi,732103260.0", False),
+        ("sender,text,Timestamp (Apple)\nAnn,hi,732103260", False),
+        ('{"sender": "Ann", "text": "hi", "date": 732103260, "is_from_me": 0}', False),
+        ("sender,text,date\nAnn,hi,732103260000000000", True),
+        ("handle_id,sender,text,date\n1,Ann,hi,1710410460", False),
+    ],
+)
+def test_apples_times_count_from_2001(table, warned):
+    read = reading(table)
+    assert (read.kept[0].time, bool(read.warnings)) == (datetime(2024, 3, 14, 10, 1, tzinfo=UTC), warned)
+
+
+def test_a_count_that_fits_either_epoch_is_reported_with_both_years():
+    [warning] = reading("sender,text,date\nAnn,hi,732103260").warnings
+    assert ("1993" in warning, "2024" in warning) == (True, True)
+
+
+def test_a_count_from_1601_is_not_read_as_a_time_centuries_ahead():
+    read = reading("sender,text,date\nAnn,hi,13354884060000000")
+    assert (read.kept[0].time, "not understood" in read.warnings[0]) == (None, True)
+
+
+def test_a_named_row_without_a_sender_is_questioned_and_an_unnamed_one_is_explained():
+    read = reading("id,author,text\nK1,Ann,hi\nQ1,,pay up\n3,,or else")
+    assert [(r.sender.label, r.sender.role) for r in read.kept] == [("Ann", ""), ("Q1", "questioned")]
+    assert "No sender is given for 1 row" in read.warnings[0]

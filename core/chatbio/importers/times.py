@@ -31,6 +31,8 @@ _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_APPLE_EPOCH = 978_307_200  # the start of 2001, in Unix time
+_FIRST_IPHONE = 1.8e17  # in nanoseconds since then. No Unix clock of the last century counted so finely.
 _BUDDHIST_ERA = 543
 
 
@@ -134,8 +136,11 @@ def choose_order(source: Source, days: Collection[Day], stated: DateOrder | None
     return possible[0]
 
 
-def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], heading: str = "") -> None:
+def set_times(
+    source: Source, records: Sequence[Record], stamps: Sequence[str], heading: str = "", from_apple: bool = False
+) -> None:
     """Give each record the time in its stamp. A column's heading may state the order and the zone."""
+    epoch = _choose_epoch(source, stamps, from_apple)
     zone = parse_offset(heading) if re.search("UTC|GMT", heading) else None
     day_of, clock_of, offset_of = cache(parse_day), cache(parse_clock), cache(parse_offset)
     days: dict[str, Day] = {}
@@ -143,7 +148,7 @@ def set_times(source: Source, records: Sequence[Record], stamps: Sequence[str], 
     for record, stamp in zip(records, source.paced(stamps), strict=True):
         if not stamp:
             continue
-        record.time = from_iso(stamp) if stamp[4:5] == "-" else _from_number(stamp)
+        record.time = from_iso(stamp) if stamp[4:5] == "-" else _from_number(stamp, epoch)
         if record.time is None and (date := _DATE.search(stamp := _YEAR_LAST.sub(r"\1 \3 \2", stamp[:100]))):
             days[date[0]] = day_of(date[0])
             written.append((record, days[date[0]], stamp[: date.start()] + " " + stamp[date.end() :]))
@@ -196,15 +201,46 @@ def _could_be_year_first(days: Collection[Day]) -> bool:
     return len({date.day for date in dates}) > len({date.year for date in dates})
 
 
-def _from_number(stamp: str) -> datetime | None:
+def _choose_epoch(source: Source, stamps: Sequence[str], from_apple: bool) -> int:
+    """The Unix time from which a column counts. Apple's counts look like Unix times before September 2001."""
+    largest, latest = 0.0, _EPOCH
+    for stamp in filter(_NUMBER.fullmatch, stamps):
+        count = float(stamp.replace(",", "."))
+        if count > 1e8 and not _is_compact(stamp) and (time := from_epoch(count)):
+            if time.timestamp() >= 1e9:
+                return 0
+            largest, latest = max(largest, count), max(latest, time)
+    if not largest:
+        return 0
+    if from_apple:
+        return _APPLE_EPOCH
+    if largest > _FIRST_IPHONE:
+        source.warn("The times were taken to be counted from 2001, as Apple's devices count. Check one that you know.")
+        return _APPLE_EPOCH
+    year = latest.year
+    source.warn(
+        f"The times were taken to be counted from 1970, and so end in {year}. If they come from an Apple device, they "
+        f"end in {year + 31}: export them as dates, or with “Apple” in the column's heading."
+    )
+    return 0
+
+
+def _is_compact(stamp: str) -> bool:
+    """Like 20240314 or 20240314100100."""
+    return len(stamp) in (8, 14) and stamp.startswith(("19", "20"))
+
+
+def _from_number(stamp: str, epoch: int) -> datetime | None:
     if not _NUMBER.fullmatch(stamp):
         return from_iso(stamp) if stamp[8:9] == "T" else None
     number = float(stamp.replace(",", "."))
     if number < 100_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
-    if len(stamp) in (8, 14) and stamp.startswith(("19", "20")):
+    if _is_compact(stamp):
         return from_iso(f"{stamp[:8]}T{stamp[8:] or '00'}")
-    return from_epoch(number) if number > 1e8 else None
+    time = from_epoch(number) if number > 1e8 else None
+    # A later year shows a count from some other day, such as a browser's from 1601.
+    return time + timedelta(seconds=epoch) if time and time.year < 2100 else None
 
 
 def _stated_order(heading: str) -> DateOrder | None:

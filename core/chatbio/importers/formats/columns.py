@@ -1,7 +1,7 @@
 """Which column of a table, or key of a JSON row, holds what."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from chatbio.errors import InputError
@@ -11,6 +11,9 @@ from chatbio.importers.records import Sender, Table
 FIELDS = ("text", "sender", "time", "date", "thread", "direction", "account", "id")
 # Also looked for, though not offered in the mapper. A party is the other person, whichever way the message went.
 _OTHER_FIELDS = ("party", "label", "deleted", "forwarded", "subject", "copied")
+_APPLE = re.compile(
+    r"^(?:handle_id|attributedBody|is_from_me|Z_PK|ZISFROMME|Z[A-Z]+DATE)$|(?i:(?<![a-z])(?:apple|cocoa)(?![a-z]))"
+)
 _BY_KEYWORD = 100  # ranks after every heading that is listed whole
 
 
@@ -39,6 +42,11 @@ def plain_heading(heading: str) -> str:
     """The words of a heading, without their letter case, joins and notes in brackets."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[(\[].*|[_:/.*-]", " ", heading)
     return " ".join(spaced.replace("İ", "i").casefold().split())
+
+
+def is_from_apple(headings: Iterable[str]) -> bool:
+    """Whether these are the headings of a table in an Apple device's database, or say that its times are Apple's."""
+    return any(map(_APPLE.search, headings))
 
 
 def questioned_sender(name: str, locator: str, taken: set[str]) -> Sender:

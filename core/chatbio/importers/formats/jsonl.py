@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.columns import find_columns, questioned_sender
+from chatbio.importers.formats.columns import find_columns, is_from_apple, questioned_sender
 from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, messages, parse
 from chatbio.importers.records import Reason, Record, Sender
 from chatbio.importers.senders import Senders
@@ -30,7 +30,9 @@ def read(source: Source) -> None:
     stamped: list[Record] = []
     stamps: list[str] = []
     unnamed: list[tuple[Record, str]] = []
+    keys: set[str] = set()
     for locator, row in _rows(source):
+        keys = keys or set(row)
         text, author, time, thread, name = map(row.get, keys_of(tuple(row)))
         if text is None and name is not None and "text" in row:
             text = ""  # an empty questioned text is to be named as such
@@ -53,7 +55,7 @@ def read(source: Source) -> None:
             'or {"id": "q1", "text": "Hello"}. Check that it is whole, with one row on each line.'
         )
     _name_questioned(unnamed, any_author=any(record.sender for record in records))
-    set_times(source, stamped, stamps)
+    set_times(source, stamped, stamps, from_apple=is_from_apple(keys))
 
 
 def _rows(source: Source) -> Iterator[tuple[str, _Row]]:

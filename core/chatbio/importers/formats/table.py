@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.columns import find_columns, plain_heading, questioned_sender
+from chatbio.importers.formats.columns import find_columns, is_from_apple, plain_heading, questioned_sender
 from chatbio.importers.formats.grids import (
     cell_text,
     csv_opening,
@@ -22,7 +22,7 @@ from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
 from chatbio.importers.times import DATE, set_times
 from chatbio.model import OWNER
-from chatbio.text.plural import listed
+from chatbio.text.plural import counted, listed
 
 _DATE = re.compile(DATE)
 _PARTY = re.compile(r"^(From|To): *(.*)", re.MULTILINE)
@@ -74,7 +74,7 @@ def _read_rows(source: Source, sheet: Sheet, service: str) -> None:
         label, account = _sender_label(sheet, cells), cells.get("account", "").strip()
         if label and "E+" in account.upper():  # a spreadsheet has rounded it, and may have made two accounts one
             account = ""
-        if not sheet.names_senders:
+        if not sheet.names_senders or (not label and not account and _is_named_text(cells)):
             record.sender = questioned_sender(cells.get("id", "").strip(), locator, taken)
         elif label or account:
             record.sender = senders.get(label or account, account and f"{service}:{account}")
@@ -87,9 +87,12 @@ def _read_rows(source: Source, sheet: Sheet, service: str) -> None:
         records.append(record)
         stamps.append(_stamp(cells.get("date", "").strip(), cells.get("time", "").strip()))
     _mark_recovered(records, stamps, recovered)
+    if nameless := sum(record.reason is Reason.NOT_UNDERSTOOD for record in records):
+        source.warn(f"No sender is given for {counted(nameless, 'row')}. Restore any that you want to question.")
     if alike := senders.alike():
         source.warn(f"Some senders differ only in letter case: {listed(alike)}. Merge them if they are one person.")
-    set_times(source, records, stamps, f"{sheet.heading('date')} {sheet.heading('time')}")
+    heading = f"{sheet.heading('date')} {sheet.heading('time')}"
+    set_times(source, records, stamps, heading, is_from_apple(sheet.headings))
 
 
 def _cells(sheet: Sheet, row: Sequence[object]) -> dict[str, str] | None:
@@ -103,6 +106,11 @@ def _cells(sheet: Sheet, row: Sequence[object]) -> dict[str, str] | None:
             return None
         cells["text"] = sheet.grid.delimiter.join(map(cell_text, row[width - 1 :]))  # typed without quotation marks
     return cells if len(row) > sheet.columns["text"] else None
+
+
+def _is_named_text(cells: dict[str, str]) -> bool:
+    """A row that the analyst has given a name such as Q1. A phone's report numbers its rows, and tells directions."""
+    return any(map(str.isalpha, cells.get("id", ""))) and cells.keys().isdisjoint(("direction", "party", "account"))
 
 
 def _merged_cells(sheet: Sheet) -> dict[int, dict[str, str]]:
@@ -132,7 +140,7 @@ def _sender_label(sheet: Sheet, cells: dict[str, str]) -> str:
 
 
 def _is_outgoing(heading: str, direction: str) -> bool | None:
-    if heading.endswith("from me"):
+    if heading.replace(" ", "").endswith("fromme"):
         return direction in ("1", "true", "yes")
     if heading == "type" and direction in ("1", "2"):  # Android's own codes
         return direction == "2"
