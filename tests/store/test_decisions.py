@@ -22,7 +22,7 @@ def questioned(case):
 def test_a_phone_is_known_before_a_date_and_questioned_after_it(chat):
     chat.writers.set_role([ANN, BOB], Role.CANDIDATE)
     assert chat.messages.mark_questioned(Selection(writers=[ANN], since=date(2024, 3, 16))) == 1
-    assert questioned(chat) == {"Ann": "dont look for me"}
+    assert questioned(chat) == {"Messages sent as Ann": "dont look for me"}
     assert [(w.name, w.role, len(w.messages)) for w in chat.material().writers] == [
         ("Ann", Role.CANDIDATE, 2),
         ("Bob", Role.CANDIDATE, 2),
@@ -36,14 +36,14 @@ def test_a_phone_is_known_before_a_date_and_questioned_after_it(chat):
 def test_the_rest_of_a_questioned_sender_is_no_reference_by_default(chat):
     chat.messages.mark_questioned(Selection(ids=[6]))
     assert list(known(chat)) == ["Bob", "Cy"]
-    chat.messages.mark_known(Selection(questioned=["Ann"]))
+    chat.messages.mark_known(Selection(questioned=["Messages sent as Ann"]))
     assert (list(known(chat)), chat.messages.questioned()) == (["Ann", "Bob", "Cy"], [])
 
 
 def test_questioned_messages_are_grouped_by_writer_by_name_or_singly(chat):
     last = Selection(ids=[6, 7])
     chat.messages.mark_questioned(last)
-    assert list(questioned(chat)) == ["Ann", "Cy"]
+    assert list(questioned(chat)) == ["Messages sent as Ann", "Cy"]
     chat.messages.mark_questioned(last, split=True)
     assert list(questioned(chat)) == ["Ann, line 6", "Cy, line 7"]
     chat.messages.mark_questioned(last, name="Q")
@@ -56,7 +56,7 @@ def test_questioned_messages_are_grouped_by_writer_by_name_or_singly(chat):
 def test_a_record_restored_within_a_questioned_range_is_questioned(chat):
     chat.messages.mark_questioned(Selection(writers=[ANN], until=date(2024, 3, 14)))
     chat.messages.restore(Selection(ids=[4]))
-    assert questioned(chat) == {"Ann": "Are you coming tonight?\n<Media omitted>"}
+    assert questioned(chat) == {"Messages sent as Ann": "Are you coming tonight?\n<Media omitted>"}
 
 
 def test_any_record_or_span_can_be_excluded_and_restored(chat):

@@ -123,7 +123,7 @@ def test_each_questioned_document_is_a_text_of_its_own(case, tmp_path):
     for name in ("Marsh_One.txt", "Marsh_Two.txt"):
         (tmp_path / "letters" / name).write_text(f"This letter is filed as {name}.")
     add(case, tmp_path / "letters", questioned=True)
-    assert [text.name for text in case.material().questioned] == ["letters/Marsh_One.txt", "letters/Marsh_Two.txt"]
+    assert [text.name for text in case.material().questioned] == ["Marsh_One", "Marsh_Two"]
 
 
 def test_retyped_text_is_flagged_and_its_image_is_the_exhibit(case, tmp_path):
@@ -175,3 +175,18 @@ def test_a_record_without_a_sender_can_be_restored_to_a_writer(case, tmp_path):
     assert [len(writer.messages) for writer in case.material().writers] == [1]
     case.writers.merge([case.writers.named("Ann"), case.writers.named("No sender")])
     assert [len(writer.messages) for writer in case.material().writers] == [2]
+
+
+def test_the_name_in_a_mail_is_an_alias_and_suggests_a_merge(case, tmp_path):
+    for box in ("home", "work"):
+        mail = f"From: Nadia Quell <{box}@example.org>\nSubject: keys\n\nask Nadia at {box}\n"
+        (tmp_path / f"{box}.eml").write_text(mail)
+    add(case, tmp_path / "home.eml", tmp_path / "work.eml")
+    assert [writer.aliases for writer in case.material().writers] == [
+        ("home@example.org", "Nadia Quell"),
+        ("work@example.org", "Nadia Quell"),
+    ]
+    assert ["Nadia Quell" in labels for labels in case.writers.labels().values()] == [True, True]
+    assert [one.names for one in case.writers.suggestions()] == [("home@example.org", "work@example.org")]
+    case.exhibits.withdraw(2)
+    assert (names(case), case.writers.suggestions()) == (["home@example.org"], [])

@@ -1,6 +1,7 @@
 """The analyst's decisions about single messages. The messages themselves never change."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import msgspec
@@ -94,6 +95,8 @@ def _groups(sql: Sql, ids: Sequence[int], name: str, split: bool) -> list[tuple[
     first_sender: dict[int, int] = dict(
         sql.many("writer, first", "(SELECT writer, min(id) AS first FROM senders GROUP BY 1)")
     )
+    others = f"{CURRENT} WHERE status = 'known' AND id NOT {AMONG}"
+    still_known = {writer for (writer,) in sql.many("DISTINCT writer", others, as_json(ids))}
     groups = []
     for message, sender, writer, locator, genre, label, stated, writer_name, exhibit, several in rows:
         if name:
@@ -103,8 +106,12 @@ def _groups(sql: Sql, ids: Sequence[int], name: str, split: bool) -> list[tuple[
         elif not stated:
             made_from, wanted = f"sender {sender}", label
         elif genre == "document":
-            made_from, wanted = f"message {message}", f"{exhibit}, {locator}" if several else exhibit
+            # Further down, a folder's name may be all that tells the documents apart.
+            title = exhibit if exhibit.count("/") > 1 else PurePosixPath(exhibit).stem
+            made_from, wanted = f"message {message}", f"{exhibit}, {locator}" if several else title
         else:
-            made_from, wanted = f"writer of sender {first_sender[writer]}", writer_name
+            # Under the bare name of a writer who is compared with it, a finding would read as one about that person.
+            wanted = f"Messages sent as {writer_name}" if writer in still_known else writer_name
+            made_from = f"writer of sender {first_sender[writer]}"
         groups.append((message, made_from, wanted, exhibit))
     return groups

@@ -5,6 +5,7 @@ from itertools import count
 
 from chatbio.errors import CaseError
 from chatbio.store.sql import Sql
+from chatbio.store.types import ExhibitInfo
 from chatbio.text.alphabet import folded
 from chatbio.text.plural import listed
 
@@ -25,6 +26,18 @@ def blind_labels(sql: Sql) -> dict[str, str]:
     """The name behind each label that is in use."""
     letters = _BLIND_LETTERS.items() if is_blind(sql) else ()
     return {f"{letter}{key}": name for table, letter in letters for key, name in sql.many("id, name", table)}
+
+
+def mail_names(sql: Sql) -> list[tuple[int, int, str]]:
+    """The writer, exhibit and name for each name that a mail gives beside its sender's address."""
+    senders = sql.many("exhibit, identifier, writer", "senders WHERE identifier GLOB 'mailto:*'")
+    writers = {(exhibit, identifier.removeprefix("mailto:")): writer for exhibit, identifier, writer in senders}
+    return [
+        (writers[exhibit.number, address], exhibit.number, name)
+        for exhibit in (sql.items("exhibit", ExhibitInfo) if writers else ())
+        for address, name in exhibit.aliases
+        if (exhibit.number, address) in writers
+    ]
 
 
 def id_of(sql: Sql, table: str, name: str) -> int:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from chatbio.model import OWNER
-from chatbio.store.names import shown_names
+from chatbio.store.names import mail_names, shown_names
 from chatbio.store.sql import Row, Sql
 from chatbio.store.types import ExhibitInfo, Suggestion
 from chatbio.text.alphabet import folded
@@ -21,6 +21,8 @@ def suggest(sql: Sql) -> list[Suggestion]:
         "writer, exhibit, label, identifier",
         "senders JOIN exhibits ON number = exhibit AND NOT withdrawn WHERE stated AND label != ''",
     )
+    present = {exhibit for _, exhibit, _, _ in senders}
+    senders += [(writer, exhibit, name, "") for writer, exhibit, name in mail_names(sql) if exhibit in present]
     reasons: dict[tuple[int, ...], str] = {}
     for writers, reason in (*_by_copies(sql), *_by_name(senders), *_by_notice(sql, senders)):
         if len(writers) > 1:

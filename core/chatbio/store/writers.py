@@ -9,7 +9,7 @@ from chatbio.model import Role
 from chatbio.store.change import DECISION, Change, tracked_rows
 from chatbio.store.clock import read_clock
 from chatbio.store.database import Database
-from chatbio.store.names import checked_name, distinct, id_of, is_blind, shown_names, unused_name
+from chatbio.store.names import checked_name, distinct, id_of, is_blind, mail_names, shown_names, unused_name
 from chatbio.store.selection import CURRENT
 from chatbio.store.sql import AMONG, Row, Sql, as_json
 from chatbio.store.suggestions import suggest
@@ -35,6 +35,10 @@ def identities(sql: Sql) -> dict[int, Identity]:
     source = "senders JOIN exhibits ON number = exhibit AND NOT withdrawn"
     for writer, *sender in sql.many("writer, exhibit, label, identifier, stated", source):
         senders[writer].append(sender)
+    present = {exhibit for rows in senders.values() for exhibit, *_ in rows}
+    for writer, exhibit, name in mail_names(sql):
+        if exhibit in present:
+            senders[writer].append([exhibit, name, "", True])
     source = f"{CURRENT} WHERE id IN (SELECT message FROM marks WHERE questioned NOT NULL)"
     questioned = {writer for (writer,) in sql.many("DISTINCT writer", source)}
     names, found = shown_names(sql, "writers"), {}
@@ -84,6 +88,8 @@ class Writers:
             labels = {key: [name] for key, name in sql.many("id, name", "writers")}
             for writer, *sender in sql.many("writer, label, identifier, stated", "senders"):
                 labels[writer] += _aliases(*sender)
+            for writer, _, name in mail_names(sql):
+                labels[writer].append(name)
             unnamed = {writer for (writer,) in sql.many("writer", "senders WHERE label = ''")}
         return {key: distinct(names) for key, names in labels.items() if key not in unnamed or any(names[1:])}
 

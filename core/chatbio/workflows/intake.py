@@ -161,7 +161,7 @@ def _new_exhibit(exhibit: Exhibit, reading: Reading, role: Role | None, question
         reading.genre,
         options={key: value for key, value in msgspec.to_builtins(exhibit.options).items() if value},
         warnings=tuple(reading.warnings),
-        aliases=tuple(reading.aliases),
+        aliases=tuple(dict.fromkeys(reading.aliases)),
         zone=exhibit.options.time_zone,
     )
     return NewExhibit(provenance, exhibit.data, senders, records, len(reading.records))

@@ -75,7 +75,7 @@ def mail_records(source: Source, data: bytes, place: str, depth: int = 0) -> Ite
     if not _collect(source, mail, headers, body, attached, depth):
         yield Record("", None, mail.time, locator, reason=Reason.NOT_UNDERSTOOD)
         return
-    yield mail_record(mail, locator)
+    yield mail_record(source, mail, locator)
     for number, inner in enumerate(attached, 1):
         for record in mail_records(source, inner, f"{locator}, attachment {number}", depth + 1):
             record.reason = record.reason or Reason.FORWARD

@@ -10,6 +10,7 @@ from chatbio.importers.formats.mail.html import html_text
 from chatbio.importers.formats.mail.quoting import unauthored
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender, Span
+from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
 
 _PREFIXES = re.compile(r"(?:\s*(?:[^\W\d]{1,4}(?:\[\d+\])? ?[:：]|\[[^\]]{1,40}\]))*\s*")
@@ -50,9 +51,11 @@ def decode_body(data: bytes, charset: str) -> str:
         return decode_body(data, "")
 
 
-def mail_record(mail: Mail, locator: str) -> Record:
+def mail_record(source: Source, mail: Mail, locator: str) -> Record:
     name, address = _writer(mail)
     sender = Sender(address, f"mailto:{address}") if "@" in address else Sender(name) if name else None
+    if "@" in address and name and "@" not in name:
+        source.reading.aliases.append((address, name))
     subject = " ".join(mail.subject.split())
 
     def reading(text: str, marked: list[Span]) -> Record:

@@ -50,7 +50,7 @@ def read(source: Source) -> None:
     )
     if not mail.plain.strip() and not mail.html and _RTF in streams:
         mail.plain = _rich_text(source, streams[_RTF][1])
-    source.reading.records.append(mail_record(mail, mail.message_id or "message"))
+    source.reading.records.append(mail_record(source, mail, mail.message_id or "message"))
 
 
 def _properties(source: Source) -> tuple[dict[int, tuple[str, bytes]], dict[int, int]]:
