@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.task_bar = TaskBar(self.session)
         self.menus = Menus(self)
         self._rail = Rail(self.open_page, self.open_help)
-        self._welcome = WelcomePage(self.cases, self.choose_files)
+        self._welcome = WelcomePage(self.cases, self.choose_files, self.choose_folder)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self._stack.addWidget(self._welcome)

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from chatbio.errors import ExportError
 from chatbio_gui.session import Session
 
+_LAST_FOLDER = "last folder"
+
 
 def documents() -> Path:
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
@@ -53,14 +55,25 @@ def save_copy(parent: QWidget, title: str, name: str) -> Path | None:
 
 
 def open_one(parent: QWidget, title: str, kinds: str) -> Path | None:
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, "", f"{kinds};;All files (*)")
-    return Path(chosen) if chosen else None
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, _start(parent), f"{kinds};;All files (*)")
+    return next(iter(_opened(parent, [chosen])), None)
 
 
 def open_many(parent: QWidget, title: str) -> list[Path]:
-    return [Path(chosen) for chosen in QFileDialog.getOpenFileNames(parent, title)[0]]
+    return _opened(parent, QFileDialog.getOpenFileNames(parent, title, _start(parent))[0])
 
 
 def open_folder(parent: QWidget, title: str) -> list[Path]:
-    chosen = QFileDialog.getExistingDirectory(parent, title)
-    return [Path(chosen)] if chosen else []
+    return _opened(parent, [QFileDialog.getExistingDirectory(parent, title, _start(parent))])
+
+
+def _start(parent: QWidget) -> str:
+    """Where the last file came from. Only the window remembers it, as a folder's name may be a suspect's."""
+    return str(parent.window().property(_LAST_FOLDER) or documents())
+
+
+def _opened(parent: QWidget, chosen: list[str]) -> list[Path]:
+    paths = [Path(each) for each in chosen if each]
+    if paths:
+        parent.window().setProperty(_LAST_FOLDER, str(paths[0].parent))
+    return paths

@@ -12,6 +12,11 @@ from chatbio_gui.theme import RESOURCES, colours
 from chatbio_gui.widgets.layouts import row
 
 FIRST_PAGE = "first-case.md"
+# In the order of an examiner's work. The other pages follow by their titles.
+_LEADING = (
+    *(FIRST_PAGE, "importing.md", "fitness.md", "reading-a-result.md", "linking-and-rolling.md", "search.md"),
+    *("studies.md", "report.md", "case-file.md", "validation.md", "fusion.md", "methods.md"),
+)
 _IMAGE_WIDTH = 720
 
 
@@ -25,6 +30,10 @@ def _title(page: Path) -> str:
     return page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
 
 
+def _place(page: Path) -> tuple[int, str]:
+    return _LEADING.index(page.name) if page.name in _LEADING else len(_LEADING), _title(page)
+
+
 def _anchored(heading: re.Match[str]) -> str:
     words = re.sub(r"<[^>]+>|&\w+;|[^\w\s-]", "", heading[2]).lower()
     return f'<{heading[1]}><a name="{words.replace(" ", "-")}"></a>{heading[2]}</{heading[1]}>'
@@ -35,7 +44,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("ChatBio manual")
         self.resize(1080, 660)
-        self._pages = sorted(folder().glob("*.md"), key=lambda page: (page.name != FIRST_PAGE, _title(page)))
+        self._pages = sorted(folder().glob("*.md"), key=_place)
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
         self.contents.setAccessibleName("Pages of the manual")

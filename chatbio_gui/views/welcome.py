@@ -23,7 +23,7 @@ _ACTIONS = (
 
 
 class WelcomePage(QWidget):
-    def __init__(self, cases: Cases, choose_files: Callable[[], object]) -> None:
+    def __init__(self, cases: Cases, choose_files: Callable[[], object], choose_folder: Callable[[], object]) -> None:
         super().__init__()
         self.setAccessibleName("Welcome")
         self._cases = cases
@@ -32,8 +32,9 @@ class WelcomePage(QWidget):
             "Drop files or folders here",
             "WhatsApp and other chat exports, e-mail, spreadsheets, documents, or a case file.",
             button("Choose files…", choose_files, primary=True),
+            button("Choose a folder…", choose_folder, "folder"),
             button("New case…", cases.new, "add"),
-            button("Open a case…", cases.choose, "folder"),
+            button("Open a case…", cases.choose, "case"),
             button("Open the demo case", cases.open_demo, "play", tip="A small fictional case to try everything on"),
         )
         drop.setObjectName("dropzone")

@@ -1,12 +1,21 @@
 import threading
 import time
 from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 import pytest
 import sqlcipher3
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from chatbio.model import Role
 from chatbio.results import Chart, Series
@@ -231,10 +240,23 @@ def test_help_shows_every_page_of_the_manual(window):
     manual = window.findChild(Manual)
     assert manual.browser.toPlainText().startswith("Your first case")
     assert manual.contents.count() == len(list(folder().glob("*.md")))
+    assert manual.contents.item(1).text() == "Importing evidence"
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
         assert len(manual.browser.toPlainText()) > 200
     manual.close()
+
+
+def test_the_first_page_takes_a_folder_and_the_next_choice_starts_beside_it(window, tmp_path):
+    letters = tmp_path / "evidence" / "Ann"
+    letters.mkdir(parents=True)
+    (letters / "Letter 1.txt").write_text("words")
+    with patch.object(QFileDialog, "getExistingDirectory", side_effect=[str(letters), ""]) as asked:
+        press(window, "Choose a folder…")
+        press(window, "Add to the case")
+        window.choose_folder()
+    assert [writer.name for writer in window.session.case.writers.all()] == ["Ann"]
+    assert [call.args[2] for call in asked.call_args_list] == [str(tmp_path / "documents"), str(letters.parent)]
 
 
 def test_a_narrow_window_gives_the_room_of_the_rail_to_the_page(window):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from chatbio.errors import InputError
@@ -49,6 +49,7 @@ class PreviewPanel(QWidget):
         self._session, self._take_in = session, take_in
         self.files: list[Offered] = []
         self.table = TableView("Files to add", _FILES)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)  # the files of a folder differ at the end
         self.table.add_action("Leave out", lambda: self.discard([f.preview for f in self.table.selected_rows()]), "Del")
         self.reading = ReadingView(session, self._correct)
         self.table.row_chosen.connect(self.reading.show_file)
