@@ -198,3 +198,11 @@ def test_subfolders_that_may_be_one_persons_are_named(chatbio, tmp_path):
         (tmp_path / name / "a.txt").write_text("\n".join(lines(writer, 60)), "utf-8")
     done = chatbio("attribute", "--known", "known", "--questioned", "questioned", *QUICK)
     assert (done.status, "North/Ann and North/Bo are each taken to be a writer" in done.err) == (0, True)
+
+
+def test_a_case_folder_given_for_both_roles_questions_only_what_is_filed_so(chatbio, tmp_path):
+    for writer, name in enumerate(("Suspects/Ann", "Suspects/Bo", "Disputed")):
+        (tmp_path / "case" / name).mkdir(parents=True)
+        (tmp_path / "case" / name / "note.txt").write_text("\n".join(lines(writer, 60)), "utf-8")
+    [result] = chatbio("attribute", "--known", "case", "--questioned", "case", "--json", *QUICK).json["results"]
+    assert (result["id"], {one["author"] for one in result["ranking"]}) == ("note", {"Ann", "Bo"})

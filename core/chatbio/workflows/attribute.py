@@ -32,6 +32,8 @@ def take_in_files(
     roles = [(known, Role.CANDIDATE), (reference, Role.REFERENCE), (questioned, None)]
     for (paths, role), part in progress.each([(paths, role) for paths, role in roles if paths]):
         previews = _for_role(preview(paths, part.part(0, 0.5), options), role)
+        if role is None and set(paths) <= set(known):
+            previews = [one for one in previews if _filed_as(one, "questioned")] or previews
         _refuse_unusable(previews, paths, role)
         for one in previews:
             on_preview(one)
