@@ -1,7 +1,7 @@
 """The same question without the topic, and without what a keyboard supplies."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from chatbio.evaluation.examination import Examination
 from chatbio.evaluation.findings import weakened
+from chatbio.evaluation.outcomes import DECISIVE
+from chatbio.evaluation.validation import Standard
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
@@ -19,8 +21,12 @@ from chatbio.text.corpus import HOLE, Corpus, Texts
 from chatbio.text.views import WORDS, code_points
 
 FUNCTION_WORDS = 150
-# Quotes, dashes, ellipses and odd spaces in either form, the first letter of a line or sentence, and a lone "i".
-_KEYBOARD = re.compile(r"""\.{3,}|--+|['"‘’‚“”„«»´`–—…\u00a0\u202f]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE)
+# What only some keyboards type, or put in place of what was typed.
+_TYPOGRAPHY = re.compile("[‘’‚“”„«»´–—…\u00a0\u202f]")
+# Those, their plain forms, the first letter of a line or sentence, and a lone "i".
+_KEYBOARD = re.compile(
+    rf"""{_TYPOGRAPHY.pattern}|\.{{3,}}|--+|['"`]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE
+)
 
 
 def topic_checked(
@@ -49,11 +55,33 @@ def keyboard_checked(
     rows = np.flatnonzero(doubted | every)
     if not len(rows):
         return tuple(findings)
-    firsts = _firsts(fitted.score(without_keyboard(gallery.corpus.questioned.take(rows))), gallery)
+    firsts = _firsts(fitted.score(_without(_KEYBOARD, gallery.corpus.questioned.take(rows))), gallery)
     for row, first in zip(rows.tolist(), firsts, strict=True):
         checked[row] = replace(findings[row], first_without_keyboard=first)
         if doubted[row] and (retyped[row] or first != leaders[row]):
             checked[row] = weakened(checked[row], Reason.KEYBOARD)
+    return tuple(checked)
+
+
+def typography_checked(
+    findings: Sequence[Finding], fitted: Method, examination: Examination, standards: Mapping[int, Standard | Reason]
+) -> tuple[Finding, ...]:
+    """The findings, less the namings that would not be made without curly quotes and the like.
+
+    Where one writer in the gallery has such a keyboard, any outsider who has it too looks very like them.
+    """
+    questioned, checked = examination.gallery.corpus.questioned, list(findings)
+    by_wording = examination.resemblance.wording.argmax(axis=1)
+    rows = np.flatnonzero([f.names_one and f.scores.argmax() != w for f, w in zip(findings, by_wording, strict=True)])
+    rows = rows[[bool(_TYPOGRAPHY.search(text)) for text in questioned.take(rows).strings()]]
+    if not len(rows):
+        return tuple(findings)
+    for row, scores in zip(rows.tolist(), fitted.score(_without(_TYPOGRAPHY, questioned.take(rows))), strict=True):
+        standard, first = standards[findings[row].length], findings[row].scores.argmax()
+        assert isinstance(standard, Standard)
+        ratios, convincing = standard.apply(scores[None], examination.gallery.candidates)
+        if scores.argmax() != first or ratios[0, 0, first] < DECISIVE or not convincing[0]:
+            checked[row] = weakened(findings[row], Reason.KEYBOARD)
     return tuple(checked)
 
 
@@ -86,11 +114,11 @@ def without_topic(gallery: Gallery) -> Gallery:
     return replace(gallery, corpus=Corpus(known, questioned, corpus.progress, corpus.language, corpus.annotations))
 
 
-def without_keyboard(texts: Texts) -> Texts:
-    """The texts with gaps where autocorrect or a keyboard's layout may have chosen the character."""
+def _without(pattern: re.Pattern[str], texts: Texts) -> Texts:
+    """The texts with a gap wherever the pattern is found."""
     edges, rows = [], []
     for start, end, row in zip(texts.starts.tolist(), texts.ends.tolist(), texts.rows.tolist(), strict=True):
-        gaps = [start + edge for match in _KEYBOARD.finditer(texts.corpus.between(start, end)) for edge in match.span()]
+        gaps = [start + edge for match in pattern.finditer(texts.corpus.between(start, end)) for edge in match.span()]
         edges += [start, *gaps, end]
         rows += [row] * (len(gaps) // 2 + 1)
     starts, ends = np.array(edges, np.int64).reshape(-1, 2).T

@@ -10,6 +10,7 @@ from chatbio.evaluation.splits import Folds
 from chatbio.methods.gallery import Gallery
 from chatbio.results import Floats, Integers
 from chatbio.text.corpus import Texts
+from chatbio.text.views import CHARACTERS
 
 # A fixed grid, so that the trials for one text are the same whatever else is questioned.
 BANDS = 8 << np.arange(12)
@@ -91,6 +92,10 @@ def _cut(
 
 
 def _shortened(texts: Texts, length: int) -> Texts:
-    sizes = texts.ends - texts.starts
-    before = np.cumsum(sizes) - sizes - (np.cumsum(texts.lengths) - texts.lengths)[texts.rows]
-    return replace(texts, ends=texts.starts + np.clip(length - before, 0, sizes))
+    """Cut after so many characters that are not masked."""
+    firsts, sizes = texts.extents(CHARACTERS, 1)
+    totals = np.bincount(texts.rows, sizes, len(texts)).astype(np.int64)
+    room = np.maximum(length - (np.cumsum(sizes) - sizes - (np.cumsum(totals) - totals)[texts.rows]), 0)
+    ends, cut = texts.ends.copy(), room < sizes
+    ends[cut] = texts.corpus.symbols(CHARACTERS).take((firsts + room)[cut]).starts
+    return replace(texts, ends=ends)

@@ -12,6 +12,7 @@ from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers
 from chatbio.text.arrays import run_lengths, run_starts
 from chatbio.text.corpus import Annotations, Corpus, Texts
+from chatbio.text.views import CHARACTERS
 
 PASSAGE = 100  # characters; a message of twice this length or more is cut into passages
 
@@ -24,6 +25,7 @@ class Gallery:
     writers: tuple[Writer, ...]  # candidates first; each has a passage or more
     starts: Integers
     ends: Integers
+    lengths: Integers  # characters that are not masked, with one line break; at least 1
     authors: Integers  # of each passage, as an index into `writers`
     messages: Integers  # of each passage, as an index into the corpus's texts
 
@@ -37,7 +39,8 @@ class Gallery:
         cuts = _cuts(corpus)
         messages = np.searchsorted(corpus.breaks, cuts[:-1], "right") - 1
         authors = np.repeat(np.arange(len(writers)), [len(writer.messages) for writer in writers])
-        return cls(corpus, tuple(writers), cuts[:-1], cuts[1:] + 1, authors[messages], messages)
+        lengths = np.maximum(np.diff(corpus.symbols(CHARACTERS).before(cuts)), 1)
+        return cls(corpus, tuple(writers), cuts[:-1], cuts[1:] + 1, lengths, authors[messages], messages)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -46,11 +49,6 @@ class Gallery:
     @cached_property
     def candidates(self) -> int:
         return sum(writer.role is Role.CANDIDATE for writer in self.writers)
-
-    @cached_property
-    def lengths(self) -> Integers:
-        """Characters in each passage, with one line break."""
-        return self.ends - self.starts - 1
 
     @cached_property
     def sizes(self) -> Integers:
@@ -65,6 +63,7 @@ class Gallery:
             writers=tuple(self.writers[writer] for writer in present.tolist()),
             starts=self.starts[passages],
             ends=self.ends[passages],
+            lengths=self.lengths[passages],
             authors=authors,
             messages=self.messages[passages],
         )

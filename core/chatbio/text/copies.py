@@ -31,7 +31,8 @@ class RunIndex:
 
     runs: Keys
     bits: int
-    lines: Keys  # sorted; without the stock lines, which occur more than twice
+    lines: Keys  # sorted; without the stock lines
+    stock: Keys  # sorted; the lines that occur more than twice
 
 
 def index_runs(words: Words, bounds: Integers) -> RunIndex:
@@ -44,7 +45,7 @@ def index_runs(words: Words, bounds: Integers) -> RunIndex:
     runs = runs[_within(bounds, len(runs))]
     runs.sort()
     lines, counts = np.unique(_lines(words), return_counts=True)
-    return RunIndex(runs, bits, lines[counts <= 2])
+    return RunIndex(runs, bits, lines[counts <= 2], lines[counts > 2])
 
 
 def known_copies(index: RunIndex, words: Words, bounds: Integers, times: Floats) -> tuple[Flags, Integers]:
@@ -68,12 +69,16 @@ def known_copies(index: RunIndex, words: Words, bounds: Integers, times: Floats)
 
 
 def questioned_copies(index: RunIndex, words: Words, bounds: Integers) -> tuple[Flags, Flags]:
-    """Which words are in passages that the known texts have too, and which are in whole lines that they have."""
+    """Which words are in passages that the known texts have too, and which are in whole lines that they have.
+
+    Short stock lines are in neither: someone who greets and leaves in the same words every day copies nothing.
+    """
     runs = _runs(words)
     positions = np.flatnonzero(_among(runs, index.runs, index.bits) & _within(bounds, len(runs)))
-    lengths = np.diff(words.lines)
-    lines = _among(_lines(words), index.lines, 0) & (lengths >= SHORT_LINE)
-    return _passages(positions, words, bounds), np.repeat(lines, lengths)
+    keys, lengths = _lines(words), np.diff(words.lines)
+    lines = _among(keys, index.lines, 0) & (lengths >= SHORT_LINE)
+    stock = _among(keys, index.stock, 0) & (lengths <= RUN)
+    return _passages(positions, words, bounds) & ~np.repeat(stock, lengths), np.repeat(lines, lengths)
 
 
 def mask_words(texts: Sequence[str], words: Words, chosen: Flags) -> list[str]:

@@ -8,7 +8,7 @@ from chatbio.errors import SettingError
 from chatbio.evaluation import evidence
 from chatbio.evaluation.examination import Examination
 from chatbio.evaluation.findings import judge
-from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked
+from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked, typography_checked
 from chatbio.methods import create_method
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
@@ -85,9 +85,10 @@ def _apply(method: Method, examination: Examination, fitness: Fitness, progress:
     validations, standards = examination.validate(trials, method.seed)
     barred = dict.fromkeys(fitness.incomparable, Reason.UNLIKE) | dict.fromkeys(fitness.duplicated, Reason.DUPLICATE)
     findings = judge([text.name for text in fitness.material.questioned], scores, standards, barred, examination)
+    checked = typography_checked(findings, method, examination, standards)
     settings = {setting.name: getattr(method, setting.name) for setting in method.settings()}
     return MethodResult(
-        method.name, method.title, method.summary, method.citation, settings, tuple(findings), tuple(validations)
+        method.name, method.title, method.summary, method.citation, settings, checked, tuple(validations)
     )
 
 

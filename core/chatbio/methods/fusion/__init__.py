@@ -47,7 +47,7 @@ class Fusion(BlockMethod):
     def adapted(self, gallery: Gallery) -> Self:
         # The regression has less to say, the fewer instances of each writer it learns from.
         instances = gallery.sizes.mean() / instance_length(gallery)
-        return filled(self, generative_share=round(float(np.interp(instances, [7, 25], [0.8, 0.5])), 2))
+        return filled(self, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         for kind in sorted(KINDS, key=lambda kind: -kind.n):

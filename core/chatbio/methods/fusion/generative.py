@@ -14,18 +14,18 @@ from chatbio.results import Floats, Integers
 from chatbio.text.arrays import blocks, run_starts
 from chatbio.text.corpus import BLOCK, Corpus, Texts
 from chatbio.text.tallies import Tally, tallied, tally
-from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
+from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDING, WORDS
 from chatbio.threads import from_threads, in_threads
 
 IMPORTANCE = {
-    Kind(OUTLINE, 7): 0.6,
-    Kind(CHARACTERS, 4): 1.0,
-    Kind(CHARACTERS, 3): 1.0,
-    Kind(WORDS, 2): 0.8,
-    Kind(WORDS, 1): 1.2,
+    Kind(OUTLINE, 7): 0.4,
+    Kind(CHARACTERS, 4): 0.8,
+    Kind(CHARACTERS, 3): 0.6,
+    Kind(WORDING, 2): 1.1,
+    Kind(WORDS, 1): 1.5,
     Kind(PATTERNS, 3): 0.5,
     Kind(PUNCTUATION, 5): 0.8,
-    Kind(PUNCTUATION, 3): 0.3,
+    Kind(PUNCTUATION, 3): 0.5,
 }
 # An n-gram counts once on each occasion: a few messages, or a document. Repeating it there shows the topic.
 OCCASION, LONGEST_OCCASION = 300, 5_000

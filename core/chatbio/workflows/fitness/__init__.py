@@ -61,7 +61,7 @@ def _require_text(material: Material, question: Question) -> None:
         )
     if question is not Question.LINKING:
         if not candidates:
-            raise MaterialError("There is no candidate. Add known texts and make their writers candidates.")
+            raise MaterialError("There is no candidate. Make at least one writer with known text a candidate.")
         if not material.questioned:
             raise MaterialError("No text is questioned. Mark the messages or document in question as questioned.")
     for writer in candidates:

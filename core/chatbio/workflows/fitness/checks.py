@@ -61,7 +61,7 @@ def reference(known: Sequence[Profile], unfit: dict[str, str], question: Questio
     if len(known) < ENOUGH_WRITERS:
         yield Check(subject, Level.WARNING, f"{there} That is too few to measure how an outsider would score.", advice)
     elif len(known) < POPULATION:
-        yield Check(subject, Level.NOTE, f"{there} So few stand for other possible writers only roughly.", advice)
+        yield Check(subject, Level.NOTE, f"{there} That is a rough sample of other possible writers.", advice)
     else:
         yield Check(subject, Level.FINE, there)
 
@@ -108,7 +108,7 @@ def _duplicates(cleaned: Cleaned) -> Iterator[Check]:
         found.append((Level.WARNING, f"Writers have much of their text in common: {pairs}.", advice))
     if cleaned.partly_copied:
         found.append(
-            (Level.NOTE, f"Passages of {quoted(cleaned.partly_copied)} that known texts have were masked.", "")
+            (Level.NOTE, f"Passages of {quoted(cleaned.partly_copied)} that also occur in known texts were masked.", "")
         )
     if copied := +cleaned.copied:
         finding = f"Copied passages were left out of {counted(copied.total(), 'known message')} of {quoted(copied)}."
