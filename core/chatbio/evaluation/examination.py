@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chatbio.evaluation.resemblance import Resemblance, resemblance, wording_leads
+from chatbio.evaluation.corroboration import MANNER_KINDS, WORDING_KINDS, Aspects, Corroboration
+from chatbio.evaluation.resemblance import SURFACE_KINDS, strangeness, surface
 from chatbio.evaluation.splits import split
 from chatbio.evaluation.trials import OPEN_SET_WRITERS, Fold, bands_for, hold_out
 from chatbio.evaluation.validation import Standard, Trials, calibrate, validate_ranking
 from chatbio.methods.base import Method
+from chatbio.methods.fusion.linear import number_ahead
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
 from chatbio.results import Floats, Integers, Reason, Split, SplitBy, Validation
@@ -23,7 +25,9 @@ class Examination:
     split: Split
     held_out: Sequence[Fold]
     bands: Integers  # of the questioned texts
-    resemblance: Resemblance
+    strangeness: Floats
+    aspects: Aspects
+    trial_aspects: Sequence[Aspects]  # of each fold
 
     @classmethod
     def of(cls, gallery: Gallery, seed: int, progress: Progress) -> "Examination":
@@ -32,7 +36,16 @@ class Examination:
         bands = bands_for(gallery.corpus.questioned.extents(CHARACTERS, 1)[1], gallery, folds)
         held_out = hold_out(gallery, folds, np.unique(bands).tolist(), seed)
         used = replace(folds.split, folds=len(held_out))
-        return cls(gallery, used, held_out, bands, resemblance(gallery, held_out, bands, progress))
+        progress.report(0.1)
+        number_ahead(gallery.corpus, (*WORDING_KINDS, *SURFACE_KINDS, *MANNER_KINDS))
+        progress.report(0.6)
+        jobs = [(gallery, gallery.corpus.questioned), *((fold.gallery, fold.trials.texts) for fold in held_out)]
+        surfaces, aspects = zip(*in_threads(lambda job: (surface(*job), Aspects.of(*job)), jobs), strict=True)
+        strange: Floats = np.zeros(len(bands))
+        if held_out:
+            trial_bands = np.concatenate([fold.trials.bands for fold in held_out])
+            strange = strangeness(surfaces[0], bands, np.vstack(surfaces[1:]), trial_bands)
+        return cls(gallery, used, held_out, bands, strange, aspects[0], aspects[1:])
 
     @property
     def open_set(self) -> bool:
@@ -47,17 +60,21 @@ class Examination:
                 method.fit(self.gallery, step.part(0, 0.6))
                 return method.score(self.gallery.corpus.questioned, step.part(0.6, 1))
             fitted = replace(method).fit(fold.gallery, step.part(0, 0.6))
-            return fold.widened(fitted.score(fold.trials.texts, step.part(0.6, 1)), len(self.gallery.writers))
+            return fitted.score(fold.trials.texts, step.part(0.6, 1))
 
         jobs = progress.together([*self.held_out, None])
         # A gallery with one fold is large: each fit fills the cores, and two would double the memory.
         *held_out, questioned = in_threads(scores_of, jobs) if len(self.held_out) > 1 else map(scores_of, jobs)
-        return questioned, self._trials(np.vstack(held_out)) if held_out else {}
+        return questioned, self._trials(held_out) if held_out else {}
 
-    def _trials(self, scores: Floats) -> dict[int, Trials]:
+    def _trials(self, scores: Sequence[Floats]) -> dict[int, Trials]:
         authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])
-        leads = wording_leads(self.resemblance.trial_wording, scores.argmax(axis=1))
-        trials = Trials(scores, authors, units, leads, self.gallery.candidates)
+        found, wide = [], []
+        for fold, aspects, own in zip(self.held_out, self.trial_aspects, scores, strict=True):
+            found.append(aspects.corroboration(own.argmax(axis=1)))
+            wide.append(fold.widened(own, len(self.gallery.writers)))
+        corroboration = Corroboration(*np.hstack([(each.wording, each.manner) for each in found]))
+        trials = Trials(np.vstack(wide), authors, units, corroboration, self.gallery.candidates)
         return {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
 
     def validate(self, trials: dict[int, Trials], seed: int) -> tuple[list[Validation], dict[int, Standard | Reason]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chatbio.evaluation.examination import Examination
 from chatbio.evaluation.outcomes import DECISIVE
-from chatbio.evaluation.resemblance import FOREIGN, UNUSUAL, wording_leads
+from chatbio.evaluation.resemblance import FOREIGN, UNUSUAL
 from chatbio.evaluation.validation import Standard
 from chatbio.results import Finding, Floats, Outcome, Reason
 from chatbio.text.arrays import blocks
@@ -24,28 +24,28 @@ def judge(
     examination: Examination,
 ) -> list[Finding]:
     """A finding for each questioned text, from its scores against every writer. A barred text gets no ratio."""
-    candidates, resemblance = examination.gallery.candidates, examination.resemblance
+    candidates, strangeness = examination.gallery.candidates, examination.strangeness
     findings = []
     for row, (name, band) in enumerate(zip(names, examination.bands.tolist(), strict=True)):
         standard = standards[band]
         reason = barred.get(name) or (standard if isinstance(standard, Reason) else None)
-        if reason is None and resemblance.strangeness[row] >= FOREIGN:
+        if reason is None and strangeness[row] >= FOREIGN:
             reason = Reason.UNLIKE
-        unlike = reason is Reason.UNLIKE or bool(resemblance.strangeness[row] >= UNUSUAL)
+        unlike = reason is Reason.UNLIKE or bool(strangeness[row] >= UNUSUAL)
         closer = bool(scores[row].argmax() >= candidates)
         own = scores[row, :candidates]
         findings.append(Finding(name, Outcome.INCONCLUSIVE, reason, own, None, None, band, unlike, closer))
 
-    wording = wording_leads(resemblance.wording, scores.argmax(axis=1))
+    corroboration = examination.aspects.corroboration(scores.argmax(axis=1))
     for band, standard in standards.items():
         if isinstance(standard, Reason):
             continue
         rows = [row for row, finding in enumerate(findings) if finding.length == band and finding.reason is None]
         for part in blocks(np.full(len(rows), scores.shape[1]), CELLS):
-            ratios, convincing = standard.apply(scores[rows[part]], candidates)
+            ratios, convincing = standard.apply(scores[rows[part]], corroboration.take(rows[part]), candidates)
             for at, row in enumerate(rows[part]):
                 finding = replace(findings[row], ratios=ratios[:, at], bounds=standard.calibration.bounds)
-                borne_out = wording[row] >= standard.least_wording
+                borne_out = corroboration.wording[row] >= standard.least_wording
                 findings[row] = _decided(finding, convincing[at], borne_out, examination.open_set)
     return findings
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.evaluation.calibration import Pairs, regress
+from chatbio.evaluation.corroboration import Corroboration
 from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
@@ -39,34 +40,35 @@ class Winners:
 
 @dataclass(frozen=True, eq=False)
 class Confidence:
-    """How much a first place looks like those that were right: by its score, its lead, and the writer's usual one."""
+    """How much a first place looks like those that were right: by its score and lead, the writer's usual score,
+    and its corroboration."""
 
     usual: Floats  # for each writer
     coefficients: Floats
 
     @classmethod
-    def of(cls, logits: Floats, authors: Integers) -> tuple["Confidence", Floats]:
+    def of(cls, logits: Floats, authors: Integers, corroboration: Corroboration) -> tuple["Confidence", Floats]:
         """The rule that the trials teach, and its value for each of them."""
         first, top = logits.argmax(axis=1), logits.max(axis=1)
         right = first == authors
         above = np.where(right, top - (top[right].mean() if right.any() else 0), 0)
         sums, wins = (np.bincount(first, weights, logits.shape[1]) for weights in (above, right))
         # A trial must not help to set the level that it is measured by.
-        x = _features(logits, (sums[first] - above) / (wins[first] - right + PRIOR_WINS))
+        x = _features(logits, (sums[first] - above) / (wins[first] - right + PRIOR_WINS), corroboration)
         if right.all() or not right.any():
-            coefficients = np.array([0.0, 0, 1, 0])
+            coefficients = np.array([0.0, 0, 1, 0, 0, 0])  # the lead alone
         else:
             pairs = Pairs(x, right, np.ones(len(x)), np.arange(len(x)))
             coefficients = regress(pairs, pairs.weights[None], np.zeros(x.shape[1]))[0]
         return cls(sums / (wins + PRIOR_WINS), coefficients), x @ coefficients
 
-    def __call__(self, logits: Floats) -> Floats:
-        return _features(logits, self.usual[logits.argmax(axis=1)]) @ self.coefficients
+    def __call__(self, logits: Floats, corroboration: Corroboration) -> Floats:
+        return _features(logits, self.usual[logits.argmax(axis=1)], corroboration) @ self.coefficients
 
 
-def _features(logits: Floats, usual: Floats) -> Floats:
+def _features(logits: Floats, usual: Floats, corroboration: Corroboration) -> Floats:
     second, top = np.partition(logits, -2, axis=1)[:, -2:].T
-    return np.column_stack([np.ones(len(top)), top, top - second, usual])
+    return np.column_stack([np.ones(len(top)), top, top - second, usual, corroboration.wording, corroboration.manner])
 
 
 def threshold(winners: Winners, candidates: int, writers: int) -> float:

@@ -1,30 +1,19 @@
 """Whether a questioned text is enough like the trial texts for their error rates to hold for it.
 
-Two things are measured, on the trials and on the questioned texts alike. A text in another language or genre is
-strange to the whole gallery. A text whose manner has changed may look just like another writer's, but then that
-writer's lead comes from capitals and punctuation, and the choice of words does not bear it out.
+A text in another language or genre, or in a manner that no known writer has, is strange to the whole gallery.
 """
-
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from chatbio.evaluation.trials import Fold
 from chatbio.features.dictionary import most_frequent
 from chatbio.features.matrices import TINY, column_sums, dense, row_sums, shares
-from chatbio.methods.fusion.generative import Habits, occasions_of
-from chatbio.methods.fusion.linear import Kind, standardised
+from chatbio.methods.fusion.linear import Kind
 from chatbio.methods.gallery import Gallery
-from chatbio.progress import Progress
 from chatbio.results import Floats, Integers
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, OUTLINE, WORDING, WORDS
-from chatbio.threads import in_threads
 
-WORDING_KINDS = (Kind(WORDING, 1), Kind(WORDING, 2))
-OVERLAP = np.float32(4)
 SURFACE_KINDS = (Kind(WORDING, 1), Kind(CHARACTERS, 3), Kind(OUTLINE, 3))
 SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
 RAREST = 0.04  # of the gallery's n-grams, which all count as equally surprising
@@ -32,61 +21,28 @@ COMMONEST = 60  # words and signs
 # In deviations above the median trial. From the first on a text's ratios are weakened, from the second withheld.
 UNUSUAL, FOREIGN = 4.5, 7.0
 LEAST_DEVIATIONS = (0.05, 0.05, 0.05, 0.02, 0.25, 0.25)  # of each surface measure
-# With too few writers to measure outsiders, nothing else stands between a changed manner and a wrong name.
-WORDING_DEVIATIONS = {True: 3.0, False: 1.8}
 
 
-@dataclass(frozen=True, eq=False)
-class Resemblance:
-    strangeness: Floats  # of each questioned text
-    wording: Floats  # its score for each writer by the choice of words alone
-    trial_wording: Floats  # the same for the trials of all folds
-
-
-def resemblance(gallery: Gallery, held_out: Sequence[Fold], bands: Integers, progress: Progress) -> Resemblance:
-    in_threads(lambda kind: gallery.corpus.ngrams(*kind), (*WORDING_KINDS[1:], *SURFACE_KINDS[1:]))
-    jobs = [(gallery, gallery.corpus.questioned), *((fold.gallery, fold.trials.texts) for fold in held_out)]
-    (surface, wording), *trials = in_threads(lambda job: _measure(*job, progress), jobs)
-    strangeness = np.zeros(len(bands))
-    if not held_out:
-        return Resemblance(strangeness, wording, wording[:0])
-    trial_bands = np.concatenate([fold.trials.bands for fold in held_out])
-    surfaces = np.vstack([found for found, _ in trials])
-    for band in np.unique(bands):
-        median, high, extreme = np.quantile(surfaces[trial_bands == band], [0.5, 0.84, 0.99], axis=0)
+def strangeness(surface: Floats, bands: Integers, trial_surface: Floats, trial_bands: Integers) -> Floats:
+    """How many deviations each text lies beyond the median trial of its length, by its worst measure."""
+    distances = np.zeros(len(bands))
+    for band in np.unique(trial_bands):
+        median, high, extreme = np.quantile(trial_surface[trial_bands == band], [0.5, 0.84, 0.99], axis=0)
         # Where the known texts have oddities of their own, such as pasted code, as much is allowed of any text.
         deviation = np.maximum(np.maximum(high - median, (extreme - median) / 4), LEAST_DEVIATIONS)
-        distances = (surface[bands == band] - median) / deviation
-        strangeness[bands == band] = distances.max(axis=1)
-    widened = [fold.widened(scores, len(gallery.writers)) for fold, (_, scores) in zip(held_out, trials, strict=True)]
-    return Resemblance(strangeness, wording, np.vstack(widened))
+        distances[bands == band] = ((surface[bands == band] - median) / deviation).max(axis=1)
+    return distances
 
 
-def wording_leads(wording: Floats, writers: Integers) -> Floats:
-    """How far one writer of each text leads all the others by the choice of words alone; negative if behind."""
-    second, top = np.partition(wording, -2, axis=1)[:, -2:].T
-    own = wording[np.arange(len(wording)), writers]
-    return np.asarray(own - np.where(own == top, second, top))
-
-
-def least_wording_lead(leads: Floats, open_set: bool) -> float:
-    """The lead below which a naming is unlike those that were right in the trials. It is never above none."""
-    low, median = np.quantile(leads, [0.16, 0.5]) if len(leads) else (0, 0)
-    return min(float(median - WORDING_DEVIATIONS[open_set] * (median - low)), 0)
-
-
-def _measure(gallery: Gallery, texts: Texts, progress: Progress) -> tuple[Floats, Floats]:
-    """How surprising each text's surface is, in several ways, and its score for each writer by wording alone."""
-    progress.check()
-    occasions, authors = occasions_of(gallery)
-    sums = [Habits.of(kind, occasions, authors).sums(texts.counts(*kind)) for kind in WORDING_KINDS]
-    sample = occasions.take(slice(None, None, 1 + int(gallery.sizes.sum()) // SAMPLE))
-    surface = [_surprise(column_sums(sample.counts(*kind)), texts.counts(*kind)) for kind in SURFACE_KINDS]
-    surface.append(_imbalance(gallery.profiles().counts(WORDS, 1), texts.counts(WORDS, 1)))
+def surface(gallery: Gallery, texts: Texts) -> Floats:
+    """How unusual each text is for a gallery, by several measures."""
+    sample = gallery.occasions[0].take(slice(None, None, 1 + int(gallery.sizes.sum()) // SAMPLE))
+    measures = [_surprise(column_sums(sample.counts(*kind)), texts.counts(*kind)) for kind in SURFACE_KINDS]
+    measures.append(_imbalance(gallery.profiles().counts(WORDS, 1), texts.counts(WORDS, 1)))
     characters = texts.counts(CHARACTERS, 1)
     lines = dense(characters[:, [texts.corpus.symbols(CHARACTERS).labels.index("\n")]])[:, 0]
     line_length = np.log((1 + row_sums(characters)) / (1 + lines))
-    return np.column_stack([*surface, line_length, -line_length]), standardised(sums, OVERLAP)[0]
+    return np.column_stack([*measures, line_length, -line_length])
 
 
 def _surprise(known: Floats, counts: sparse.csr_array) -> Floats:

@@ -51,7 +51,7 @@ def keyboard_checked(
     gallery, checked = examination.gallery, list(findings)
     named = np.array([finding.names_one for finding in findings])
     leaders = _firsts(np.array([finding.scores for finding in findings]), gallery)
-    doubted = named & np.not_equal(_firsts(examination.resemblance.wording, gallery), leaders)
+    doubted = named & np.not_equal(_firsts(examination.aspects.wording, gallery), leaders)
     rows = np.flatnonzero(doubted | every)
     if not len(rows):
         return tuple(findings)
@@ -71,15 +71,15 @@ def typography_checked(
     Where one writer in the gallery has such a keyboard, any outsider who has it too looks very like them.
     """
     questioned, checked = examination.gallery.corpus.questioned, list(findings)
-    by_wording = examination.resemblance.wording.argmax(axis=1)
-    rows = np.flatnonzero([f.names_one and f.scores.argmax() != w for f, w in zip(findings, by_wording, strict=True)])
+    corroboration = examination.aspects.corroboration(np.array([finding.scores.argmax() for finding in findings]))
+    rows = np.flatnonzero([finding.names_one for finding in findings] & (corroboration.wording < 0))
     rows = rows[[bool(_TYPOGRAPHY.search(text)) for text in questioned.take(rows).strings()]]
     if not len(rows):
         return tuple(findings)
     for row, scores in zip(rows.tolist(), fitted.score(_without(_TYPOGRAPHY, questioned.take(rows))), strict=True):
         standard, first = standards[findings[row].length], findings[row].scores.argmax()
         assert isinstance(standard, Standard)
-        ratios, convincing = standard.apply(scores[None], examination.gallery.candidates)
+        ratios, convincing = standard.apply(scores[None], corroboration.take([row]), examination.gallery.candidates)
         if scores.argmax() != first or ratios[0, 0, first] < DECISIVE or not convincing[0]:
             checked[row] = weakened(findings[row], Reason.KEYBOARD)
     return tuple(checked)

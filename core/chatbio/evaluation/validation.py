@@ -17,9 +17,9 @@ from chatbio.evaluation.calibration import (
     sharpness,
     supported_bounds,
 )
+from chatbio.evaluation.corroboration import Corroboration, least_wording_lead
 from chatbio.evaluation.measures import LN10
 from chatbio.evaluation.outcomes import DECISIVE, Confidence, Winners, threshold
-from chatbio.evaluation.resemblance import least_wording_lead
 from chatbio.evaluation.trials import OPEN_SET_WRITERS
 from chatbio.results import Floats, Integers, RatioValidation, Validation
 
@@ -38,14 +38,15 @@ class Trials:
     scores: Floats
     authors: Integers
     units: Integers
-    wording: Floats  # the lead by wording alone of the writer who ranks first
+    corroboration: Corroboration  # of the writer who ranks first
     candidates: int  # the first columns
 
     def __len__(self) -> int:
         return len(self.authors)
 
     def take(self, rows: NDArray[np.bool_]) -> "Trials":
-        return Trials(self.scores[rows], self.authors[rows], self.units[rows], self.wording[rows], self.candidates)
+        columns = self.scores[rows], self.authors[rows], self.units[rows], self.corroboration.take(rows)
+        return Trials(*columns, self.candidates)
 
     @property
     def inside(self) -> NDArray[np.bool_]:
@@ -67,10 +68,10 @@ class Standard:
     threshold: float
     least_wording: float
 
-    def apply(self, scores: Floats, candidates: int) -> tuple[Floats, NDArray[np.bool_]]:
+    def apply(self, scores: Floats, corroboration: Corroboration, candidates: int) -> tuple[Floats, NDArray[np.bool_]]:
         """Each text's ratios with their intervals, and whether its first place is clear enough to name."""
         logits = centred(scores) * self.calibration.sharpness
-        return self.calibration.ratios(logits, candidates), self.confidence(logits) > self.threshold
+        return self.calibration.ratios(logits, candidates), self.confidence(logits, corroboration) > self.threshold
 
 
 def validate_ranking(trials: Trials, length: int, names: tuple[str, ...]) -> Validation | None:
@@ -126,7 +127,7 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     bounds = supported_bounds(ratios, pairs.same, pairs.weights, len(trials))
 
     first = scores.argmax(axis=1)
-    confidence, values = Confidence.of(logits, trials.authors)
+    confidence, values = Confidence.of(logits, trials.authors, trials.corroboration)
     right, candidate = first == trials.authors, first < trials.candidates
     winners = Winners(values, candidate, right, trials.authors < trials.candidates, ~inside)
     sizes = trials.candidates, scores.shape[1]
@@ -134,8 +135,9 @@ def calibrate(trials: Trials, seed: int) -> tuple[Standard, RatioValidation] | N
     leading = features(logits, open_set, np.arange(len(trials)), first)[:, used]
     lead = np.einsum("ti,ti->t", leading, refitted[groups]) / LN10
     supported = np.minimum(lead, bounds[1]) >= DECISIVE
-    least_wording = least_wording_lead(trials.wording[right & supported], open_set)
-    named = candidate & supported & (values > thresholds[groups]) & (trials.wording >= least_wording)
+    wording = trials.corroboration.wording
+    least_wording = least_wording_lead(wording[right & supported], open_set)
+    named = candidate & supported & (values > thresholds[groups]) & (wording >= least_wording)
 
     calibration = Calibration(factor, open_set, used, coefficients, covariance, bounds)
     standard = Standard(calibration, confidence, threshold(winners, *sizes), least_wording)

@@ -15,6 +15,7 @@ from chatbio.text.corpus import Annotations, Corpus, Texts
 from chatbio.text.views import CHARACTERS
 
 PASSAGE = 100  # characters; a message of twice this length or more is cut into passages
+OCCASION, LONGEST_OCCASION = 300, 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,11 @@ class Gallery:
     def profiles(self) -> Texts:
         """One text for each writer."""
         return self.grouped(self.authors)[0]
+
+    @cached_property
+    def occasions(self) -> tuple[Texts, Integers]:
+        """A few messages together, or a document, and each one's writer. Repeating an n-gram there shows the topic."""
+        return self.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
 
     def documents(self) -> tuple[Texts, Integers]:
         """One text for each message or document, and its writer."""

@@ -9,7 +9,7 @@ from chatbio.methods.base import Contribution, setting
 from chatbio.methods.common import BlockMethod, filled
 from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative, instance_length
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
-from chatbio.methods.fusion.linear import Counts
+from chatbio.methods.fusion.linear import Counts, number_ahead
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Floats
@@ -50,8 +50,7 @@ class Fusion(BlockMethod):
         return filled(self, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        for kind in sorted(KINDS, key=lambda kind: -kind.n):
-            gallery.corpus.ngrams(*kind)
+        number_ahead(gallery.corpus, KINDS)
         # The regression goes first, since it leaves less in memory than it needs on the way.
         self.discriminative_ = Discriminative.of(gallery, progress.part(0, 0.6))
         self.generative_ = Generative.of(gallery, progress.part(0.6, 1))

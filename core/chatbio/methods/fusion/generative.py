@@ -27,8 +27,6 @@ IMPORTANCE = {
     Kind(PUNCTUATION, 5): 0.8,
     Kind(PUNCTUATION, 3): 0.5,
 }
-# An n-gram counts once on each occasion: a few messages, or a document. Repeating it there shows the topic.
-OCCASION, LONGEST_OCCASION = 300, 5_000
 SMOOTHING = 0.2  # of an average writer's use
 BURSTS = 1.5  # how strongly an n-gram that comes in bursts is distrusted
 RARE = 0.02  # occasions a writer, below which an n-gram is trusted less
@@ -88,10 +86,6 @@ class Habits:
         return np.asarray(np.sqrt(self.table.variance(presence(counts)) + self.floor))
 
 
-def occasions_of(gallery: Gallery) -> tuple[Texts, Integers]:
-    return gallery.instances(OCCASION, cut=False, longest=LONGEST_OCCASION)
-
-
 def _uses(kind: Kind, occasions: Texts, authors: Integers) -> tuple[Floats, sparse.csr_array]:
     """How often each n-gram occurs, and for each a row of how many occasions each writer used it on."""
     ngrams = occasions.corpus.ngrams(*kind).size
@@ -133,7 +127,7 @@ class Generative:
 
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Generative":
-        occasions, authors = occasions_of(gallery)
+        occasions, authors = gallery.occasions
         habits = in_threads(lambda kind: Habits.of(kind, occasions, authors), IMPORTANCE)
         progress.report(0.8)
         writers = len(gallery.writers)

@@ -11,7 +11,8 @@ from scipy import sparse
 
 from chatbio.features.matrices import TINY, dense, shared_sums, with_values
 from chatbio.results import Floats, Integers
-from chatbio.text.corpus import View
+from chatbio.text.corpus import Corpus, View
+from chatbio.threads import in_threads
 
 DENSE_FROM = 0.3  # of the writers; an n-gram that more of them use is quicker as a dense row, and not much larger
 PRIOR_WRITERS = 10
@@ -23,6 +24,12 @@ class Kind(NamedTuple):
 
 
 Counts = dict[Kind, sparse.csr_array]
+
+
+def number_ahead(corpus: Corpus, kinds: Iterable[Kind]) -> None:
+    """Number each view's longest n-grams, from which the shorter follow at little cost."""
+    longest = {kind.view: kind for kind in sorted(kinds, key=lambda kind: kind.n)}
+    in_threads(lambda kind: corpus.ngrams(*kind), sorted(longest.values(), key=lambda kind: kind.view.name))
 
 
 @dataclass(frozen=True, eq=False)
