@@ -38,6 +38,21 @@ def test_different_people_are_listed_and_not_linked(people):
     assert len({name for link in result.links for name in (link.first, link.second)}) == people
 
 
+def in_another_alphabet(writer, first_letter):
+    letters = {code: ord(first_letter) + (code - ord("A")) % 32 for code in range(ord("A"), ord("z") + 1)}
+    return replace(writer, messages=tuple(m._replace(text=m.text.translate(letters)) for m in writer.messages))
+
+
+@pytest.mark.parametrize("speakers", [2, 3])
+def test_accounts_are_not_linked_for_sharing_a_language_that_the_others_lack(speakers):
+    foreign = [in_another_alphabet(make_writer(10 + person), "а") for person in range(speakers)]
+    assert linked(linking(8, *foreign, second_account(0, "Puppet"))) == {("Writer 0", "Puppet")}
+
+
+def test_a_few_accounts_cannot_show_that_false_links_are_rare():
+    assert linking(6).false_links.high > 0.3
+
+
 def test_three_accounts_of_one_person_do_not_hide_each_other():
     pairs = linked(linking(20, second_account(0, "Puppet"), second_account(0, "Sock", seed=2)))
     assert pairs

@@ -45,7 +45,9 @@ def validate_links(scores: Floats, accounts: Floats, halves: Floats, seed: int, 
     linked = values > threshold
     if not (linked & same).any():
         return LinkValidation(None, None, None)
-    return LinkValidation(threshold, rate(linked[same], owners[same]), rate(~same[linked], owners[linked]))
+    # Every mock gallery splits the same accounts.
+    found_rate = rate(linked[same], owners[same], len(distinct))
+    return LinkValidation(threshold, found_rate, rate(~same[linked], owners[linked], len(distinct)))
 
 
 def _distinct(scores: Floats, accounts: Floats) -> Integers:

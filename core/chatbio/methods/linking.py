@@ -25,6 +25,7 @@ USUAL_SPREAD = 0.008
 PRIOR_ACCOUNTS = 10
 SHARPNESS = 1.5
 CLOSE = 0.6
+COMPARABLE = 0.45  # relative likeness; it is 0.6 or more within a language, and 0.3 or less across two
 KINDRED = 0.8
 STANDING = 0.9  # of the largest score that chance gives
 CLOSENESS_WEIGHT = 8
@@ -105,10 +106,14 @@ def _lead(alike: Floats, kindred: NDArray[np.bool_]) -> Floats:
 def _closeness(alike: Floats) -> Floats:
     """0 for accounts as alike as they are to the others, 1 for those as alike as each one's own two halves.
 
-    In a small gallery some pair always stands out, and this tells whether it stands out enough.
+    In a small gallery some pair always stands out, and this tells whether it stands out enough. Accounts in
+    another language are no measure of that, and a pair that has no others to go by gets 0.
     """
     own = np.sqrt(np.maximum(2 * alike.diagonal() - 1, 0.01))
     relative = alike / own / own[:, None]
-    rest = ((relative.sum(axis=1) - relative.diagonal())[:, None] - relative) / (len(alike) - 2)
+    comparable = (relative > COMPARABLE) & ~np.eye(len(alike), dtype=bool)
+    kept = relative * comparable
+    others = comparable.sum(axis=1, keepdims=True) - comparable
+    rest = (kept.sum(axis=1, keepdims=True) - kept) / np.maximum(others, 1)
     usual = (rest + rest.T) / 2
-    return (relative - usual) / np.maximum(1 - usual, 0.05)  # type: ignore[no-any-return]
+    return np.where((others > 0) & (others.T > 0), (relative - usual) / np.maximum(1 - usual, 0.05), 0)

@@ -13,7 +13,7 @@ from chatbio.model import Material, Message, Question
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers, Span
 from chatbio.text.corpus import Corpus, View
-from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
+from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDING, WORDS
 from chatbio.text.words import count_words
 from chatbio.workflows.fitness import assess
 from chatbio.workflows.search import patterns
@@ -21,7 +21,7 @@ from chatbio.workflows.search.found import Found, Sources
 from chatbio.workflows.search.scanner import Scanner
 
 _REACH = 200
-_VIEWS = (CHARACTERS, WORDS, PATTERNS, OUTLINE, PUNCTUATION)  # those that need no tagger or word list
+_VIEWS = (CHARACTERS, WORDS, WORDING, PATTERNS, OUTLINE, PUNCTUATION)  # those that need no tagger or word list
 
 
 class Kind(StrEnum):
