@@ -74,6 +74,7 @@ MEASURES = {
 KINDS = {
     "characters": "The characters just as they were typed.",
     "words": "Whole words and marks, just as they were typed.",
+    "wording": "Words in any letter case, whatever marks stand between them.",
     "word patterns": "Common words and marks as typed, with a label such as ⟨word⟩ for any other word.",
     "outline": "The shape of the text: A stands for capitals, a for small letters and 0 for digits.",
     "punctuation": "Marks and spacing, with A for capitals, 0 for digits and ⟨words⟩ for the words between.",
