@@ -2,8 +2,8 @@
 
     python tests/benchmarks/scale.py CORPORA WRITERS MESSAGES QUESTIONED
 
-Each writer is made of two of chat403's: a message starts like one's and ends like the other's, every third word
-being left out at random so that none is a copy.
+Each writer is made of two groups of chat403's writers, with one member for each 3,000 messages. A message starts like
+one group's and ends like the other's, every third word being left out at random so that few are copies.
 """
 
 import json
@@ -24,7 +24,14 @@ writers, messages, questioned = map(int, sys.argv[2:])
 sources = defaultdict(list)
 for row in having(read(Path(sys.argv[1]), "chat403"), "known"):
     sources[row["author"]].append(row["text"].split() or ["ok"])
-parents = [chance.sample(list(sources.values()), 2) for _ in range(writers)]
+members = min(1 + messages // 3000, len(sources))
+
+
+def group():
+    return [words for member in chance.sample(list(sources.values()), members) for words in member]
+
+
+parents = [(group(), group()) for _ in range(writers)]
 
 
 def message(writer):

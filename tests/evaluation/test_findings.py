@@ -10,7 +10,7 @@ from chatbio.model import Material, Message, MethodChoice, Request, Writer
 from chatbio.progress import Progress
 from chatbio.results import Outcome, Reason, SplitBy
 from chatbio.workflows.analyse import analyse
-from material import lines, make_material, make_questioned, name
+from material import VOCABULARY, lines, make_material, make_questioned, name
 
 FUSION = Request(methods=(MethodChoice("fusion"),), explained=False)
 NAMING = (Outcome.CANDIDATE, Outcome.CONDITIONAL)
@@ -226,6 +226,36 @@ def test_a_retyped_text_names_no_one_on_its_punctuation_alone():
     before, after = (findings(Material(writers, texts)) for texts in (typed, retyped))
     withdrawn = [b for a, b in zip(before, after, strict=True) if a.outcome is not b.outcome]
     assert withdrawn and {finding.reason for finding in withdrawn} == {Reason.KEYBOARD}
+
+
+def test_outsiders_are_seldom_named_for_sharing_the_only_keyboard_with_curly_quotes():
+    def straight(line):
+        return " ".join(f"{word}'s" if number % 3 == 0 else word for number, word in enumerate(line.split()))
+
+    def curly(line):
+        return straight(line).replace("'", "’")
+
+    material = restyled(make_material(5, 300, reference=10), dict.fromkeys(range(15), straight) | {0: curly})
+    texts = [[curly(line) for line in lines(writer, 8, "asked")] for writer in range(100, 130)]
+    outsiders = findings(material, *texts)
+    assert all(finding.scores.argmax() == 0 for finding in outsiders)
+    assert sum(finding.names_one for finding in outsiders) <= 3
+
+
+def test_a_text_without_the_commonest_words_is_unlike_and_one_foreign_line_is_not():
+    usual = lines(0, 60, "asked")
+    terse = [" ".join(word for word in line.split() if word not in VOCABULARY[:25]) or "x" for line in usual]
+    lacking, mixed = findings(make_material(5, 400, reference=5), terse, [*usual, "明天见吧 заходи"])
+    assert lacking.unlike and not lacking.names_one
+    assert mixed.outcome is Outcome.CANDIDATE
+
+
+def test_of_very_many_texts_the_later_are_explained_where_someone_is_named(monkeypatch):
+    monkeypatch.setattr("chatbio.workflows.analyse.EXPLANATIONS", 2)
+    main, other, _ = analyse(make_material(5, 300, (0, 99, 1, 98), reference=5)).results
+    assert [finding.names_one for finding in main.findings] == [True, False, True, False]
+    assert [len(finding.evidence) for finding in main.findings] == [1, 1, 1, 0]
+    assert [len(finding.evidence) for finding in other.findings] == [1, 1, 0, 0]
 
 
 def test_work_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch):

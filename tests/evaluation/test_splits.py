@@ -10,6 +10,8 @@ from chatbio.methods.gallery import Gallery
 from chatbio.model import Message
 from chatbio.results import SplitBy
 from chatbio.text.arrays import spread
+from chatbio.text.corpus import HOLE
+from chatbio.text.views import CHARACTERS
 from material import lines, make_material
 
 
@@ -85,3 +87,17 @@ def test_trials_are_unseen_of_the_right_length_and_apart():
 def test_four_writers_spare_none_as_an_outsider():
     gallery = Gallery.of(make_material(writers=4))
     assert {len(fold.writers) for fold in hold_out(gallery, split(gallery), [256], seed=0)} == {4}
+
+
+def test_trials_have_their_length_in_characters_that_are_not_masked():
+    material = make_material(writers=6, messages=300)
+    writers = tuple(
+        replace(
+            w, messages=tuple(m._replace(text=m.text + HOLE * 900 * (n % 9 == 0)) for n, m in enumerate(w.messages))
+        )
+        for w in material.writers
+    )
+    gallery = Gallery.of(replace(material, writers=writers))
+    for fold in hold_out(gallery, split(gallery), [256], 0):
+        lengths = fold.trials.texts.counts(CHARACTERS, 1).sum(axis=1)
+        assert 150 < lengths.min() <= lengths.max() < 320

@@ -198,3 +198,11 @@ def test_words_are_counted_in_scripts_without_spaces_too():
 def test_it_can_be_cancelled():
     with pytest.raises(Cancelled):
         assess(make_material(), progress=Progress(cancelled=lambda: True))
+
+
+def test_daily_greetings_are_a_habit_and_no_copy():
+    greetings = ["good morning all you happy people", "bye for now folks"] * 6
+    first, second = pair()
+    fitness = assessed([adding(first, *greetings), second], greetings)
+    assert not fitness.duplicated
+    assert texts(fitness.material.questioned[0]) == greetings

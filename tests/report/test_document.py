@@ -46,7 +46,7 @@ def test_the_summary_is_one_page_with_each_finding(pdf, case):
     assert run.results[0].findings[0].outcome is Outcome.CANDIDATE
     for finding in run.results[0].findings:
         assert wording.sentence(run, finding) in summary
-    assert re.search(r"Q1 \(\d+ words, from exhibit 3\)", summary)
+    assert re.search(r"“Q1” \(\d+ words, from exhibit 3\)", summary)
     assert "Main limitation" in summary
     assert "2. The examiner" in following
 

@@ -51,7 +51,9 @@ class Drawer(QStackedWidget):
         self._back.addWidget(concordance, 1)
         return concordance
 
-    def open(self, typed: str, find: Callable[["Index"], "Found"], writers: Sequence[str], kind: str = "") -> None:
+    def open(
+        self, typed: str, find: Callable[["Index", Progress], "Found"], writers: Sequence[str], kind: str = ""
+    ) -> None:
         """`typed` is the stretch as its writer typed it. These writers come first, then the others by their rate."""
         name = self._reading.text.name if self._reading.run.questioned else None
         self._sought = typed
@@ -62,8 +64,8 @@ class Drawer(QStackedWidget):
         self.setCurrentIndex(1)
         self._escape.setEnabled(True)
 
-        def work(index: "Index", _: Progress) -> tuple["Found", list["Tally"]]:
-            found = find(index)
+        def work(index: "Index", progress: Progress) -> tuple["Found", list["Tally"]]:
+            found = find(index, progress)
             known = [tally for tally in found.tallies if tally.role]
             known.sort(key=lambda tally: (tally.name not in writers, tally.role is not Role.CANDIDATE, -tally.rate))
             return found, known + [tally for tally in found.tallies if not tally.role and tally.name == name]

@@ -119,13 +119,13 @@ class EvidencePane(QWidget):
         else:
             self.text.mark(0, 0)
         if typed := text[start:end][:_LONGEST]:
-            self.drawer.open(typed, lambda index: index.search(Query(typed, kind, True)), self._writers)
+            self.drawer.open(typed, lambda index, step: index.search(Query(typed, kind, True), step), self._writers)
 
     def _open(self, span: Span) -> None:
         text = self._reading.text.text
         self.text.mark(span.start, span.end)
         typed = text[span.ngram_start : span.ngram_end]
-        self.drawer.open(typed, lambda index: index.evidence(span, text), self._writers, span.kind)
+        self.drawer.open(typed, lambda index, step: index.evidence(span, text, step), self._writers, span.kind)
 
     def _number_part(self) -> None:
         self._turning.setVisible(self.text.parts > 1)

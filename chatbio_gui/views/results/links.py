@@ -91,4 +91,4 @@ class LinksTab(Tab):
         self.shared.set_rows(link.shared)
 
     def _open(self, shared: Shared) -> None:
-        self.drawer.open(shared[0], lambda index: index.ngram(shared[0], "words"), self._pair)
+        self.drawer.open(shared[0], lambda index, step: index.ngram(shared[0], "words", step), self._pair)

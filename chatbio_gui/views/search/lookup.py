@@ -53,3 +53,5 @@ class Lookup:
         self._index, self._error = index, error
         while self._waiting:
             self._waiting.popitem()[1]()
+        if index is not None:
+            self._session.read(self, index.complete, lambda _: None)

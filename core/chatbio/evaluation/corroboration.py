@@ -11,10 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from chatbio.features.matrices import row_blocks
 from chatbio.methods.fusion.generative import Habits
 from chatbio.methods.fusion.linear import Kind, standardised
 from chatbio.methods.gallery import Gallery
 from chatbio.results import Floats, Integers
+from chatbio.text.arrays import end_to_end
 from chatbio.text.corpus import Texts
 from chatbio.text.views import PATTERNS, PUNCTUATION, WORDING
 
@@ -46,8 +48,14 @@ class Aspects:
     @classmethod
     def of(cls, gallery: Gallery, texts: Texts) -> "Aspects":
         def scores(kinds: Sequence[Kind]) -> Floats:
-            sums = (Habits.of(kind, *gallery.occasions).sums(texts.counts(*kind)) for kind in kinds)
-            return standardised(sums, OVERLAP)[0]
+            habits = {kind: Habits.of(kind, *gallery.occasions) for kind in kinds}
+
+            def of_block(part: slice) -> list[Floats]:
+                sums = (habits[kind].sums(texts.take(part).counts(*kind)) for kind in kinds)
+                # They are kept for the whole run, and three digits are enough.
+                return [standardised(sums, OVERLAP)[0].astype(np.float16)]
+
+            return end_to_end(map(of_block, row_blocks(len(texts), len(gallery.writers))))[0]
 
         return cls(scores(WORDING_KINDS), scores(MANNER_KINDS))
 
@@ -55,7 +63,8 @@ class Aspects:
         rows = np.arange(len(writers))
         others = writers[:, None] != np.arange(self.wording.shape[1])
         best_other = np.max(self.wording, axis=1, initial=-np.inf, where=others)
-        return Corroboration(self.wording[rows, writers] - best_other, self.manner[rows, writers])
+        wording, manner = (scores[rows, writers].astype(np.float32) for scores in (self.wording, self.manner))
+        return Corroboration(wording - best_other, manner)
 
 
 def least_wording_lead(leads: Floats, open_set: bool) -> float:

@@ -26,6 +26,7 @@ DICTIONARY = {
     Kind(PATTERNS, 1): 400,
     Kind(PUNCTUATION, 3): 2_000,
 }
+MANY_WRITERS = 1_500  # beyond, the dictionaries shrink, since every writer has a weight for each n-gram
 # The cost grows with the square of the instances, and each writer needs a good few.
 INSTANCES_A_WRITER, FEWEST_INSTANCES, MOST_INSTANCES = 20, 1_600, 3_000
 SHORTEST_INSTANCE = 500
@@ -54,11 +55,12 @@ class _Vectors:
     gain: float  # gives every kind the same variance around that direction
 
     @classmethod
-    def of(cls, kind: Kind, instances: Texts) -> "_Vectors":
+    def of(cls, kind: Kind, instances: Texts, writers: int) -> "_Vectors":
         counts = instances.counts(*kind)
         users = np.bincount(counts.indices, minlength=counts.shape[1])
         columns = np.flatnonzero(users > 1)
-        columns = np.sort(columns[np.argsort(-users[columns], kind="stable")[: DICTIONARY[kind]]])
+        size = DICTIONARY[kind] * MANY_WRITERS // max(writers, MANY_WRITERS)
+        columns = np.sort(columns[np.argsort(-users[columns], kind="stable")[:size]])
         idf = np.zeros(len(users), np.float32)
         idf[columns] = np.sqrt(1 + np.log((1 + len(instances)) / (1 + users[columns])))
         rows = _weighted(counts[:, columns], idf[columns])
@@ -81,7 +83,7 @@ class Discriminative:
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
         instances, authors = gallery.instances(instance_length(gallery))
-        parts = in_threads(lambda kind: _Vectors.of(kind, instances), DICTIONARY)
+        parts = in_threads(lambda kind: _Vectors.of(kind, instances, len(gallery.writers)), DICTIONARY)
 
         def products_of(job: tuple[list[_Vectors], Progress]) -> Floats:
             products = np.zeros((len(instances),) * 2, np.float32)

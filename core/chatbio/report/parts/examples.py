@@ -70,7 +70,7 @@ def _for_and_against(draft: Draft) -> None:
             draft.heading(finding.text)
             if finding.outcome in (Outcome.NONE, Outcome.INCONCLUSIVE):
                 draft.say(
-                    f"The outcome for {finding.text} supports no candidate. These examples only show why "
+                    f"The outcome for “{finding.text}” supports no candidate. These examples only show why "
                     f"{finding.evidence[0].writer} has the score that is reported.",
                     leads=True,
                 )
@@ -86,9 +86,9 @@ def of_text(draft: Draft, index: int, brief: bool = False) -> None:
         for side, spans in sides.items():
             if spans:
                 rows = (_example(text, evidence, span) for span in spans)
-                draft.table(f"Features of {text.name} that point {side} {evidence.writer}", _COLUMNS, rows)
+                draft.table(f"Features of “{text.name}” that point {side} {evidence.writer}", _COLUMNS, rows)
             elif not draft.options.pseudonymised:  # where it may only have been hidden
-                draft.say(f"None of the weightiest features of {text.name} points {side} {evidence.writer}.")
+                draft.say(f"None of the weightiest features of “{text.name}” points {side} {evidence.writer}.")
 
 
 def _example(text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Content, ...]:

@@ -117,7 +117,7 @@ def _compared(run: Run) -> str:
 
 def _described(text: Profile) -> str:
     exhibits = f"exhibit{'s' * (len(text.exhibits) > 1)} {listed([str(number) for number in text.exhibits], 3)}"
-    return f"{shortened(text.name, 40)} ({counted(text.words, 'word')}, from {exhibits})"
+    return f"“{shortened(text.name, 40)}” ({counted(text.words, 'word')}, from {exhibits})"
 
 
 def _reliability(draft: Draft) -> str:

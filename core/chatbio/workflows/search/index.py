@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from chatbio.model import Material, Message, Question
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Integers, Span
 from chatbio.text.corpus import Corpus, View
+from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDING, WORDS
 from chatbio.text.words import count_words
 from chatbio.workflows.fitness import assess
@@ -47,16 +49,20 @@ class Index:
         groups = _messages(shown)
         firsts = np.cumsum([0, *map(len, groups)])
         self._texts = [message.text for group in _messages(searched) for message in group]
-        corpus = Corpus(self._texts[: firsts[len(shown.writers)]], self._texts[firsts[len(shown.writers)] :], progress)
-        self._scanners = {view.name: Scanner(view, corpus.symbols(view)) for view, _ in progress.each(views)}
+        known = firsts[len(shown.writers)]
+        self._corpus = Corpus(self._texts[:known], self._texts[known:])
+        self._views = {view.name: view for view in views}
+        self._scanners: dict[str, Scanner] = {}
+        self._reading = Lock()
         self._sources = Sources(
             [writer.name for writer in shown.writers] + [text.name for text in shown.questioned],
             [writer.role for writer in shown.writers] + [None] * len(shown.questioned),
             words,
             firsts,
             list(chain.from_iterable(groups)),
-            corpus.breaks,
+            self._corpus.breaks,
         )
+        self._scanner(CHARACTERS.name, progress)
 
     @classmethod
     def of(cls, material: Material, progress: Progress = SILENT) -> "Index":
@@ -72,6 +78,11 @@ class Index:
         words = [profile.words for profile in fitness.profiles]
         return cls(fitness.unmasked, fitness.material, words, _VIEWS, progress)
 
+    def complete(self, progress: Progress = SILENT) -> None:
+        """Read the texts in every view now, and not when a search first needs one."""
+        for kind in self._views:
+            self._scanner(kind, progress)
+
     def search(self, query: Query, progress: Progress = SILENT) -> Found:
         """Occurrences lie inside one message and do not overlap. A pattern that cannot be run is a SettingError."""
         if query.kind is Kind.PATTERN and query.text:
@@ -80,33 +91,41 @@ class Index:
             return Found(query.text, self._sources, offsets + starts, offsets + ends)
         # An accented letter is one code point on most keyboards and two on some.
         spellings = {query.text, *(unicodedata.normalize(form, query.text) for form in ("NFC", "NFD"))}
-        characters = self._scanners[CHARACTERS.name]
+        characters = self._scanner(CHARACTERS.name, progress)
         places = np.hstack([characters.spelt(spelling, query.match_case) for spelling in sorted(spellings)])
         starts, ends = places[:, np.argsort(places[0], kind="stable")]
         messages = self._sources.message_at(starts)
         kept = (starts > self._sources.breaks[messages]) & (ends <= self._sources.breaks[messages + 1])
         if query.kind is Kind.WORD:
-            kept &= ~self._inside_word(starts) & ~self._inside_word(ends)
+            words = self._scanner(WORDS.name, progress).symbols
+            kept &= ~_inside(words, starts) & ~_inside(words, ends)
         return Found(query.text, self._sources, *_apart(starts[kept], ends[kept]))
 
-    def ngram(self, ngram: str, kind: str = CHARACTERS.name) -> Found:
+    def ngram(self, ngram: str, kind: str = CHARACTERS.name, progress: Progress = SILENT) -> Found:
         """Counted as the methods count: overlapping, and across the line break between a writer's messages."""
-        starts, ends = self._scanners[kind].ngram(ngram)
+        starts, ends = self._scanner(kind, progress).ngram(ngram)
         edges = self._sources.breaks[self._sources.firsts]
         kept = ends - 1 <= edges[np.searchsorted(edges[:-1], starts, "right")]
         return Found(ngram, self._sources, starts[kept], ends[kept])
 
-    def evidence(self, span: Span, text: str) -> Found:
+    def evidence(self, span: Span, text: str, progress: Progress = SILENT) -> Found:
         """The n-gram of a span in this questioned text. One that needs a tagger or a dictionary is sought as typed."""
-        if span.kind in self._scanners:
-            return self.ngram(span.ngram, span.kind)
-        return self.search(Query(text[span.ngram_start : span.ngram_end], Kind.WORD))
+        if span.kind in self._views:
+            return self.ngram(span.ngram, span.kind, progress)
+        return self.search(Query(text[span.ngram_start : span.ngram_end], Kind.WORD), progress)
 
-    def _inside_word(self, offsets: Integers) -> NDArray[np.bool_]:
-        words = self._scanners[WORDS.name].symbols
-        tokens = words.take(words.before(offsets) - 1)
-        inside: NDArray[np.bool_] = offsets < tokens.starts + tokens.lengths
-        return inside
+    def _scanner(self, kind: str, progress: Progress) -> Scanner:
+        if kind not in self._scanners:
+            with self._reading:
+                self._corpus.progress = progress
+                self._scanners[kind] = Scanner(self._views[kind], self._corpus.symbols(self._views[kind]))
+        return self._scanners[kind]
+
+
+def _inside(words: Symbols, offsets: Integers) -> NDArray[np.bool_]:
+    tokens = words.take(words.before(offsets) - 1)
+    inside: NDArray[np.bool_] = offsets < tokens.starts + tokens.lengths
+    return inside
 
 
 def token_at(text: str, offset: int) -> tuple[int, int]:

@@ -93,7 +93,7 @@ class Grid:
         others = [self.tallies[place] for place in self.rivals(self.leader) if place != self.leader]
         worse = sum(mcnemar(best.right, other.right) < SIGNIFICANT for other in others)
         name = f"{row} ({self._named(column)})" if column else row
-        tests = f"; {worse} of {len(others)} others did significantly worse" if others else ""
+        tests = f"; {worse or 'none'} of the {len(others)} others did significantly worse" if others else ""
         return f"{self.plan.title}: the highest accuracy was {percent(best.accuracy)}, by {name}{tests}."
 
     def _column(self, place: Place) -> str | int | None:

@@ -33,7 +33,7 @@ RANKS = (1, 2, 3, 5, 10, 25, 50, 75, 100)
 
 
 def _feature_types(bench: Bench) -> Observations:
-    ngrams = {f"{unit} {n}": arm(bench.trials, "iba", unit=unit, n=n) for unit, n in NGRAMS}
+    ngrams = {f"{unit[:-1]} {n}-grams": arm(bench.trials, "iba", unit=unit, n=n) for unit, n in NGRAMS}
     kinds = {
         "character n-grams": arm(bench.trials, "svm", size=2500, ranking="gfr"),
         "local histograms": arm(bench.trials, "lowbow", size=2500, ranking="gfr"),
