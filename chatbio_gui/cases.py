@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from chatbio.progress import Progress
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.session import Session
+from chatbio_gui.tasks import soon
 
 if TYPE_CHECKING:
     from chatbio.store import Case
@@ -136,6 +137,6 @@ class Cases(QObject):
                 QSettings().setValue("recent", "\n".join(map(str, paths)))
                 self.remembered.emit()
             self.opened.emit(case)
-            then()
+            soon(self, then)
 
         self._session.run(title, work, done, failed)

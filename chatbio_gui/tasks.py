@@ -15,6 +15,14 @@ from chatbio.progress import Progress
 _LATE, _BLOCKED = 0.02, 0.2
 
 
+def soon(owner: QObject, action: Callable[[], object]) -> None:
+    """After the window has had a turn, so that two slow steps do not add up to a stall."""
+    timer = QTimer(owner, singleShot=True, interval=15)
+    timer.timeout.connect(action)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start()
+
+
 @dataclass(eq=False)
 class Task:
     title: str

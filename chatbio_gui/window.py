@@ -14,6 +14,7 @@ from chatbio_gui.cases import Cases, is_case
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.menus import Menus
 from chatbio_gui.session import Session
+from chatbio_gui.tasks import soon
 from chatbio_gui.theme import icon
 from chatbio_gui.views.page import Page
 from chatbio_gui.views.welcome import WelcomePage
@@ -40,7 +41,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.task_bar = TaskBar(self.session)
         self.menus = Menus(self)
-        self._rail = Rail(self.open_page, self.open_help)
+        self._rail = Rail(self._go, self.open_help)
         self._welcome = WelcomePage(self.cases, self.choose_files, self.choose_folder)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
@@ -59,7 +60,7 @@ class MainWindow(QMainWindow):
 
         self.session.failed.connect(self.banner.show_error)
         self.session.started.connect(self.banner.dismiss)
-        self.session.page_wanted.connect(self.open_page)
+        self.session.page_wanted.connect(self._go)
         self.session.changed.connect(self._name_window)
         self.cases.opened.connect(self._turn_to)
         self._worked = 0.0  # the processor time of this thread at the last look for a pause
@@ -170,6 +171,12 @@ class MainWindow(QMainWindow):
             text = f"Your last change could not be stored. {self.banner.text()}"
             return ask_first("Close without the last change?", text, "Close without it", self.session.abandon_unstored)
         return True
+
+    def _go(self, name: str, target: object = None) -> None:
+        if name == WELCOME.name or name in self._pages:
+            self.open_page(name, target)
+        else:
+            soon(self._page(name), lambda: self.open_page(name, target))
 
     def _page(self, name: str) -> Page:
         if name not in self._pages:

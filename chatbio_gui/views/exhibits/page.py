@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-
 from chatbio.importers import FORMATS
 from chatbio.model import Role
 from chatbio.progress import Progress
@@ -15,6 +13,7 @@ from chatbio_gui.cases import choose_case, with_passphrase
 from chatbio_gui.dialogs import files
 from chatbio_gui.models.previews import Offered, offered
 from chatbio_gui.session import Session
+from chatbio_gui.tasks import soon
 from chatbio_gui.views.exhibits.details import ExhibitDetails
 from chatbio_gui.views.exhibits.preview import PreviewPanel
 from chatbio_gui.views.exhibits.retype import IMAGES, RetypeDialog
@@ -144,8 +143,7 @@ class ExhibitsPage(Page):
         said = " ".join([f"Added {counted(len(result.exhibits), 'exhibit')}.", *result.notes[:6]])
         self.session.notify(said)
         if result.exhibits and not self.preview.files and self.isVisible():
-            # In a turn of its own, as that page may not be built yet.
-            QTimer.singleShot(0, self, lambda: self.session.go("Texts"))
+            soon(self, lambda: self.session.go("Texts"))
 
     def _show(self, exhibits: list[ExhibitInfo]) -> None:
         self.table.update_rows(exhibits, lambda each: each.number)
