@@ -14,7 +14,8 @@ from chatbio.results import Floats, Integers
 from chatbio.text.corpus import Corpus, View
 from chatbio.threads import in_threads
 
-DENSE_FROM = 0.3  # of the writers; an n-gram that more of them use is quicker as a dense row, and not much larger
+# A dense row is quicker, so it may take a little more room: that of this share of the writers, and of so many more.
+DENSE_FROM, DENSE_ALLOWANCE = 0.3, 15
 PRIOR_WRITERS = 10
 
 
@@ -59,7 +60,7 @@ class Table:
     def of_sparse(cls, weights: sparse.csr_array) -> "Table":
         """From a row for each of the corpus's n-grams."""
         users = np.diff(weights.indptr)
-        is_common = users > DENSE_FROM * weights.shape[1] + 1
+        is_common = users > max(DENSE_FROM * weights.shape[1] - DENSE_ALLOWANCE, 0)
         common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (users > 0))
         return cls.of(np.concatenate([common, rare]), len(users), dense(weights[common]), weights[rare])
 
