@@ -37,9 +37,10 @@ def test_a_study_is_run_kept_exported_and_adopted(window, tmp_path):
 
 
 def test_zeta_markers_name_their_pair_until_labels_are_blind(window, tmp_path):
-    open_case(window, tmp_path, known(NAMES[:3]), {})
+    open_case(window, tmp_path, known(NAMES[:3]), {"Anonymous": ["who wrote this line"]})
     page = window.open_page("Studies")
     choose(window, page.design, "Zeta markers for a pair")
+    assert {page.pair[0].itemText(at) for at in range(page.pair[0].count())} == set(NAMES[:3])
     choose(window, page.pair[1], "Rūta")
     press(window, "Run the study")
     assert "Ayşe and Rūta" in words_on(page) and page.outcome.table.rows

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
 
 from chatbio.errors import SettingError
+from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.results import Study
-from chatbio.store import StudyInfo
+from chatbio.store import StudyInfo, WriterInfo
 from chatbio.workflows.studies import DESIGNS, run_study
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours, icon
@@ -65,11 +66,7 @@ class StudiesPage(Page):
 
     def refresh(self) -> None:
         case = self.session.case
-        names = sorted(case.writers.names().values(), key=str.casefold)
-        for box in self.pair:
-            set_options(box, {name: name for name in names})
-        if self.pair[0].currentIndex() == self.pair[1].currentIndex() == 0:
-            self.pair[1].setCurrentIndex(1)
+        self.session.read("zeta", lambda _: case.writers.all(), self._offer_writers)
         blind, self._blind = self._blind, case.settings.blind()
         if self._shown is None and blind != self._blind:  # Zeta markers name their writers
             self._right.setCurrentIndex(0)
@@ -80,10 +77,23 @@ class StudiesPage(Page):
         elif not self._right.currentIndex():
             self.kept.select(0)
 
+    def _offer_writers(self, writers: list[WriterInfo]) -> None:
+        known = (writer.name for writer in writers if writer.messages and writer.role is not Role.IGNORED)
+        names = sorted(known, key=str.casefold)
+        for box in self.pair:
+            set_options(box, {name: name for name in names})
+        if self.pair[0].currentIndex() == self.pair[1].currentIndex() == 0:
+            self.pair[1].setCurrentIndex(1)
+
     def reveal(self, target: object) -> None:
         """Two writers' names, to find the words that tell them apart."""
         assert isinstance(target, tuple)
         self.design.setCurrentIndex(self.design.findData(_ZETA))
+        case = self.session.case
+        self.session.read("zeta pair", lambda _: case.writers.all(), lambda writers: self._contrast(writers, target))
+
+    def _contrast(self, writers: list[WriterInfo], target: tuple[str, str]) -> None:
+        self._offer_writers(writers)
         if any(box.findData(name) < 0 for box, name in zip(self.pair, target, strict=True)):
             self.session.notify("The writers' names have changed since that run. Choose the two here.")
             return
