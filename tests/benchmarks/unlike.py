@@ -16,7 +16,6 @@ from pathlib import Path
 from papers import read
 
 from chatbio.model import DEFAULT_METHOD, Material, Message, MethodChoice, QuestionedText, Request, Role, Writer
-from chatbio.results import Outcome
 from chatbio.workflows.analyse import analyse
 
 REQUEST = Request(methods=(MethodChoice(DEFAULT_METHOD),), explained=False)
@@ -66,7 +65,7 @@ def tally(counts, writers, texts):
     run = analyse(Material(writers, questioned), REQUEST)
     for (kind, truth, _), finding in zip(texts, run.results[0].findings, strict=True):
         right = run.candidates[finding.scores.argmax()] == truth
-        named = finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
+        named = finding.names_one
         counts[kind].append((right, named and right, named and not right, finding.unlike))
 
 

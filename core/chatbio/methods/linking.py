@@ -2,19 +2,17 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
 from chatbio.features.matrices import TINY, column_sums, gram, pooled, presence, unit_rows, with_values
-from chatbio.methods.gallery import Gallery
+from chatbio.methods.gallery import OCCASION, Gallery
 from chatbio.progress import Progress
 from chatbio.results import Floats, Integers
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, PATTERNS, WORDS
 
 KINDS = (*((CHARACTERS, n) for n in (2, 3, 4, 5)), (WORDS, 1), (WORDS, 2), (PATTERNS, 2), (PATTERNS, 3))
-# An n-gram counts once on each occasion, in characters: repeating it there shows the topic.
-OCCASION = 300
-LONGEST_OCCASION = 2_000
+LONGEST_OCCASION = 2_000  # characters; an n-gram counts once on each occasion
 SMALLEST_ACCOUNT = 4 * OCCASION
 DAMPING = 1.5
 PERSISTENCE_POWER = 0.6
@@ -83,7 +81,7 @@ def _lead(alike: Floats, kindred: NDArray[np.bool_]) -> Floats:
     lengths = np.sqrt(alike.diagonal() + TINY)
     cosines = alike / lengths / lengths[:, None]
     # Partial correlations: the likeness that no third account explains.
-    precision = linalg.inv(cosines + RIDGE * np.eye(size, dtype=np.float32), check_finite=False)
+    precision = np.linalg.inv(cosines + RIDGE * np.eye(size, dtype=np.float32))
     scale = np.sqrt(precision.diagonal())
     scores = -precision / scale / scale[:, None]
     scores -= scores.mean(axis=1, keepdims=True, where=others)

@@ -57,7 +57,7 @@ def analyse(
     retyped = np.array([any(message.retyped for message in text.messages) for text in questioned])
     results = []
     for number, (method, step) in enumerate(progress.part(0.15, 0.9 if request.explained else 1).each(methods)):
-        method = replace(method.adapted(gallery))
+        method = replace(method.adapted(gallery))  # a copy, so that what it learns is freed before the next begins
         rolling = request.question is Question.ROLLING and not number
         end = 0.85 if request.explained else 1
         result = _apply(method, examination, fitness, step.part(0, end / 2 if rolling else end))
@@ -69,7 +69,7 @@ def analyse(
             step = step.part(end, 1, f"Gathering the evidence of {method.name}")
             findings = _with_evidence(findings, method, gallery, fitness, not number, step)
         results.append(replace(result, findings=findings))
-    del method  # what it has learnt can take gigabytes
+    del method
     if request.explained:
         titles = [text.name for text in questioned]
         run = replace(run, map=draw_map(gallery, titles, progress.part(0.9, 0.92, "Drawing the map")))

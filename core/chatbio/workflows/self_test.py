@@ -11,7 +11,6 @@ from chatbio.importers import FORMATS
 from chatbio.importers.samples import check_sample, shipped_samples
 from chatbio.methods import METHOD_NAMES
 from chatbio.model import MethodChoice, Request
-from chatbio.results import Outcome
 from chatbio.store import Case
 from chatbio.workflows import runs
 from chatbio.workflows.demo import demo_writers, load_demo
@@ -65,7 +64,7 @@ def _analyse_demo(path: Path) -> str:
         if writer:
             found.append(_expect(first == writer, f"{finding.text}, by {writer}: {first} ranks first"))
         else:
-            named = finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
+            named = finding.names_one
             found.append(_expect(not named, f"{finding.text}, by an outsider: {first if named else 'no one'} is named"))
     return "; ".join(found)
 

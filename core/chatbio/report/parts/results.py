@@ -38,7 +38,7 @@ def too_many_for_body(run: Run) -> bool:
 def strength(run: Run, finding: Finding) -> str:
     """The headline, with the strength of a finding that supports someone or the reason for one that does not."""
     headline = wording.headline(run, finding)
-    if finding.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
+    if finding.names_one:
         words = ratio_words(first_ranked(run, finding).log10_lr, run.request.scale)
         return f"{headline}{' as the writer' * (finding.outcome is Outcome.CANDIDATE)} ({words})"
     return f"{headline}: {wording.why_inconclusive(run, finding)}" if finding.reason else headline
