@@ -1,5 +1,6 @@
 """The command line. Commands import the library when they run, so that `--help` does not wait for it."""
 
+import atexit
 import gc
 import io
 import sys
@@ -52,6 +53,7 @@ def _options(
 def main() -> None:
     # Millions of messages are made and none is garbage, which the collector would find out again and again.
     gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)  # nor need it search them once more as the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
