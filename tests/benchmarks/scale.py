@@ -1,6 +1,6 @@
 """Time and peak memory of `chatbio attribute` on very large cases.
 
-    python tests/benchmarks/scale.py CORPORA WRITERS MESSAGES QUESTIONED
+    python tests/benchmarks/scale.py CORPORA WRITERS MESSAGES QUESTIONED [OPTION...]
 
 Each writer is made of two groups of chat403's writers, with one member for each 3,000 messages. A message starts like
 one group's and ends like the other's, every third word being left out at random so that few are copies.
@@ -20,7 +20,7 @@ from pathlib import Path
 from papers import having, read
 
 chance = random.Random(0)
-writers, messages, questioned = map(int, sys.argv[2:])
+writers, messages, questioned = map(int, sys.argv[2:5])
 sources = defaultdict(list)
 for row in having(read(Path(sys.argv[1]), "chat403"), "known"):
     sources[row["author"]].append(row["text"].split() or ["ok"])
@@ -52,9 +52,13 @@ with tempfile.TemporaryDirectory() as folder:
         for number in range(questioned):
             text = "\n".join(message(number % writers) for _ in range(10))
             file.write(json.dumps({"id": f"q{number}", "text": text}) + "\n")
+    characters = sum(len(json.loads(line)["text"]) + 1 for line in known.open())
     started = time.perf_counter()
     command = ["chatbio", "attribute", "--known", known, "--questioned", asked, "--top", "10", "--json"]
-    results = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["results"]
+    printed = subprocess.run(command + sys.argv[5:], stdout=subprocess.PIPE, check=True).stdout
     seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+results = json.loads(printed)["results"]
 right = sum(result["ranking"][0]["author"] == f"w{int(result['id'][1:]) % writers}" for result in results)
-print(f"{seconds:.0f} s, {peak:.0f} MB; ranked first {right / questioned:.2f}")
+print(
+    f"{characters / 1e6:.0f} million characters: {seconds:.0f} s, {peak:.0f} MB; ranked first {right / questioned:.2f}"
+)

@@ -264,3 +264,10 @@ def test_work_that_cannot_fit_in_memory_is_refused_before_it_starts(monkeypatch)
     with pytest.raises(MaterialError, match=r"6 writers and 2 questioned texts needs about .* Ignore some"):
         analyse(make_material(), FUSION, Progress(lambda done, stage: stages.append(stage)))
     assert not stages
+
+
+def test_very_many_writers_are_refused_however_little_they_wrote(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=8_000_000_000))
+    writers = tuple(Writer(f"w{number}", (Message("hello"),)) for number in range(20_000))
+    with pytest.raises(MaterialError, match=r"20,000 writers .* 8\.0 GB can be used"):
+        analyse(replace(make_material(), writers=writers), FUSION)

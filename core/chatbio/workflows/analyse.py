@@ -41,7 +41,7 @@ def analyse(
     methods = [create_method(choice, request.seed) for choice in request.methods]
     if not methods:
         raise SettingError("No method is chosen. Choose at least one.")
-    require_memory(material)
+    require_memory(material, request.question)
     fitness = assess(material, request.question, progress.part(0, 0.08))
     if request.normalise:
         respelt = normalised(fitness.material, request.words, progress.part(0.08, 0.08, "Normalising"))

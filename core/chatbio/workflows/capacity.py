@@ -3,19 +3,22 @@
 import psutil
 
 from chatbio.errors import MaterialError
-from chatbio.model import Material, Role
+from chatbio.model import Material, Question, Role
 
 # Measured with the default methods on galleries of chat.
-BYTES_A_CHARACTER = 100
+BYTES_A_CHARACTER = 44
+BYTES_A_PAIR, BYTES_A_LINKED_PAIR = 55, 100  # of writers
 BYTES_A_SCORE = 40  # of one questioned text for one writer, with its ratios
 MOST_CHARACTERS = 2_000_000_000  # offsets are 32-bit
 
 
-def require_memory(material: Material) -> None:
+def require_memory(material: Material, question: Question) -> None:
     writers = [writer for writer in material.writers if writer.role is not Role.IGNORED]
     texts = [writer.messages for writer in writers] + [text.messages for text in material.questioned]
     characters = sum(len(message.text) + 1 for messages in texts for message in messages)
-    needed = BYTES_A_CHARACTER * characters + BYTES_A_SCORE * len(writers) * len(material.questioned)
+    pair = BYTES_A_LINKED_PAIR if question is Question.LINKING else BYTES_A_PAIR
+    each_writer = pair * len(writers) + BYTES_A_SCORE * len(material.questioned)
+    needed = BYTES_A_CHARACTER * characters + each_writer * len(writers)
     memory = min(psutil.virtual_memory().total, BYTES_A_CHARACTER * MOST_CHARACTERS)
     if needed > memory:
         raise MaterialError(
