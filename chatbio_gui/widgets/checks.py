@@ -77,6 +77,6 @@ class ReferenceHint(Card):
         self._text.setText(
             f"Add at least {ENOUGH_WRITERS - writers} more, and {POPULATION - writers} or more if you can. "
             "Choose people who could have written the text but are not suspected: the same language, kind of "
-            "message and period, with about as much text each as a candidate has. Take them from:"
+            "message, period and subjects, with about as much text each as a candidate has. Take them from:"
         )
         self.setVisible(writers < ENOUGH_WRITERS)

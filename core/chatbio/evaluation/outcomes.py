@@ -14,7 +14,7 @@ from chatbio.evaluation.corroboration import Corroboration
 from chatbio.results import Floats, Integers
 
 DECISIVE = 1.0  # a ratio of 10, where "weak" ends on the verbal scales
-# Shares of the trials. Fresh outsiders are named up to twice as often, the more so in a large gallery, whose
+# Shares of the trials. Fresh outsiders are named more often, the more so in a large gallery, whose
 # few near twins the trials seldom meet. So the first share falls as the candidates grow, to 1% at 400.
 FALSE_ATTRIBUTIONS, FOR_CANDIDATES, FALL = 0.032, 10, 0.3
 WRONG_ATTRIBUTIONS = 0.03

@@ -45,7 +45,9 @@ MEASURES = {
     "named_right": Measure("Named rightly", "The share of trials whose outcome supported the true writer."),
     "named_wrong": Measure("Named wrongly", "The share of trials whose outcome supported a wrong candidate."),
     "outsider_named": Measure(
-        "False attributions", "The share of trials by none of the candidates whose outcome still supported one."
+        "False attributions",
+        "The share of trials by none of the candidates whose outcome still supported one. It understates the risk "
+        "from someone who shares a candidate's subjects more closely than the other writers do.",
     ),
     "ngram": Measure("N-gram", "A short run of consecutive characters or words."),
     "weight": Measure("Weight", "How far a passage moves a candidate's score: up if positive, down if negative."),

@@ -35,7 +35,7 @@ class Fusion(BlockMethod):
     )
     citation = (
         "ChatBio's own method. It builds on A. E. Hoerl and R. W. Kennard, Ridge regression, Technometrics 12, 1970, "
-        "and E. Stamatatos, Authorship attribution using text distortion, EACL, 2017"
+        "and E. Stamatatos, Authorship attribution using text distortion, EACL, 2017."
     )
     additive = True
 

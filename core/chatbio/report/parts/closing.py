@@ -15,6 +15,8 @@ _STANDING = (
     "People write differently to different readers, on different subjects and at different times, and those who "
     "write to one another pick up each other's habits. Error rates measured on known texts hold for a questioned "
     "text only as far as it is like them.",
+    "The error rates hold for people like the writers in this case. Someone who is not among them, and who shares "
+    "one writer's work or subjects more closely than the others do, is much more often taken for that writer.",
     "The analysis cannot detect disguise, imitation, dictation, a shared account, or the use of translation or "
     "writing tools. Any of these could make the findings misleading.",
 )

@@ -142,7 +142,8 @@ def _reliability(draft: Draft) -> str:
     if rates := [v.ratios.outsider_named for v in applied if v.ratios and v.ratios.outsider_named]:
         worst = max(rates, key=lambda rate: rate.high)
         said.append(f"When the true writer was not a candidate, it wrongly supported a candidate in {_share(worst)};")
-        said.append(f"the true rate of that error may be as high as {percent(worst.high)}.")
+        said.append(f"the true rate of that error may be as high as {percent(worst.high)}, and far higher for someone")
+        said.append("who shares a candidate's subjects more closely than the other writers do.")
     return " ".join([*said, f"See {where}."])
 
 
