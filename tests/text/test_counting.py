@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chatbio.methods.gallery import Gallery
+from chatbio.text import arrays, ngrams
 from chatbio.text import corpus as corpus_module
-from chatbio.text import ngrams
 from chatbio.text.corpus import HOLE, Corpus
 from chatbio.text.views import CHARACTERS, PATTERNS, WORDS
 from material import lines, make_material
@@ -105,3 +105,12 @@ def test_instances_hold_each_message_once_under_its_writer(options):
     for number, writer in enumerate(material.writers):
         found = "\n".join(instances.take(np.flatnonzero(authors == number)).strings()).split("\n")
         assert Counter(found) == Counter(message.text for message in writer.messages)
+
+
+@pytest.mark.parametrize("slab", [0, 50, 10_000])
+def test_parts_are_joined_in_order_whatever_the_size_of_a_slab(monkeypatch, slab):
+    monkeypatch.setattr(arrays, "SLAB", slab)
+    numbers, rows = np.arange(40, dtype=np.int32), np.arange(80.0).reshape(40, 2)
+    cuts = [0, 3, 3, 20, 39]
+    joined = arrays.end_to_end(zip(np.split(numbers, cuts), np.split(rows, cuts), strict=True))
+    assert [(part.dtype, part.tolist()) for part in joined] == [(part.dtype, part.tolist()) for part in (numbers, rows)]

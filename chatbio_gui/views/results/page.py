@@ -129,7 +129,7 @@ class ResultsPage(Page):
         def index(progress: Progress) -> "Index":
             from chatbio.workflows.search import Index
 
-            return Index.as_analysed(case.runs.material(number), run.request.question, progress)
+            return Index.as_analysed(case.runs.material(number, progress), run.request.question, progress)
 
         names, chosen = [directed(one_line(text.name, 100)) for text in run.questioned], self.texts.currentText()
         self._names.setStringList(names)

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from chatbio.results import Integers
 
+SLAB = 1 << 25  # bytes; the system takes back a block of this size as soon as it is freed
+
 
 def run_starts(values: Integers) -> Integers:
     """Where each run of equal values begins."""
@@ -42,18 +44,38 @@ def narrowed(values: Integers) -> Integers:
 
 
 def end_to_end(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
-    """The first arrays of one or more parts joined, then the second, and so on.
-
-    They grow in place. A list of the parts would double the memory, and most of that is never given back.
-    """
+    """The first arrays of one or more parts joined, then the second, and so on."""
     parts = iter(parts)
-    first = next(parts)
-    buffers = [bytearray(np.ascontiguousarray(array).data) for array in first]
+    piles = [_Pile(array) for array in next(parts)]
     for part in parts:
-        for buffer, array, model in zip(buffers, part, first, strict=True):
-            buffer += np.ascontiguousarray(array, model.dtype).data
-    joined = zip(buffers, first, strict=True)
-    return [np.frombuffer(buffer, model.dtype).reshape(-1, *model.shape[1:]) for buffer, model in joined]
+        for pile, array in zip(piles, part, strict=True):
+            pile.add(array)
+    return [pile.joined() for pile in piles]
+
+
+class _Pile:
+    """Arrays to be joined without doubling their memory, or growing a buffer, which stalls the window."""
+
+    def __init__(self, first: NDArray[Any]) -> None:
+        self._slabs: list[NDArray[Any]] = []
+        self._loose, self._bytes, self._kind = [first], first.nbytes, first.dtype
+
+    def add(self, array: NDArray[Any]) -> None:
+        self._loose.append(array.astype(self._kind, copy=False))
+        self._bytes += self._loose[-1].nbytes
+        if self._bytes > SLAB:
+            self._slabs.append(np.concatenate(self._loose))
+            self._loose, self._bytes = [], 0
+
+    def joined(self) -> NDArray[Any]:
+        pieces, self._slabs, self._loose = self._slabs + self._loose, [], []
+        end = sum(map(len, pieces))
+        whole = np.empty((end, *pieces[0].shape[1:]), self._kind)
+        while pieces:
+            piece = pieces.pop()
+            whole[end - len(piece) : end] = piece
+            end -= len(piece)
+        return whole
 
 
 def slices(count: int, size: int) -> list[slice]:
