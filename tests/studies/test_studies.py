@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -178,3 +179,9 @@ def test_the_best_settings_are_those_of_the_best_arm():
     study = conduct(make_material(4, 60), "methods", {"methods": "stylometry nb"})
     assert study.best == MethodChoice("nb")
     assert design("test1").name == "feature-types"
+
+
+def test_a_study_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=1_000_000))
+    with pytest.raises(MaterialError, match="GB of memory"):
+        conduct(make_material(), "TEST-1")

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from chatbio.errors import SettingError
 from chatbio.methods.gallery import Gallery
-from chatbio.model import Material, SettingValue
+from chatbio.model import Material, Question, SettingValue
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Study
 from chatbio.store import Case
 from chatbio.text.corpus import Annotations
+from chatbio.workflows.capacity import require_memory
 from chatbio.workflows.explore import cleaned
 from chatbio.workflows.studies import author_set, thesis, tuning
 from chatbio.workflows.studies.bench import Bench, Design
@@ -40,7 +41,9 @@ def conduct(
     """Carry out a study on the known texts of the candidates and reference writers, cleaned as for a run."""
     chosen = design(name)
     values = chosen.checked(settings or {})
-    gallery = Gallery.of(cleaned(replace(material, questioned=()), progress.part(0, 0.05)), progress, annotations)
+    known = replace(material, questioned=())
+    require_memory(known, Question.ATTRIBUTION)
+    gallery = Gallery.of(cleaned(known, progress.part(0, 0.05)), progress, annotations)
     trials = Trials.of(gallery, chosen.folds, values["messages"])
     return chosen.study(Bench(trials, values, seed, progress.part(0.05, 1, chosen.title)))
 
