@@ -113,9 +113,16 @@ class Finding:
     def names_one(self) -> bool:
         return self.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
 
+    def order(self, top: int | None = None) -> Integers:
+        """The candidates' columns, most similar first. Those who tie keep the gallery's order."""
+        contenders = np.arange(len(self.scores))
+        if top and top < len(contenders):
+            contenders = np.flatnonzero(self.scores >= np.partition(self.scores, -top)[-top])
+        return contenders[np.argsort(-self.scores[contenders], kind="stable")[:top]]
+
     def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[Ranked]:
         ranking = []
-        for rank, column in enumerate(np.argsort(-self.scores, kind="stable")[:top].tolist(), 1):
+        for rank, column in enumerate(self.order(top).tolist(), 1):
             ratio, interval, bounded = None, None, False
             if self.ratios is not None and self.bounds is not None:
                 ratio, low, high = self.ratios[:, column].tolist()

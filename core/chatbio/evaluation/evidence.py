@@ -13,7 +13,7 @@ from chatbio.model import Message
 from chatbio.progress import Progress
 from chatbio.results import Evidence, Example, Floats, Integers, Span, Usage
 from chatbio.text.arrays import slices, spread
-from chatbio.text.corpus import BLOCK, Corpus, Texts, View
+from chatbio.text.corpus import BLOCK, Texts, View
 from chatbio.text.views import OUTLINE, PUNCTUATION, WORDS, code_points
 from chatbio.threads import in_threads
 
@@ -75,12 +75,6 @@ def gather(
     }
 
 
-def _extent(corpus: Corpus, view: View, n: int, positions: Integers) -> tuple[Integers, Integers]:
-    symbols = corpus.symbols(view)
-    last = symbols.take(positions + n - 1)
-    return symbols.take(positions).starts, last.starts + last.lengths
-
-
 def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list[_Stretch]]:
     """Each character's share of the weights, and the stretches that weigh most."""
     corpus, origin, length = text.corpus, text.starts[0] + 1, int(text.lengths[0]) - 2
@@ -90,7 +84,7 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
         columns = corpus.ngrams(part.view, part.n).at(positions)
         weighed = np.isin(columns, part.columns)
         entries = np.searchsorted(part.columns, columns[weighed])
-        starts, ends = _extent(corpus, part.view, part.n, positions[weighed])
+        starts, ends = corpus.symbols(part.view).offsets(positions[weighed], part.n)
         shares = part.weights[entries] / np.bincount(entries)[entries]
         found.append(np.stack([shares, starts - origin, ends - origin, np.full(len(shares), kind), columns[weighed]]))
     table = np.concatenate(found, axis=1)
@@ -129,7 +123,7 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
 
 def _whole_words(text: Texts, starts: Integers, ends: Integers) -> Integers:
     """Stretches of the corpus widened to the edges of the tokens that they cut."""
-    first, last = _extent(text.corpus, WORDS, 1, text.positions(WORDS, 1)[0])
+    first, last = text.corpus.symbols(WORDS).offsets(text.positions(WORDS, 1)[0], 1)
     left, right = np.searchsorted(first, starts, "right") - 1, np.searchsorted(first, ends) - 1
     widened = [np.where(last[left] > starts, first[left], starts), np.maximum(last[right], ends)]
     return np.where(widened[1] - widened[0] <= LONGEST_SPAN, widened, [starts, ends])
@@ -195,7 +189,7 @@ class _Finder:
             rest = int(counts.sum() - counts[listed].sum())
             usage.append(Usage(None, rest, 1000 * rest / float(words.sum() - words[listed].sum())))
         chosen = np.linspace(edges[shown], edges[shown + 1] - 1, min(EXAMPLES, counts[shown]), dtype=np.int64)
-        starts, ends = _extent(self.gallery.corpus, ngram.view, ngram.n, places[chosen])
+        starts, ends = self.gallery.corpus.symbols(ngram.view).offsets(places[chosen], ngram.n)
         return Span(
             stretch.start,
             stretch.end,

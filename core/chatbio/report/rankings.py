@@ -27,10 +27,7 @@ class Rankings:
         self._words = lru_cache(maxsize=4096)(partial(wording.ratio_words, scale=run.request.scale))
 
     def of(self, finding: Finding, top: int | None = None) -> list[Row]:
-        contenders = np.arange(len(finding.scores))
-        if top and top < len(contenders):
-            contenders = np.flatnonzero(finding.scores >= np.partition(finding.scores, -top)[-top])
-        order = contenders[np.argsort(-finding.scores[contenders], kind="stable")[:top]]
+        order = finding.order(top)
         writers, scores = map(self._candidates.__getitem__, order.tolist()), rounded(finding.scores[order])
         if finding.ratios is None:
             return list(map(Row, writers, scores))

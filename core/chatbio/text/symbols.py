@@ -28,6 +28,12 @@ class Symbols:
     def take(self, chosen: Integers | slice) -> "Symbols":
         return Symbols(self.codes[chosen], self._starts[chosen], self.lengths[chosen], self.labels)
 
+    def offsets(self, positions: Integers, n: int) -> tuple[Integers, Integers]:
+        """Where in the corpus the n-grams that begin at these symbols start and end."""
+        first = self.take(positions)
+        last = self.take(positions + n - 1) if n > 1 else first
+        return first.starts, last.starts + last.lengths
+
     def coded(self, codes: Integers, labels: Sequence[str]) -> "Symbols":
         """Other symbols in the same places."""
         return Symbols(codes, self.starts, self.lengths, labels)

@@ -102,7 +102,7 @@ def _with_evidence(
         np.array([words[name] for name in gallery.names]),
     )
     rows = [row for row, finding in enumerate(findings) if row < EXPLANATIONS or (main and finding.names_one)]
-    rankings = {row: np.argsort(-findings[row].scores, kind="stable")[:EXPLAINED_CANDIDATES] for row in rows}
+    rankings = {row: findings[row].order(EXPLAINED_CANDIDATES) for row in rows}
     depth = int(np.clip(EXPLANATIONS // len(rows), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
     found = evidence.gather(method, gallery, rankings, depth, sources, progress)
     return tuple(replace(finding, evidence=found.get(row, ())) for row, finding in enumerate(findings))

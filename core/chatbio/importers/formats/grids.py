@@ -98,9 +98,8 @@ def workbook_grids(source: Source) -> Iterator[Grid]:
         for name in workbook.sheet_names:
             source.progress.check()
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
-            margin: list[object] = [""] * (
-                sheet.start[1] if sheet.start else 0
-            )  # the rows begin at the first used column
+            # The rows begin at the first used column.
+            margin: list[object] = [""] * (sheet.start[1] if sheet.start else 0)
             rows: list[Sequence[object]] = [margin + row for row in sheet.iter_rows()]
             yield Grid(name, rows, sheet.merged_cell_ranges if has_merges else ())
     except calamine.PasswordError as error:

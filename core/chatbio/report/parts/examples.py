@@ -8,7 +8,7 @@ from chatbio.report.measures import KINDS
 from chatbio.report.parts import appendices, linking, titles
 from chatbio.report.parts.sources import Sources, source
 from chatbio.report.wording import ABSENT, ngram_text, per_thousand
-from chatbio.results import Evidence, Outcome, Run, Span
+from chatbio.results import Evidence, Run, Span
 
 _CONTEXT = 36  # characters on each side
 _MOST_USERS = 3
@@ -68,7 +68,7 @@ def _for_and_against(draft: Draft) -> None:
     for index, finding in enumerate(findings):
         if finding.evidence:
             draft.heading(finding.text)
-            if finding.outcome in (Outcome.NONE, Outcome.INCONCLUSIVE):
+            if not finding.names_one:
                 draft.say(
                     f"The outcome for “{finding.text}” supports no candidate. These examples only show why "
                     f"{finding.evidence[0].writer} has the score that is reported.",

@@ -71,11 +71,10 @@ def _outcomes(run: Run) -> tuple[Text, ...]:
 
 
 def _supported(run: Run, outcome: Outcome) -> str:
-    if outcome not in (Outcome.CANDIDATE, Outcome.CONDITIONAL):
-        return ""
-    texts = Counter(wording.first_ranked(run, one).writer for one in results.findings(run) if one.outcome is outcome)
+    naming = (one for one in results.findings(run) if one.outcome is outcome and one.names_one)
+    texts = Counter(wording.first_ranked(run, one).writer for one in naming)
     named = [f"{shortened(name, 40)} ({counted(count, 'text')})" for name, count in texts.most_common()]
-    return f": {listed(named, _MOST_NAMED)}"
+    return f": {listed(named, _MOST_NAMED)}" if named else ""
 
 
 def summary(draft: Draft) -> None:

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from chatbio.model import Question
 from chatbio.report import wording
 from chatbio.report.blocks import Callout, Column, Content
@@ -158,8 +156,7 @@ def _ranking(draft: Draft, index: int) -> None:
 
 
 def _places(run: Run, finding: Finding) -> dict[str, int]:
-    order = np.argsort(-finding.scores, kind="stable").tolist()
-    return {run.candidates[column]: rank for rank, column in enumerate(order, 1)}
+    return {run.candidates[column]: rank for rank, column in enumerate(finding.order().tolist(), 1)}
 
 
 def _other_methods(draft: Draft, index: int, first: str, places: list[dict[str, int]]) -> None:

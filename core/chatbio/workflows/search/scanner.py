@@ -41,9 +41,7 @@ class Scanner:
         firsts = _among(codes[: max(len(codes) - len(wanted) + 1, 0)], wanted[0])
         for step in range(1, len(wanted)):
             firsts = firsts[_among(codes[firsts + step], wanted[step])]
-        first = self.symbols.take(firsts)
-        last = self.symbols.take(firsts + len(wanted) - 1) if len(wanted) > 1 else first
-        return np.array([first.starts, last.starts + last.lengths], np.int64)
+        return np.array(self.symbols.offsets(firsts, len(wanted)), np.int64)
 
 
 def _among(values: Integers, codes: Sequence[int]) -> Integers:
