@@ -17,7 +17,7 @@ from chatbio_gui.theme import icon
 from chatbio_gui.views.page import Command
 from chatbio_gui.widgets.plain import caption
 
-Key = QKeySequence.StandardKey
+StandardKey = QKeySequence.StandardKey
 
 
 class WindowActions(NamedTuple):
@@ -37,8 +37,8 @@ class Menus(QObject):
         bar = window.menuBar()
 
         menu = bar.addMenu("&File")
-        self._add(menu, "&New case…", cases.new, Key.New, always=True)
-        self._add(menu, "&Open a case…", cases.choose, Key.Open, always=True)
+        self._add(menu, "&New case…", cases.new, StandardKey.New, always=True)
+        self._add(menu, "&Open a case…", cases.choose, StandardKey.Open, always=True)
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
         self._add(menu, "Open the &demo case", cases.open_demo, always=True)
@@ -48,18 +48,22 @@ class Menus(QObject):
         self._add(menu, "&Export the report…", partial(session.go, "Report", Command.START), "Ctrl+E")
         self._add(menu, "Make the &bundle for disclosure…", self._disclose)
         menu.addSeparator()
-        self._add(menu, "&Close the case", actions.close_case, Key.Close)
+        self._add(menu, "&Close the case", actions.close_case, StandardKey.Close)
         self._add(menu, "&Quit", window.close, "Ctrl+Q", always=True).setMenuRole(QAction.MenuRole.QuitRole)
 
         menu = bar.addMenu("&Edit")
-        self.undo = self._add(menu, "&Undo", lambda: self._step(session.case.log.undo, "Undone", self.undo), Key.Undo)
-        self.redo = self._add(menu, "&Redo", lambda: self._step(session.case.log.redo, "Redone", self.redo), Key.Redo)
+        self.undo = self._add(
+            menu, "&Undo", lambda: self._step(session.case.log.undo, "Undone", self.undo), StandardKey.Undo
+        )
+        self.redo = self._add(
+            menu, "&Redo", lambda: self._step(session.case.log.redo, "Redone", self.redo), StandardKey.Redo
+        )
         menu.addSeparator()
-        self._add(menu, "&Find a message", partial(session.go, "Texts", Command.FIND), Key.Find)
+        self._add(menu, "&Find a message", partial(session.go, "Texts", Command.FIND), StandardKey.Find)
         self._add(menu, "&Search with rates", partial(session.go, "Search"), "Ctrl+Shift+F")
 
         menu = bar.addMenu("&Go")
-        self._add(menu, "&Back", session.back, Key.Back)
+        self._add(menu, "&Back", session.back, StandardKey.Back)
         menu.addSeparator()
         self._add(menu, "Welcome", partial(session.go, "Welcome"), "Ctrl+0", always=True)
         for number, step in enumerate(STEPS, 1):
@@ -88,10 +92,10 @@ class Menus(QObject):
             action.setData(step)
 
     def _add(
-        self, menu: QMenu, text: str, act: Callable[[], object], keys: Key | str = "", always: bool = False
+        self, menu: QMenu, text: str, act: Callable[[], object], keys: StandardKey | str = "", always: bool = False
     ) -> QAction:
         action = menu.addAction(text)
-        action.setShortcuts(keys if isinstance(keys, Key) else [QKeySequence(keys)])
+        action.setShortcuts(keys if isinstance(keys, StandardKey) else [QKeySequence(keys)])
         action.triggered.connect(lambda: act())
         if not always:
             self._need_case.append(action)

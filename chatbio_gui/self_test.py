@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 from chatbio_gui import pages
 from chatbio_gui.dialogs.manual import Manual
 from chatbio_gui.theme import icon
-from chatbio_gui.views.report.preview import Preview
+from chatbio_gui.views.report.preview import ReportPreview
 from chatbio_gui.window import MainWindow
 
 
@@ -51,7 +51,7 @@ def _show_everything(window: MainWindow) -> None:
 
 def _missing(window: MainWindow) -> list[str]:
     """What can be absent without an error."""
-    preview, manual = window.findChild(Preview), window.findChild(Manual)
+    preview, manual = window.findChild(ReportPreview), window.findChild(Manual)
     present = {
         "The report's preview": preview and preview.view.images,
         "The manual": manual and manual.contents.count(),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 from chatbio.errors import ChatBioError, SettingError
 from chatbio_gui.widgets.banner import explain
 from chatbio_gui.widgets.controls import button, label
-from chatbio_gui.widgets.layouts import Item, column, form
+from chatbio_gui.widgets.layouts import LayoutItem, column, form
 
 
 class Dialog(QDialog):
@@ -15,7 +15,9 @@ class Dialog(QDialog):
 
     waits = False  # for a worker's answer, which then calls `close_as_done` or `show_problem`
 
-    def __init__(self, parent: QWidget, title: str, verb: str, submit: Callable[[], object], *items: Item) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, submit: Callable[[], object], *items: LayoutItem
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(460)

@@ -11,7 +11,7 @@ from chatbio.workflows.issuing import examiners_opinion
 from chatbio_gui.dialogs import ask
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.controls import label, typed_text
-from chatbio_gui.widgets.layouts import Item
+from chatbio_gui.widgets.layouts import LayoutItem
 
 
 def begin_review(parent: QWidget, run: int | None = None) -> None:
@@ -92,7 +92,7 @@ class _Step(ask.Dialog):
     waits = True
 
     def __init__(
-        self, parent: QWidget, title: str, verb: str, prepare: Callable[[], Callable[[], object]], *items: Item
+        self, parent: QWidget, title: str, verb: str, prepare: Callable[[], Callable[[], object]], *items: LayoutItem
     ) -> None:
         def submit() -> None:
             Session.of(parent).edit(prepare(), lambda _: self.close_as_done(), self.show_problem)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
-from chatbio.presentation.comparison import FINDINGS, Line, summary
+from chatbio.presentation.comparison import FINDINGS, ComparedLine, summary
 from chatbio.progress import Progress
 from chatbio.store import RunInfo
 from chatbio.workflows import runs
@@ -36,10 +36,10 @@ class RunsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Runs")
         self._session = session = Session.of(parent)
-        self._lines: list[Line] = []
+        self._lines: list[ComparedLine] = []
         self.runs = TableView("Runs", _RUNS)
         self.runs.setFixedHeight(self.runs.height_for(4))
-        self.comparison: TableView[Line] = TableView("Comparison of runs", [])
+        self.comparison: TableView[ComparedLine] = TableView("Comparison of runs", [])
         self.comparison.setWordWrap(True)
         self.comparison.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
         self.said = label(_HINT)
@@ -84,7 +84,7 @@ class RunsDialog(QDialog):
             compare = partial(runs.compare, case, chosen[0].number, chosen[1].number)
             self._session.read(self, compare, self._compared, self._failed)
 
-    def _compared(self, lines: list[Line]) -> None:
+    def _compared(self, lines: list[ComparedLine]) -> None:
         self._lines = lines
         self.said.setText(summary(lines))
         self._show_lines()
@@ -133,8 +133,8 @@ class RunsDialog(QDialog):
         self._say(explain(error))
 
 
-def _columns(first: RunInfo, second: RunInfo) -> list[Column[Line]]:
-    def style(line: Line) -> CellStyle:
+def _columns(first: RunInfo, second: RunInfo) -> list[Column[ComparedLine]]:
+    def style(line: ComparedLine) -> CellStyle:
         return CellStyle(bold=bool(line.change))
 
     return [

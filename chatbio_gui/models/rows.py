@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from chatbio.arrays import Integers
 
 Row = TypeVar("Row")
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+ModelIndex = QModelIndex | QPersistentModelIndex
+DataRole = Qt.ItemDataRole
 
 ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
@@ -113,15 +113,15 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
     def row(self, line: int) -> Row:
         return self.rows[self.order[line]]
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: ModelIndex = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
-    def columnCount(self, parent: Index = ROOT) -> int:
+    def columnCount(self, parent: ModelIndex = ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = DataRole.DisplayRole) -> Any:
         place = index.row(), index.column()
-        if role == Role.ToolTipRole:
+        if role == DataRole.ToolTipRole:
             text = self.columns[place[1]].shown(self.row(place[0]))
             return tip(text) if len(text) > 12 else None
         # Qt asks seven questions of each cell at each repaint.
@@ -131,38 +131,38 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
             self._shown[place] = _roles(self.columns[place[1]], self.row(place[0]))
         return self._shown[place].get(role)
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def flags(self, index: ModelIndex) -> Qt.ItemFlag:
         return _FLAGS
 
-    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+    def setData(self, index: ModelIndex, value: object, role: int = DataRole.EditRole) -> bool:
         self.ticked.emit(self.row(index.row()))
         return True
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
         column = self.columns[section]
-        if role == Role.DisplayRole:
+        if role == DataRole.DisplayRole:
             return directed(one_line(column.title, 60))
-        if role == Role.TextAlignmentRole:
+        if role == DataRole.TextAlignmentRole:
             return _RIGHT if column.numeric else _LEFT
-        return tip(column.tip) if role == Role.ToolTipRole else None
+        return tip(column.tip) if role == DataRole.ToolTipRole else None
 
 
 def _roles(column: Column[Row], row: Row) -> dict[int, Any]:
     roles: dict[int, Any] = {
-        Role.DisplayRole: directed(one_line(column.shown(row))),
-        Role.TextAlignmentRole: _RIGHT if column.numeric else _LEFT,
+        DataRole.DisplayRole: directed(one_line(column.shown(row))),
+        DataRole.TextAlignmentRole: _RIGHT if column.numeric else _LEFT,
     }
     if column.style:
         style = column.style(row)
-        roles[Role.DecorationRole] = style.icon
+        roles[DataRole.DecorationRole] = style.icon
         if style.colour:
-            roles[Role.ForegroundRole] = QColor(style.colour)
+            roles[DataRole.ForegroundRole] = QColor(style.colour)
         if style.bold or style.struck:
-            roles[Role.FontRole] = font = QFont()
+            roles[DataRole.FontRole] = font = QFont()
             font.setBold(style.bold)
             font.setStrikeOut(style.struck)
         if style.ticked is not None:
-            roles[Role.CheckStateRole] = Qt.CheckState.Checked if style.ticked else Qt.CheckState.Unchecked
+            roles[DataRole.CheckStateRole] = Qt.CheckState.Checked if style.ticked else Qt.CheckState.Unchecked
     return roles

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget
 
 from chatbio.progress import Progress
-from chatbio.store import Details, Entry, Verdict
+from chatbio.store import Details, IntegrityVerdict, LogEntry
 from chatbio.workflows.verify import verify
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.models.formats import languages, local_moment
@@ -20,7 +20,7 @@ from chatbio_gui.widgets.layouts import clear, column, form, holder, row, scroll
 from chatbio_gui.widgets.panels import Card
 from chatbio_gui.widgets.table import Column, TableView
 
-_LOG: list[Column[Entry]] = [
+_LOG: list[Column[LogEntry]] = [
     Column("No.", lambda entry: entry.number, numeric=True, width=56),
     Column("Time", lambda entry: entry.time.isoformat(), text=lambda entry: local_moment(entry.time)),
     Column("Action", lambda entry: entry.action),
@@ -125,7 +125,7 @@ class CasePage(Page):
                 self.instructions.setPlainText(details.instructions)
         set_choice(self.language, details.language)
 
-    def _show_verdict(self, verdict: Verdict) -> None:
+    def _show_verdict(self, verdict: IntegrityVerdict) -> None:
         clear(self.verdict)
         mark = picture(icon("check", TEAL) if verdict.intact else icon("warning", RED))
         self.verdict.addLayout(row(mark, label(verdict.summary, "strong")))

@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 
     from chatbio.report.figures import Look
 
-Draw = Callable[["Look"], "Figure"]
+DrawFigure = Callable[["Look"], "Figure"]
 
 _DPI = 96
 _MARGINS = QMargins(10, 10, 32, 10)  # with room on the right for the button
 _FORMATS = {"Vector image": ".svg", "PDF": ".pdf", "Picture": ".png"}
 
 
-def figure(name: str, *subjects: object) -> Draw:
+def figure(name: str, *subjects: object) -> DrawFigure:
     """The function of that name in `chatbio.report.figures`, without loading matplotlib on the window's thread."""
     return lambda look: getattr(import_module("chatbio.report.figures"), name)(*subjects, look)
 
@@ -42,7 +42,7 @@ class FigureView(QWidget):
         self.setMinimumSize(240, 180)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.image = QImage()
-        self._draw: Draw | None = None
+        self._draw: DrawFigure | None = None
         self._drawn: object = None
         self._resized = after_pause(self, self._redraw, 120)
         self._save = quiet_button("", self.save, "export", "Save the figure as SVG, PDF or PNG")
@@ -51,7 +51,7 @@ class FigureView(QWidget):
         layout.setContentsMargins(4, 4, 4, 4)
         self.setLayout(layout)
 
-    def show_figure(self, draw: Draw | None) -> None:
+    def show_figure(self, draw: DrawFigure | None) -> None:
         self._draw, self.image, self._drawn = draw, QImage(), None
         self._save.setVisible(draw is not None)
         self.update()
@@ -110,7 +110,7 @@ class FigureView(QWidget):
         def paint(progress: Progress) -> QImage:
             from chatbio.report import figures
 
-            palette = replace(figures.DARK if theme.dark else figures.LIGHT, background=theme.surface)
+            palette = replace(figures.DARK_PALETTE if theme.dark else figures.LIGHT_PALETTE, background=theme.surface)
             drawn = draw(figures.Look(palette, size))
             progress.check()
             return QImage.fromData(figures.render(drawn, "png", round(_DPI * scale)))

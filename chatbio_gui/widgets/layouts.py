@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-Item = QWidget | QLayout | None
+LayoutItem = QWidget | QLayout | None
 
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
-def _filled(layout: Box, items: tuple[Item, ...]) -> Box:
+def _filled(layout: Box, items: tuple[LayoutItem, ...]) -> Box:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(8)
     for item in items:
@@ -32,11 +32,11 @@ def _filled(layout: Box, items: tuple[Item, ...]) -> Box:
     return layout
 
 
-def row(*items: Item) -> QHBoxLayout:
+def row(*items: LayoutItem) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items)
 
 
-def column(*items: Item) -> QVBoxLayout:
+def column(*items: LayoutItem) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items)
 
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import (
 
 from chatbio_gui.theme import TEAL, icon
 from chatbio_gui.widgets.controls import label, picture
-from chatbio_gui.widgets.layouts import Item, column, row
+from chatbio_gui.widgets.layouts import LayoutItem, column, row
 
 
 class Card(QFrame):
-    def __init__(self, title: str = "", *items: Item) -> None:
+    def __init__(self, title: str = "", *items: LayoutItem) -> None:
         super().__init__()
         self.setObjectName("card")
         self.body = column(*([label(title, "heading")] if title else []), *items)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QTextCharFormat, QTextCursor, QTextL
 from PySide6.QtWidgets import QPlainTextEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from chatbio.report.legible import graphemes, legible
-from chatbio_gui.models.rows import Index
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.theme import colours
 from chatbio_gui.widgets.painting import utf16_length
 from chatbio_gui.widgets.plain import one_line, tip
@@ -48,7 +48,7 @@ class StruckCells(QStyledItemDelegate):
         super().__init__(table)
         self._table, self._parts = table, parts
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         text, cuts = self._parts(self._table.row_at(index))
         if not cuts:
             super().paint(painter, option, index)

@@ -25,7 +25,7 @@ from chatbio.results import Cell, Table
 from chatbio.workflows.saving import save_table
 from chatbio_gui.dialogs import files
 from chatbio_gui.dialogs.saving import save_to
-from chatbio_gui.models.rows import CellStyle, Column, Index, Row, RowsModel, cells, sorted_positions
+from chatbio_gui.models.rows import CellStyle, Column, ModelIndex, Row, RowsModel, cells, sorted_positions
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
 from chatbio_gui.widgets.controls import action
@@ -170,7 +170,7 @@ class TableView(QTableView, Generic[Row]):
         self.addAction(made)
         return made
 
-    def row_at(self, index: Index) -> Row:
+    def row_at(self, index: ModelIndex) -> Row:
         return self._model.row(index.row())
 
     def current_row(self) -> Row | None:

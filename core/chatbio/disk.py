@@ -19,7 +19,7 @@ _LOCAL |= {"overlay", "refs", "tmpfs", "vfat", "xfs", "zfs"}
 _OPEN_FILES = Path("/proc/self/fd")
 
 
-class Draft:
+class DraftFile:
     """A file beside `target` that takes its place in one step, or vanishes.
 
     On Linux it has no name until it is sealed, so that a kill leaves nothing. Elsewhere `sweep` clears up after one.
@@ -95,7 +95,7 @@ def has_writable_folder(path: Path) -> bool:
     if sys.platform != "win32":
         return os.access(path.parent, os.W_OK)
     try:  # Windows calls every folder writable, even behind a write blocker
-        with Draft(path):
+        with DraftFile(path):
             return True
     except OSError as error:
         return error.errno == errno.ENOSPC

@@ -91,7 +91,7 @@ class Taken(StrEnum):
 
 
 @dataclass(frozen=True)
-class Fit:
+class WriterFit:
     """How one writer of a population compares with the candidates' known texts."""
 
     writer: str
@@ -109,7 +109,7 @@ class Draw:
     """The writers that a case took from a population, and why."""
 
     population: Population
-    fits: tuple[Fit, ...]  # of the writers that the case holds, the most fitting first
+    fits: tuple[WriterFit, ...]  # of the writers that the case holds, the most fitting first
     for_others: bool = False  # they are a part of the population, taken when the case had other candidates
 
 

@@ -18,7 +18,18 @@ from chatbio.fitness.record import record
 from chatbio.model import Material, Message, QuestionedText, Request, Role, Writer
 from chatbio.progress import SILENT
 from chatbio.results import Run
-from chatbio.search import Index, Kind, Query, Scope, clusters, collocates, keywords, rates, shared_strings, word_list
+from chatbio.search import (
+    Index,
+    Query,
+    QueryKind,
+    Scope,
+    clusters,
+    collocates,
+    keywords,
+    rates,
+    shared_strings,
+    word_list,
+)
 from chatbio.workflows.search import index_as_analysed
 
 SEARCHES = [
@@ -69,7 +80,7 @@ def first_lines(found):
 
 
 def search(index, text, kind):
-    result = rates(index, Query(text, Kind(kind)))
+    result = rates(index, Query(text, QueryKind(kind)))
     return result.summary, first_lines(result.found)
 
 
@@ -79,7 +90,7 @@ def listing(tool, *given, **settings):
 
 
 def time_tools(index):
-    first, the = Scope(index.sources.names[:1]), index.search(Query("the", Kind.WORD))
+    first, the = Scope(index.sources.names[:1]), index.search(Query("the", QueryKind.WORD))
     for name, work in {
         "word list, which reads the words": partial(listing, word_list, index),
         "word list again": partial(listing, word_list, index),

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import QApplication, QTabWidget
 from chatbio_gui import app
 from chatbio_gui.dialogs import files
 from chatbio_gui.pages import STEPS
-from chatbio_gui.views.report.page import KINDS
+from chatbio_gui.views.report.page import EXPORT_KINDS
 from chatbio_gui.widgets.figure import FigureView
 from gui.driving import choose, drop, press, saving_to, settle
 
@@ -234,7 +234,7 @@ def show_pages(window):
 def export(window, folder):
     report = window.open_page("Report")
     settle(window)
-    for kind, suffix in KINDS.items():
+    for kind, suffix in EXPORT_KINDS.items():
         with saving_to(folder / f"report{suffix}"), timed(window, f"export: {kind}"):
             report.export(kind)
     figure = window.open_page("Results").open_tab("Map").findChild(FigureView)

@@ -10,7 +10,7 @@ from chatbio.decision import Criterion, Decision, Ratios
 from chatbio.errors import SettingError
 from chatbio.model import Material, Message, MethodChoice, QuestionedText, Request, Role, VerbalScale, Writer
 from chatbio.presentation import answers, criteria, findings
-from chatbio.results import CheckCode, Outcome, Reason, SplitBy
+from chatbio.results import CheckCode, InconclusiveReason, Outcome, SplitBy
 from chatbio.workflows.analyse import analyse
 from material import lines, make_material, make_questioned, make_writer, name
 
@@ -45,7 +45,7 @@ def test_the_error_rates_are_those_of_the_rule_that_decides(monkeypatch):
 def test_identical_writers_do_not_pass_validation(seed):
     writers = tuple(Writer(f"W{n}", tuple(map(Message, lines(0, 100, f"{seed} {n}")))) for n in range(2 + seed % 5))
     (finding,) = run(Material(writers), lines(0, 8, "asked")).findings
-    assert (finding.reason, finding.ratios) == (Reason.NOT_VALIDATED, None)
+    assert (finding.reason, finding.ratios) == (InconclusiveReason.NOT_VALIDATED, None)
 
 
 def test_the_limit_is_the_same_at_every_length_and_counts_no_text_twice():
@@ -118,14 +118,14 @@ def test_no_one_is_named_for_one_habit_of_their_phone():
     assert all(finding.scores.argmax() == 0 for finding in others) and own.outcome is Outcome.CANDIDATE
     assert not any(finding.names_one or finding.outcome is Outcome.NONE for finding in others[:2])
     assert sum(finding.names_one for finding in others) <= 1
-    blamed = [finding for finding in others if finding.reason is Reason.ONE_HABIT]
+    blamed = [finding for finding in others if finding.reason is InconclusiveReason.ONE_HABIT]
     assert blamed and "#sent" in answers.of_finding(found, blamed[0]).sentence and blamed[0].ratios.max() < 0.7
 
 
 def test_a_text_by_two_hands_names_neither_and_shows_the_turn():
     found = run(GALLERY, [*lines(0, 6, "first"), *lines(1, 14, "second")], lines(1, 3, "short"), explained=True)
     mixed, short = found.findings
-    assert (mixed.reason, mixed.turn.before, mixed.turn.after) == (Reason.TWO_HANDS, name(0), name(1))
+    assert (mixed.reason, mixed.turn.before, mixed.turn.after) == (InconclusiveReason.TWO_HANDS, name(0), name(1))
     assert abs(mixed.turn.line - 6) <= 1 and mixed.ratios.max() < 0.7
     assert f"at line {mixed.turn.line + 1}," in answers.statement(found).sentence
     assert list(map(len, found.results[0].by_message)) == [20, 3]
@@ -178,7 +178,7 @@ def test_reference_writers_who_do_not_fit_are_left_out_and_named():
     assert [finding.outcome for finding in found.findings] == [Outcome.CANDIDATE, Outcome.NONE]
 
     alone = run(replace(own, writers=(own.writers[0], *far)), explained=True)
-    assert all((f.reason, f.ratios) == (Reason.TOO_FEW_WRITERS, None) for f in alone.findings)
+    assert all((f.reason, f.ratios) == (InconclusiveReason.TOO_FEW_WRITERS, None) for f in alone.findings)
     assert "of the candidate's kind" in answers.statement(alone).sentence
 
 

@@ -8,7 +8,7 @@ import pytest
 from chatbio.errors import Cancelled, MaterialError
 from chatbio.model import Material, Message, MethodChoice, Request, Writer
 from chatbio.progress import Progress
-from chatbio.results import Outcome, Reason, SplitBy
+from chatbio.results import InconclusiveReason, Outcome, SplitBy
 from chatbio.workflows.analyse import analyse
 from material import VOCABULARY, lines, make_material, make_questioned, name
 
@@ -105,7 +105,7 @@ def test_with_few_writers_a_finding_is_conditional():
 
 def test_verification_needs_five_writers():
     assert [(f.reason, f.ratios) for f in findings(make_material(1, reference=3))] == [
-        (Reason.TOO_FEW_WRITERS, None)
+        (InconclusiveReason.TOO_FEW_WRITERS, None)
     ] * 2
     own, other = findings(make_material(1, 300, reference=12))
     assert (own.outcome, other.outcome) == (Outcome.CANDIDATE, Outcome.NONE)
@@ -115,7 +115,7 @@ def test_one_document_a_writer_gives_a_ranking_and_no_ratio():
     writers = tuple(Writer(name(n), (Message(" ".join(lines(n, 200))),)) for n in range(6))
     run = analyse(Material(writers, (make_questioned("Q", [" ".join(lines(3, 30, 1))]),)), FUSION)
     (finding,) = run.results[0].findings
-    assert (finding.scores.argmax(), finding.reason, finding.ratios) == (3, Reason.ONE_DOCUMENT, None)
+    assert (finding.scores.argmax(), finding.reason, finding.ratios) == (3, InconclusiveReason.ONE_DOCUMENT, None)
     assert run.split.by is SplitBy.BLOCK and run.results[0].validations
 
 
@@ -133,7 +133,7 @@ def test_another_language_gets_no_ratio():
         "Jutro chcę wstać wcześnie i wreszcie skończyć tę książkę",
     ]
     (finding,) = findings(make_material(), text)
-    assert (finding.reason, finding.unlike, finding.ratios) == (Reason.UNLIKE, True, None)
+    assert (finding.reason, finding.unlike, finding.ratios) == (InconclusiveReason.UNLIKE, True, None)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_another_writers_manner_does_not_get_them_named(manner):
 
 def test_a_copy_of_known_text_is_inconclusive():
     (finding,) = findings(make_material(), lines(0, 30))
-    assert (finding.reason, finding.ratios) == (Reason.DUPLICATE, None)
+    assert (finding.reason, finding.ratios) == (InconclusiveReason.DUPLICATE, None)
 
 
 def test_the_topic_check_tells_when_the_lead_came_from_content_words():
@@ -225,7 +225,7 @@ def test_a_retyped_text_names_no_one_on_its_punctuation_alone():
     retyped = tuple(replace(q, messages=tuple(m._replace(retyped=True) for m in q.messages)) for q in typed)
     before, after = (findings(Material(writers, texts)) for texts in (typed, retyped))
     withdrawn = [b for a, b in zip(before, after, strict=True) if a.outcome is not b.outcome]
-    assert withdrawn and {finding.reason for finding in withdrawn} == {Reason.KEYBOARD}
+    assert withdrawn and {finding.reason for finding in withdrawn} == {InconclusiveReason.KEYBOARD}
 
 
 def test_outsiders_are_seldom_named_for_sharing_the_only_keyboard_with_curly_quotes():

@@ -6,7 +6,7 @@ import pytest
 import phone
 from chatbio.evaluation.grouping import Grouper, Occurrences
 from chatbio.habits.inventory import Inventory
-from chatbio.habits.texts import Texts
+from chatbio.habits.texts import HabitTexts
 from chatbio.model import Message, MethodChoice, QuestionedText, Request
 from chatbio.presentation.habits import habit_name, use_by, use_text
 from chatbio.progress import SILENT
@@ -48,7 +48,7 @@ def test_the_ngrams_add_up_to_the_score(both):
 def test_an_ngram_that_touches_several_habits_is_counted_in_one():
     material = replace(phone.material(), questioned=(QuestionedText("Q", (Message("wat ü dun..."),)),))
     texts = [message.text for source in (*material.writers, *material.questioned) for message in source.messages]
-    masked = Texts.masked(material, texts, texts, SILENT)
+    masked = HabitTexts.masked(material, texts, texts, SILENT)
     grouper, yes = Grouper(Inventory.of(masked, SILENT), masked.messages, 0, 12), np.ones(3, bool)
     found = Occurrences(np.array([1.0, 2, 4]), np.array([0, 0, 9]), np.array([12, 3, 12]), yes, yes)
     habits = grouper.habits(found, "Mei", ["Mei", "Darren"])

@@ -13,7 +13,7 @@ SPARSE = sparse.csr_array(COUNTS)
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(matrices, "CELLS", 400)
+    monkeypatch.setattr(matrices, "BLOCK_CELLS", 400)
 
 
 def test_gram_is_the_product_with_the_transpose():

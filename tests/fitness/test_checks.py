@@ -7,7 +7,7 @@ from chatbio.errors import MaterialError
 from chatbio.fitness import assess
 from chatbio.model import Material, Message, Question, Role, Writer
 from chatbio.presentation.checks import at_level
-from chatbio.results import Level, Outcome, Reason
+from chatbio.results import InconclusiveReason, Level, Outcome
 from chatbio.workflows.analyse import analyse
 from material import FIRST_DAY, lines, make_material, make_questioned, make_writer
 
@@ -78,10 +78,10 @@ def test_reference_writers_of_another_script_or_language_are_left_out():
 def test_no_finding_where_one_candidate_alone_has_the_questioned_genre():
     run = analyse(Material((ONE, altered(TWO, genre="e-mail")), ASKED))
     finding = run.results[0].findings[0]
-    assert (finding.outcome, finding.reason, finding.ratios) == (Outcome.INCONCLUSIVE, Reason.UNLIKE, None)
+    assert (finding.outcome, finding.reason, finding.ratios) == (Outcome.INCONCLUSIVE, InconclusiveReason.UNLIKE, None)
 
 
 def test_no_finding_for_a_text_that_is_among_the_known():
     run = analyse(Material((ONE, TWO), (make_questioned("Copy", lines(0, 30)),)))
     finding = run.results[0].findings[0]
-    assert (finding.outcome, finding.reason) == (Outcome.INCONCLUSIVE, Reason.DUPLICATE)
+    assert (finding.outcome, finding.reason) == (Outcome.INCONCLUSIVE, InconclusiveReason.DUPLICATE)

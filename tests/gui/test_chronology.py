@@ -12,7 +12,7 @@ from chatbio.model import MethodChoice, Request, Role
 from chatbio.presentation import chronology
 from chatbio.report.options import ReportOptions
 from chatbio.report.results_json import json_pieces
-from chatbio.results import Change
+from chatbio.results import WriterChange
 from chatbio.store import Case, Selection
 from chatbio.workflows import runs
 from chatbio.workflows.export import export
@@ -81,7 +81,7 @@ def test_a_turn_is_shown_at_its_message_and_messages_are_in_order_of_time(phone)
     with Case.open(phone) as case:
         run = case.runs.get(1)
     [text], [result] = run.questioned, run.results
-    turn = Change(text.text.index(text.messages[4].text), 4, "Jenny", "Dave")
+    turn = WriterChange(text.text.index(text.messages[4].text), 4, "Jenny", "Dave")
     first, *rest = text.messages
     run = replace(
         run,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from casework import QUICK
 from chatbio.report.options import TEMPLATES, template_text
-from chatbio.text.markup import Prose, Words, parse
+from chatbio.text.markup import Prose, StyledText, parse
 from chatbio.workflows import writing
 from chatbio.workflows.runs import run
 from chatbio_gui.views.report.editor import Editor
@@ -80,7 +80,7 @@ def test_form_comes_from_the_buttons_and_pasted_text_stays_text(demo, report):
     for cell in "wxy":
         type_line(cell)
     assert stored(demo) == "# Mine\nShe has *dun*\n1. a\n2. b\n\\*sigh\\*\n\\{{run: 1}}\n| w | x |\n| y |  |"
-    assert parse(stored(demo))[4] == Prose((Words("*sigh*"),))
+    assert parse(stored(demo))[4] == Prose((StyledText("*sigh*"),))
 
 
 def test_live_items_are_inserted_and_shown(demo, report):

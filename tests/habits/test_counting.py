@@ -8,8 +8,8 @@ from chatbio.habits.editing import own_variable
 from chatbio.habits.judging import fisher_tail
 from chatbio.habits.rules import RULES
 from chatbio.habits.survey import Survey
-from chatbio.habits.table import Standing, Verdict
-from chatbio.habits.types import How, Variant, spelt
+from chatbio.habits.table import Agreement, Consistency
+from chatbio.habits.types import FormKind, Variant, spelt
 from chatbio.model import Material, Message, QuestionedText, Role, Writer
 from material import VOCABULARY
 
@@ -94,8 +94,8 @@ def test_a_burst_is_neither_consistent_nor_distinctive():
     ann, bob = ["u …word"] * 40, ["you …word"] * 40
     spread = row(YOU, writer("Ann", ann), writer("Bob", bob))
     burst = row(YOU, writer("Ann", ann, a_day=40), writer("Bob", bob))
-    assert (spread.standing(0), spread.distinctive) == (Standing.CONSISTENT, True)
-    assert (burst.standing(0), burst.distinctive) == (Standing.TOO_FEW, False)
+    assert (spread.standing(0), spread.distinctive) == (Consistency.CONSISTENT, True)
+    assert (burst.standing(0), burst.distinctive) == (Consistency.TOO_FEW, False)
     assert burst.known.written.tolist() == spread.known.written.tolist() == [[0, 40], [40, 0]]
 
 
@@ -109,7 +109,7 @@ def test_verdicts():
     writers = writer("Ann", ["u …word"] * 9), writer("Bob", ["you", "u"] * 5)
     judged = row(YOU, *writers, questioned=["c u", "see you", "u and you", "hello"])
     assert [judged.verdict(at, 0) for at in range(4)] == ["agrees", "differs", "mixed", "no opportunity"]
-    assert judged.verdict(0, 1) is Verdict.NO_HABIT
+    assert judged.verdict(0, 1) is Agreement.NO_HABIT
 
 
 def test_one_suspect_is_distinctive_only_where_most_reference_writers_differ():
@@ -132,12 +132,12 @@ def test_a_signature_is_counted_but_never_judged():
     ann = writer("Ann", [f"message {n}{footer}" for n in range(30)])
     judged = row(YOU, ann, writer("Bob", ["you …word"] * 30), questioned=[f"hello{footer}"])
     assert judged.known.written[0].tolist() == [0, 30]
-    assert (judged.standing(0), judged.distinctive) == (Standing.TOO_FEW, False)
-    assert judged.verdict(0, 1) is Verdict.NO_OPPORTUNITY
+    assert (judged.standing(0), judged.distinctive) == (Consistency.TOO_FEW, False)
+    assert judged.verdict(0, 1) is Agreement.NO_OPPORTUNITY
 
 
 def test_a_lone_variant_is_counted_in_messages_and_its_absence_says_nothing():
-    variable = own_variable("init", [Variant("innit", How.TEXT, ("innit",))])
+    variable = own_variable("init", [Variant("innit", FormKind.TEXT, ("innit",))])
     writers = writer("Ann", ["…word innit …word innit", "no …word"] * 10), writer("Bob", ["no …word"] * 20)
     judged = row(variable, *writers, questioned=["innit", "no"])
     assert judged.known.written.tolist() == [[10, 10], [0, 20]]
@@ -145,6 +145,6 @@ def test_a_lone_variant_is_counted_in_messages_and_its_absence_says_nothing():
 
 
 def test_a_pattern_that_cannot_be_run_spoils_only_its_own_row():
-    broken = own_variable("broken", [Variant("a", How.PATTERN, ("(",))])
+    broken = own_variable("broken", [Variant("a", FormKind.PATTERN, ("(",))])
     table = Survey(Material((writer("Ann", ["u"]),))).table([broken, YOU])
     assert sorted(bool(row.problem) for row in table.rows) == [False, True]

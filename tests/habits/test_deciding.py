@@ -8,7 +8,7 @@ from casework import add
 from chatbio.errors import CaseError, SettingError
 from chatbio.habits import wording
 from chatbio.habits.editing import own_variable
-from chatbio.habits.types import Decision, How, Variant, spelt
+from chatbio.habits.types import Acceptance, FormKind, Variant, spelt
 from chatbio.model import Role
 from chatbio.store import Case, Marker, Selection
 from chatbio.workflows.habits import export_table, habit_table, hits_of, marked_habits, presented_table, survey_of
@@ -23,7 +23,7 @@ def case(tmp_path):
 
 
 def row(case, word):
-    listed = (row for row in habit_table(case).rows if row.variable.decision is not Decision.REJECTED)
+    listed = (row for row in habit_table(case).rows if row.variable.decision is not Acceptance.REJECTED)
     listed = (row for row in listed if row.variable.kind != "closings")
     return next(row for row in listed if word in [variant.name for variant in row.variable.variants])
 
@@ -96,7 +96,7 @@ def test_a_marker_is_a_variable(case):
 def test_codes_are_variants_and_the_table_follows_the_coding(case):
     code = case.codebook.codes()[-1]
     message = case.material().writers[0].messages[0]
-    case.variables.save(own_variable("Coded", [Variant("coded", How.CODE, (str(code.id),))]))
+    case.variables.save(own_variable("Coded", [Variant("coded", FormKind.CODE, (str(code.id),))]))
     assert row(case, "coded").known.written[:, 0].sum() == 0
     case.codebook.apply(code.id, [(message.id, 0, 2)])
     assert row(case, "coded").known.written[:, 0].tolist() == [1, 0]

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from chatbio.habits.forms import Change, change
+from chatbio.habits.forms import SpellingChange, change
 from chatbio.habits.oddness import oddness
 from chatbio.model import Material, Message, Writer
 from chatbio.workflows.habits import tabulate
@@ -45,9 +45,9 @@ def test_a_word_is_odd_by_the_other_words_and_not_by_itself():
 @pytest.mark.parametrize(
     ("one", "other", "how"),
     [
-        ("nieko", "nk", Change.VOWELS_DROPPED),
+        ("nieko", "nk", SpellingChange.VOWELS_DROPPED),
         ("nieko", "no", None),
-        ("pats", "pxts", Change.LETTER),
+        ("pats", "pxts", SpellingChange.LETTER),
         ("html", "htmx", None),
     ],
 )

@@ -8,7 +8,7 @@ import chatbio
 import phone
 from chatbio.errors import MaterialError
 from chatbio.habits import wording
-from chatbio.habits.types import Kind
+from chatbio.habits.types import VariableKind
 from chatbio.model import Material, Message, Writer
 from chatbio.workflows.habits import tabulate
 from material import VOCABULARY, make_material
@@ -19,7 +19,7 @@ def table():
     return tabulate(phone.material(reference=3))
 
 
-def sets(table, kind=Kind.SPELLING):
+def sets(table, kind=VariableKind.SPELLING):
     return [{variant.name for variant in row.variable.variants} for row in table.rows if row.variable.kind is kind]
 
 
@@ -30,7 +30,7 @@ def named(table, key):
 def test_the_spellings_that_decide_the_case_are_found_as_sets(table):
     expected = [{"you", "u", "ü"}, {"don't", "dont", "dun"}, {"tomorrow", "tmr"}, {"what", "wat"}, {"people", "ppl"}]
     assert [each for each in expected if each not in sets(table)] == []
-    assert {"a lot", "alot"} in sets(table, Kind.JOINING)
+    assert {"a lot", "alot"} in sets(table, VariableKind.JOINING)
 
 
 def test_dropped_apostrophes_are_one_family_which_a_keyboard_can_decide(table):

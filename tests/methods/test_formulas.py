@@ -13,7 +13,7 @@ from chatbio.methods import create_method
 from chatbio.methods.dirichlet import fit_dirichlet
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.presets import IBA_PRESETS, PBA_PRESETS
-from chatbio.methods.unmasking import RIDGE, unmask
+from chatbio.methods.unmasking import UNMASKING_RIDGE, unmask
 from chatbio.model import Material, Message, MethodChoice, Writer
 from chatbio.text.corpus import HOLE
 from material import lines, make_material, make_questioned
@@ -104,7 +104,7 @@ def test_the_dirichlet_prior_is_recovered_from_writers_drawn_from_it():
 def test_unmasking_s_margins_are_those_of_ridge_regressions_that_leave_a_chunk_out():
     rates, sides = np.random.default_rng(0).normal(size=(12, 20)), np.repeat([1, -1], 6)
     features = np.column_stack([rates / np.sqrt((rates**2).sum(axis=1).mean()), np.ones(12)])
-    held_out = cross_val_predict(Ridge(RIDGE, fit_intercept=False), features, sides, cv=LeaveOneOut())
+    held_out = cross_val_predict(Ridge(UNMASKING_RIDGE, fit_intercept=False), features, sides, cv=LeaveOneOut())
     assert unmask(rates[None], 6, 1, 1)[0, 0] == pytest.approx(np.mean(held_out * sides))
 
 

@@ -10,7 +10,7 @@ from sklearn.linear_model import Ridge
 from chatbio.methods.fusion import Fusion, discriminative
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
-from chatbio.methods.weights import Kind, standardised
+from chatbio.methods.weights import NgramKind, standardised
 from chatbio.model import Material, Message, Writer
 from chatbio.progress import SILENT
 from chatbio.text.views import WORDS
@@ -21,7 +21,7 @@ def test_a_preference_weight_worked_by_hand():
     # Each message is an occasion. "u" is Ann's on both of hers, and occurs three times in all.
     writers = Writer("Ann", (Message("u u ok"), Message("u ok"))), Writer("Bob", (Message("you ok"), Message("you ok")))
     gallery = Gallery.of(Material(writers))
-    table = Preferences.of(Kind(WORDS, 1), *gallery.documents()).table
+    table = Preferences.of(NgramKind(WORDS, 1), *gallery.documents()).table
     usual, at_random = (2 + 0.5) / 2, 4 * (1 - exp(-3 / 4))
     trust = min((2 + 1) / (at_random + 1), 1) ** 1.5 * (usual / (usual + 0.02)) ** 0.3
     exposure = 2  # both writers have the mean amount
@@ -37,7 +37,7 @@ def test_standardising_leans_on_the_expected_spread_among_few_writers():
 
 
 def test_the_regression_is_ridge_regression_without_the_shared_direction(monkeypatch):
-    kind = Kind(WORDS, 1)
+    kind = NgramKind(WORDS, 1)
     monkeypatch.setattr(discriminative, "DICTIONARY", {kind: 1000})
     gallery = Gallery.of(make_material(3, 150))
     table = discriminative.Discriminative.of(gallery, SILENT).kinds[kind].table

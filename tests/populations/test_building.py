@@ -8,7 +8,7 @@ from chatbio.model import Role
 from chatbio.progress import Cancelled, Progress
 from chatbio.store import Case, PassphraseNeeded
 from chatbio.workflows.attribute import take_in_files
-from chatbio.workflows.populations import Label, PopulationFile, build, collecting
+from chatbio.workflows.populations import PopulationFile, PopulationLabel, build, collecting
 from populations.communities import built, rows, saved, texts_in
 
 
@@ -17,7 +17,7 @@ def said(*pairs):
 
 
 def test_a_population_describes_itself(tmp_path):
-    label = Label("Club chat", "EN", "A running club", "Consent of 2024")
+    label = PopulationLabel("Club chat", "EN", "A running club", "Consent of 2024")
     path = built(tmp_path, rows(range(3)) + rows([0], 20, "e-mail", seed=1), label=label)
     with PopulationFile(path) as file:
         about = file.population
@@ -52,9 +52,9 @@ def test_a_common_word_stays_though_someone_had_it_for_a_nickname(tmp_path):
 
 
 def test_the_hash_is_of_the_content_whether_encrypted_or_put_aside_on_disk(tmp_path, monkeypatch):
-    plain = built(tmp_path, rows(range(4)), label=Label("Same"))
+    plain = built(tmp_path, rows(range(4)), label=PopulationLabel("Same"))
     monkeypatch.setattr(collecting, "_IN_MEMORY", 9_000)
-    secret = built(tmp_path, rows(range(4)), "secret", label=Label("Same"), passphrase="sesame")
+    secret = built(tmp_path, rows(range(4)), "secret", label=PopulationLabel("Same"), passphrase="sesame")
     with pytest.raises(PassphraseNeeded):
         PopulationFile(secret)
     with PopulationFile(plain) as one, PopulationFile(secret, "sesame") as other:
@@ -129,7 +129,7 @@ def test_a_failure_leaves_no_file_and_replaces_none(tmp_path):
         with pytest.raises(InputError, match=cause):
             build(target, sources)
     with pytest.raises(SettingError, match="code"):
-        build(target, [source], Label(language="English"))
+        build(target, [source], PopulationLabel(language="English"))
     stages = []
     with pytest.raises(Cancelled):
         build(target, [source], progress=Progress(lambda _, s: stages.append(s), lambda: "names" in "".join(stages)))

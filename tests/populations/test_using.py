@@ -11,7 +11,15 @@ from chatbio.store import Case
 from chatbio.workflows import runs
 from chatbio.workflows.attribute import take_in_files
 from chatbio.workflows.demo import load_demo
-from chatbio.workflows.populations import InClear, PopulationFile, attach, build, for_base_rates, own_people, using
+from chatbio.workflows.populations import (
+    CopiedInClear,
+    PopulationFile,
+    attach,
+    build,
+    for_base_rates,
+    own_people,
+    using,
+)
 from material import lines
 from populations.communities import built, drawn, elsewhere, rows, saved, suspect_case
 
@@ -113,7 +121,7 @@ def test_a_case_takes_part_of_a_large_population_and_says_for_whom(tmp_path, lar
 def test_an_encrypted_population_is_not_copied_into_a_plain_case_unasked(tmp_path):
     path = built(tmp_path, rows([1, 2]), passphrase="sesame")
     with Case.create(tmp_path / "a.chatbio") as case:
-        with pytest.raises(InClear):
+        with pytest.raises(CopiedInClear):
             attached(case, path, "sesame")
         assert len(drawn(attached(case, path, "sesame", in_clear=True))) == 2
 

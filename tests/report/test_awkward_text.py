@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 import pypdfium2
 import pytest
 
-from chatbio.report.blocks import Document, Line, Mark, Paragraph, Piece
+from chatbio.report.blocks import Document, Emphasis, Paragraph, Piece, TextLine
 from chatbio.report.legible import legible, shortened
 from chatbio.report.pdf import to_pdf
 from chatbio.report.typography import printable
@@ -60,7 +60,9 @@ def test_any_characters_at_all_can_be_set():
     chance = random.Random(0)
     ranges = (range(0x1FB00), range(0x300, 0x1100), (0x200D, 0xFE0F, 0x20E3, 0x1F3FD, 0xE0067, 0x1F3F4, 0x627, 10))
     texts = ["".join(chr(chance.choice(chance.choice(ranges))) for _ in range(3)) for _ in range(150)]
-    marked = [Line((Piece(text[0]), Piece(text[1], Mark.OPPOSING), Piece(text[2])), verbatim=True) for text in texts]
+    marked = [
+        TextLine((Piece(text[0]), Piece(text[1], Emphasis.OPPOSING), Piece(text[2])), verbatim=True) for text in texts
+    ]
     blocks = (*(Paragraph("", text) for text in (*texts, *marked)), Paragraph("", "The end"))
     document = Document("Title", "", datetime(2024, 1, 1, tzinfo=UTC), "", "Draft", "a4", blocks)
     assert "The end" in text_of(to_pdf(document, b"{}"))
@@ -97,7 +99,7 @@ def test_only_what_no_font_has_is_spelt():
     ],
 )
 def test_a_highlight_breaks_no_letter_and_no_arabic_word(cut, whole):
-    line = Line((Piece(cut[0]), Piece(cut[1], Mark.SUPPORTING), Piece(cut[2])), verbatim=True)
+    line = TextLine((Piece(cut[0]), Piece(cut[1], Emphasis.SUPPORTING), Piece(cut[2])), verbatim=True)
     assert [piece.text for piece in printable(line, lambda letter: True)] == whole
 
 

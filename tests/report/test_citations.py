@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from casework import add, whatsapp
 from chatbio.model import Message, QuestionedText, Role
 from chatbio.progress import SILENT
-from chatbio.report.blocks import Grid, Line, Mark
+from chatbio.report.blocks import Emphasis, Grid, TextLine
 from chatbio.report.citing import Citations
 from chatbio.report.options import ReportOptions
 from chatbio.report.parts import compose
@@ -35,14 +35,14 @@ def test_a_passage_cites_just_the_messages_that_it_has_a_character_of(texts, dat
 
 
 def is_ngram(line):
-    return line.pieces[-1].mark is Mark.MUTED and ";" in line.pieces[-1].text
+    return line.pieces[-1].mark is Emphasis.MUTED and ";" in line.pieces[-1].text
 
 
 def quotations(document):
     """Each line of evidence in a table, with the citation that stands next after it or else before it."""
     for row in (row for block in document.blocks if isinstance(block, Grid) for row in block.rows):
         texts = [text for cell in row for text in (cell if isinstance(cell, tuple) else (cell,))]
-        texts = [text for text in texts if isinstance(text, Line)]
+        texts = [text for text in texts if isinstance(text, TextLine)]
         cited = {
             at: found
             for at, text in enumerate(texts)
@@ -79,7 +79,7 @@ def test_every_quotation_in_a_report_is_in_its_source(tmp_path, seed):
         messages = {(str(row.exhibit), row.locator): row.text for row in case.messages.rows(case.messages.find())}
     found = list(quotations(document))
     for line, places in found:
-        quoted = "".join(text for text, mark in line.pieces if mark is not Mark.MUTED).replace("¶", "\n")
+        quoted = "".join(text for text, mark in line.pieces if mark is not Emphasis.MUTED).replace("¶", "\n")
         assert quoted.strip("\n") in "\n".join(messages[place] for place in places)
         assert len(places) == len(quoted.strip("\n").splitlines())
     assert len(found) > 60

@@ -14,7 +14,7 @@ from chatbio.presentation.findings import agreement_sentence, sentence, strength
 from chatbio.presentation.policy import limits
 from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.options import ReportOptions
-from chatbio.results import Chart, Outcome, Reason, Series, Study, Table
+from chatbio.results import Chart, InconclusiveReason, Outcome, Series, Study, Table
 from chatbio.store import Case, Marker
 from chatbio.workflows import runs
 from chatbio.workflows.export import export, preview
@@ -149,7 +149,7 @@ def with_findings(case, findings, length=None, paper="a4"):
 def test_a_weakened_ratio_has_a_dagger_and_one_at_its_bound_a_star(case, texts):
     first = case.runs.get(1).results[0].findings[0]
     held = replace(first, ratios=first.ratios.clip(-1, 1), bounds=(-1, 1))
-    weakened = replace(held, outcome=Outcome.INCONCLUSIVE, reason=Reason.UNLIKE, unlike=True, decision=None)
+    weakened = replace(held, outcome=Outcome.INCONCLUSIVE, reason=InconclusiveReason.UNLIKE, unlike=True, decision=None)
     findings = [replace(weakened, text="Q9"), *(replace(held, text=f"Q{n}") for n in range(texts))]
     text = text_of(with_findings(case, findings))
     if texts == 1:
@@ -163,7 +163,9 @@ def test_a_weakened_ratio_has_a_dagger_and_one_at_its_bound_a_star(case, texts):
 def test_the_summary_stays_within_two_pages_with_every_caution(case, texts):
     first = case.runs.get(1).results[0].findings[0]
     doubts = {"first_without_topic": "Writer 1", "first_without_keyboard": "Writer 2", "closer_reference": True}
-    worst = replace(first, outcome=Outcome.INCONCLUSIVE, reason=Reason.KEYBOARD, unlike=True, evidence=(), **doubts)
+    worst = replace(
+        first, outcome=Outcome.INCONCLUSIVE, reason=InconclusiveReason.KEYBOARD, unlike=True, evidence=(), **doubts
+    )
     findings = [replace(worst, text=f"Messages to the treasurer, part {n}.txt") for n in range(texts)]
     summary = " ".join(pages(with_findings(case, findings, paper="letter"))[:2])
     assert all(finding.text in summary for finding in findings)

@@ -7,7 +7,6 @@ from matplotlib.text import Text
 from chatbio.report import figures
 from chatbio.results import (
     Branch,
-    Change,
     Chart,
     Map,
     MethodResult,
@@ -16,6 +15,7 @@ from chatbio.results import (
     Series,
     Timeline,
     Validation,
+    WriterChange,
 )
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib only warns of a missing glyph or a collapsed layout
@@ -29,7 +29,7 @@ VALIDATIONS = tuple(
 )
 RESULTS = [MethodResult("fusion", {}, (), VALIDATIONS)]
 MAP = Map(NAMES[:3], NAMES[3:], np.eye(4)[:, :2], (Branch(0, 1, 1, 0.9), Branch(2, 3, 2, 0.4), Branch(4, 5, 3, 1)))
-TIMELINE = Timeline("Q1", np.arange(4) * 50, np.arange(4) * 50 + 99, np.eye(4), (Change(100, 3, None, None),))
+TIMELINE = Timeline("Q1", np.arange(4) * 50, np.arange(4) * 50 + 99, np.eye(4), (WriterChange(100, 3, None, None),))
 SERIES = tuple(Series(name, (0.1, None, 0.3, 0.4)) for name in NAMES)
 DRAWINGS = {
     "cmc": lambda look: figures.cmc(RESULTS, 800, look),
@@ -47,7 +47,7 @@ DRAWINGS = {
 
 @pytest.mark.parametrize("name", DRAWINGS)
 def test_awkward_labels_are_drawn_inside_the_figure(name):
-    figure = DRAWINGS[name](figures.Look(figures.DARK))
+    figure = DRAWINGS[name](figures.Look(figures.DARK_PALETTE))
     assert figures.render(figure, "png", 100).startswith(b"\x89PNG")
     drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
     assert -0.01 < drawn.x0 < drawn.x1 < width + 0.01

@@ -9,7 +9,7 @@ import pytest
 from casework import add, whatsapp
 from chatbio.model import Role
 from chatbio.presentation.corpora import measured
-from chatbio.report.blocks import Column, Grid
+from chatbio.report.blocks import Grid, GridColumn
 from chatbio.report.options import ReportOptions
 from chatbio.report.short_names import short_names
 from chatbio.report.widths import widths
@@ -70,7 +70,9 @@ def test_two_writers_of_one_name_keep_their_addresses():
 
 def test_a_long_name_gets_the_room_that_an_empty_column_does_not_need():
     name = "Alexandra Featherstonehaugh-Whitmore of the Northern Regional Accounts Department " * 2
-    wide, empty, number = widths(Grid("", (Column("Writer"), Column("Note"), Column("Words")), ((name, "", "5"),)))
+    wide, empty, number = widths(
+        Grid("", (GridColumn("Writer"), GridColumn("Note"), GridColumn("Words")), ((name, "", "5"),))
+    )
     assert wide > 3 * (empty + number)
 
 

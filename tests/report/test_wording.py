@@ -11,7 +11,7 @@ from chatbio.model import ENFSI_SCALE, Request
 from chatbio.presentation import findings
 from chatbio.presentation.numbers import percent, rate_text, ratio_text, ratio_words
 from chatbio.presentation.validation import held_back
-from chatbio.results import AttributionRun, Finding, Outcome, Rate, Reason, Split, SplitBy, Validation
+from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, Rate, Split, SplitBy, Validation
 
 RUN = AttributionRun(
     request=Request(),
@@ -110,12 +110,12 @@ def test_words_and_json_load_no_heavy_library():
     ],
 )
 def test_only_a_weak_ratio_is_called_weak(ratio, more, cause):
-    said = findings.sentence(RUN, finding(Outcome.INCONCLUSIVE, ratio, Reason.WEAK, **more))
+    said = findings.sentence(RUN, finding(Outcome.INCONCLUSIVE, ratio, InconclusiveReason.WEAK, **more))
     assert cause in said
     assert ("too weak" in said) == (ratio == 9)
 
 
-@pytest.mark.parametrize("reason", [Reason.UNLIKE, Reason.KEYBOARD])
+@pytest.mark.parametrize("reason", [InconclusiveReason.UNLIKE, InconclusiveReason.KEYBOARD])
 def test_a_weakened_ratio_is_not_put_down_to_validation(reason):
     [caution] = findings.cautions(
         RUN, replace(finding(Outcome.INCONCLUSIVE, 5, reason), bounds=(-math.log10(5), math.log10(5)))

@@ -11,7 +11,7 @@ from PIL import Image
 
 from chatbio.errors import CaseError, ExportError, InputError, SettingError
 from chatbio.habits.editing import own_variable
-from chatbio.habits.types import How, Variant
+from chatbio.habits.types import FormKind, Variant
 from chatbio.model import Question
 from chatbio.presentation.findings import strength
 from chatbio.report.options import ReportOptions
@@ -100,7 +100,7 @@ def test_live_items_show_the_case_as_it_is(case):
     word = first.text.split()[0]
     code = case.codebook.named("Abbreviation")
     case.codebook.apply(code.id, [(2, 0, 3)])
-    case.variables.save(own_variable("Her word", [Variant(word, How.WORD, (word,))]))
+    case.variables.save(own_variable("Her word", [Variant(word, FormKind.WORD, (word,))]))
     case.report.set_translation(1, "<b>*Good* morning")
     items = ("variable: Her word", f"concordance: {word} | writer: Writer 0 | lines: 2", "code: Abbreviation")
     items += (f"message: exhibit 1, {first.locator}", "message: 2 | from: 1 | to: 3", "figure: cmc")

@@ -10,7 +10,7 @@ from chatbio.fitness import assess
 from chatbio.fitness.record import record, replay
 from chatbio.model import Material, Message, MethodChoice, Question, Request, Role, Writer
 from chatbio.progress import SILENT, Progress
-from chatbio.search import Index, Kind, Query, patterns, token_at
+from chatbio.search import Index, Query, QueryKind, patterns, token_at
 from chatbio.search.sources import groups_of
 from chatbio.workflows.analyse import analyse
 from chatbio.workflows.search import index_as_analysed
@@ -31,7 +31,7 @@ def matches(texts, *query):
 
 
 def test_counts_and_rates_are_per_writer_and_questioned_text():
-    found = index_of(["c u soon u", "no"], ["see you"], [], questioned=["U there"]).search(Query("u", Kind.WORD))
+    found = index_of(["c u soon u", "no"], ["see you"], [], questioned=["U there"]).search(Query("u", QueryKind.WORD))
     assert [(t.name, t.occurrences, t.messages, t.rate) for t in found.tallies] == [
         ("W0", 2, 1, 400),
         ("W1", 0, 0, 0),
@@ -46,20 +46,20 @@ def test_counts_and_rates_are_per_writer_and_questioned_text():
     [
         (["IŞIK ışık isik"], ("ışık",), ["IŞIK", "ışık"]),
         (["İyi iyi ıyı"], ("iyi",), ["İyi", "iyi"]),
-        (["Ačiū ačiū"], ("ačiū", Kind.TEXT, True), ["ačiū"]),
+        (["Ačiū ačiū"], ("ačiū", QueryKind.TEXT, True), ["ačiū"]),
         (["tėvas te\u0307vas tevas"], ("tėvas",), ["tėvas", "te\u0307vas"]),
         (["ok :) 😀😀"], ("😀",), ["😀", "😀"]),
-        (["ok:) fine :))"], (":)", Kind.WORD), [":)", ":)"]),
-        (["我们走吧"], ("走", Kind.WORD), ["走"]),
-        (["कि किताब"], ("कि", Kind.WORD), ["कि"]),
-        (["في فيلم"], ("في", Kind.WORD), ["في"]),
+        (["ok:) fine :))"], (":)", QueryKind.WORD), [":)", ":)"]),
+        (["我们走吧"], ("走", QueryKind.WORD), ["走"]),
+        (["कि किताब"], ("कि", QueryKind.WORD), ["कि"]),
+        (["في فيلم"], ("في", QueryKind.WORD), ["في"]),
         (["so....."], ("..",), ["..", ".."]),
         (["a  b c"], ("  ",), ["  "]),
         (["a.c abc"], ("a.c",), ["a.c"]),
         (["a", "b", "a\nb"], ("a\nb",), ["a\nb"]),
-        (["soooo good", "so"], (r"(\w)\1{2,}", Kind.PATTERN), ["oooo"]),
-        (["a ", " b"], (r"a\s+b", Kind.PATTERN), []),
-        (["x one", "two x"], ("^x|z*", Kind.PATTERN), ["x"]),
+        (["soooo good", "so"], (r"(\w)\1{2,}", QueryKind.PATTERN), ["oooo"]),
+        (["a ", " b"], (r"a\s+b", QueryKind.PATTERN), []),
+        (["x one", "two x"], ("^x|z*", QueryKind.PATTERN), ["x"]),
         (["short"], ("short but sought at length",), []),
         (["anything"], ("",), []),
     ],
@@ -78,7 +78,7 @@ def test_a_search_agrees_with_the_standard_library(texts, sought):
     ]
     index = index_of(texts)
     assert lines(index.search(Query(sought))) == expected
-    assert lines(index.search(Query(re.escape(sought), Kind.PATTERN))) == expected
+    assert lines(index.search(Query(re.escape(sought), QueryKind.PATTERN))) == expected
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
@@ -89,7 +89,7 @@ def test_a_search_agrees_with_the_standard_library(texts, sought):
 def test_a_first_search_finds_what_a_later_one_does(texts, words):
     first, later = index_of(texts), index_of(texts)
     later.complete()
-    query = Query(words[0], Kind.WORD)
+    query = Query(words[0], QueryKind.WORD)
     assert lines(first.search(query)) == lines(later.search(query))
     assert lines(first.ngram(" ".join(words), "words")) == lines(later.ngram(" ".join(words), "words"))
 
@@ -150,12 +150,12 @@ def test_what_a_run_keeps_of_its_cleaning_gives_the_same_texts_again(question):
 def test_a_pattern_that_cannot_be_run_is_refused_with_its_cause(pattern, cause, monkeypatch):
     monkeypatch.setattr(patterns, "ONE_MESSAGE", 0.1)
     with pytest.raises(SettingError, match=cause):
-        matches(["a" * 60 + "b"], pattern, Kind.PATTERN)
+        matches(["a" * 60 + "b"], pattern, QueryKind.PATTERN)
 
 
 def test_a_search_for_a_pattern_can_be_cancelled():
     with pytest.raises(Cancelled):
-        index_of(["a"] * 100).search(Query("a", Kind.PATTERN), Progress(cancelled=lambda: True))
+        index_of(["a"] * 100).search(Query("a", QueryKind.PATTERN), Progress(cancelled=lambda: True))
 
 
 def test_the_token_under_a_click():

@@ -14,9 +14,9 @@ from chatbio.model import Material, Message, Role, Writer
 from chatbio.search import (
     Counting,
     Index,
-    Kind,
     Position,
     Query,
+    QueryKind,
     Scope,
     clusters,
     collocates,
@@ -104,7 +104,7 @@ def test_keyness_is_the_g_test_and_log_ratio_counts_doublings():
 
 def test_clusters_hold_the_search_and_stay_in_their_line():
     index = index_of(Ann=["c u soon, c u", "u there\nok"], R=["c u"])
-    found, ann = index.search(Query("u", Kind.WORD)), Scope(["Ann"])
+    found, ann = index.search(Query("u", QueryKind.WORD)), Scope(["Ann"])
     assert [(row.text, row.times, row.reference) for row in clusters(index, found, ann)] == [
         ("c u", 2, 1),
         ("u soon", 1, 0),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from chatbio.errors import CaseError
 from chatbio.model import Role
 from chatbio.search import Scope
-from chatbio.store import Case, MessageSpan, On, Selection, Subject
+from chatbio.store import Case, MessageSpan, Selection, Subject, SubjectKind
 from chatbio.store.spans import as_analysed, as_written
 from chatbio.store.types import without_cuts
 from chatbio.workflows.coding import coded_spans, count_codes, note_rows, notes_table
@@ -75,7 +75,7 @@ def test_every_change_is_logged_undone_and_leaves_runs_fresh(chat):
         lambda: book.alter(book.named("Comma").id, "Commas", book.named("Mine").id),
         lambda: book.apply(book.named("Mine > Commas").id, [DONT, OK]),
         lambda: book.take_off(book.codings(2)),
-        lambda: chat.notes.add("She never wrote dont.", Subject(On.SPAN, *DONT)),
+        lambda: chat.notes.add("She never wrote dont.", Subject(SubjectKind.SPAN, *DONT)),
         lambda: chat.notes.rewrite(1, "Seldom."),
         lambda: book.remove(book.named("Mine").id),
         lambda: chat.notes.remove(1),
@@ -109,8 +109,8 @@ def test_the_id_of_a_removed_code_is_not_given_again(case):
         (lambda case: case.codebook.apply(1, [OK, (2, 1, 9)]), "no message 2 with"),
         (lambda case: case.codebook.named("Syntax"), "no codes named"),
         (lambda case: case.notes.add(" "), "empty"),
-        (lambda case: case.notes.add("x", Subject(On.RUN, 1)), "no run"),
-        (lambda case: case.notes.add("x", Subject(On.WRITER, 99)), "no writer"),
+        (lambda case: case.notes.add("x", Subject(SubjectKind.RUN, 1)), "no run"),
+        (lambda case: case.notes.add("x", Subject(SubjectKind.WRITER, 99)), "no writer"),
         (lambda case: case.notes.remove(1), "no note"),
     ],
 )
@@ -123,8 +123,8 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(chat, change, cause)
 
 def test_notes_follow_a_merged_writer_and_keep_blind_labels_blind(chat):
     ann, cy = map(chat.writers.named, ("Ann", "Cy"))
-    chat.notes.add("Cy is her brother.", Subject(On.WRITER, cy))
-    chat.notes.add("A question.", Subject(On.MESSAGE, 1))
+    chat.notes.add("Cy is her brother.", Subject(SubjectKind.WRITER, cy))
+    chat.notes.add("A question.", Subject(SubjectKind.MESSAGE, 1))
     chat.notes.add("Ask for the other phone.")
     chat.writers.merge([ann, cy])
     chat.close()

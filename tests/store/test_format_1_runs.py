@@ -10,7 +10,7 @@ import pytest
 from chatbio.presentation import answers
 from chatbio.presentation.checks import worded
 from chatbio.report.options import ReportOptions
-from chatbio.results import AttributionRun, Change, LinkingRun, RollingRun, VerificationRun
+from chatbio.results import AttributionRun, LinkingRun, RollingRun, VerificationRun, WriterChange
 from chatbio.store import Case
 from chatbio.workflows import runs
 from chatbio.workflows.export import export
@@ -30,7 +30,10 @@ def test_each_run_keeps_the_outcome_that_it_had_and_says_which_policy_made_it(ke
         first, second = answers.statements(run)
         assert (first.headline, second.headline) == ("Supports Writer 0", "Inconclusive")
         assert f"about {times} times" in first.sentence
-    assert [timeline.changes for timeline in rolling.timelines] == [(), (Change(1526, 39, "Writer 1", "Writer 2"),)]
+    assert [timeline.changes for timeline in rolling.timelines] == [
+        (),
+        (WriterChange(1526, 39, "Writer 1", "Writer 2"),),
+    ]
     assert answers.statement(linking).headline == "No accounts linked"
     assert all("policy 1 (ChatBio 0.1.0)" in answers.notices(run)[0] for run in stored)
     assert worded(attribution.checks[0]).finding.startswith("There are 5 writers, none of them reference writers.")

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from casework import QUICK, add, fill, whatsapp
-from chatbio.disk import Draft, is_local
+from chatbio.disk import DraftFile, is_local
 from chatbio.errors import CaseError, SettingError
 from chatbio.progress import Progress
 from chatbio.store import Case, Details, connection
@@ -48,8 +48,8 @@ def test_nothing_in_clear_lies_beside_a_case_while_it_is_decrypted(chat, tmp_pat
 
 
 def test_opening_a_case_clears_away_what_a_kill_left(chat, tmp_path):
-    Draft(chat.path, named=True).seal()
-    (other := Draft(tmp_path / "other.chatbio", named=True)).seal()
+    DraftFile(chat.path, named=True).seal()
+    (other := DraftFile(tmp_path / "other.chatbio", named=True)).seal()
     Case.open(chat.path).close()
     assert list(tmp_path.glob(".*")) == [other.path]
 

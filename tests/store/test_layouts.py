@@ -18,7 +18,7 @@ RATE = Rate(0.5, 0.25, np.float32(0.75), np.int64(8))
 
 def test_every_result_has_a_place_for_each_of_its_fields():
     for kind in filter(is_dataclass, vars(results).values()):
-        if isinstance(kind, type) and kind not in (results.Run, results.Ranked):  # never stored themselves
+        if isinstance(kind, type) and kind not in (results.Run, results.RankedWriter):  # never stored themselves
             assert set(LAYOUTS[kind].split()) - {"-"} == set(kind.__dataclass_fields__), kind
 
 

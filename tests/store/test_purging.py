@@ -9,7 +9,7 @@ from chatbio.errors import CaseError
 from chatbio.model import Role
 from chatbio.results import Study
 from chatbio.store import Case, Purge, Selection, Stage
-from chatbio.store.notes import On, Subject
+from chatbio.store.notes import Subject, SubjectKind
 from chatbio.workflows import runs
 
 SECRET = "counsel advises a guilty plea"
@@ -36,7 +36,7 @@ def mistaken(case, tmp_path):
     ids = case.messages.find(Selection(exhibits=[3]))
     case.messages.mark_questioned(Selection(ids=ids[:4]), name="Advice")
     case.codebook.apply(1, [(ids[5], 0, 7)])
-    case.notes.add("look at this", Subject(On.MESSAGE, ids[5]))
+    case.notes.add("look at this", Subject(SubjectKind.MESSAGE, ids[5]))
     case.annotations.put("tagger", {SECRET: SECRET.encode()})
     case.report.reopen()
     case.report.issue(runs.run(case, QUICK), "second.pdf", SECRET.encode())

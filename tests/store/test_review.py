@@ -7,7 +7,7 @@ import pytest
 from casework import QUICK, fill
 from chatbio.errors import CaseError
 from chatbio.model import MethodChoice, Question, Role
-from chatbio.presentation.comparison import AUTOMATIC, FINDINGS, summary
+from chatbio.presentation.comparison import FINDINGS, LEFT_TO_THE_METHOD, summary
 from chatbio.report.options import ReportOptions
 from chatbio.store import Details, Selection, Stage
 from chatbio.store.review import may_be_one_person
@@ -46,7 +46,7 @@ def test_a_comparison_says_what_changed_and_nothing_else(analysed):
     analysed.writers.set_role([analysed.writers.named("Writer 1")], Role.IGNORED)
     runs.run(analysed, replace(QUICK, seed=5, methods=(MethodChoice("scap", {"n": 4}),)))
     found = changes(analysed, 1, 3)
-    assert {key: change for key, change in found.items() if key[0] not in (FINDINGS, AUTOMATIC)} == {
+    assert {key: change for key, change in found.items() if key[0] not in (FINDINGS, LEFT_TO_THE_METHOD)} == {
         ("Material", "Writer 0"): "3 messages removed",
         ("Material", "Writer 1"): "removed",
         ("Settings", "scap: n"): "changed",

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chatbio.report.redaction import BLACK, Redactor
-from chatbio.text.contacts import Kind, contacts, may_hold_contacts
+from chatbio.text.contacts import ContactKind, contacts, may_hold_contacts
 from chatbio.text.masking import mask_contacts
 
 CERTAIN = {
-    Kind.LINK: [
+    ContactKind.LINK: [
         "facebook.com/name",
         "paypal.me/name",
         "t.me/jo_b",
@@ -18,8 +18,8 @@ CERTAIN = {
         "https://example.org/a@b.com/07700900123",
         "пример.рф/иван",
     ],
-    Kind.ADDRESS: ["fenwick.o'rourke@example.com", "o’neil@example.ie", "żółć@przykład.pl", "राम@example.in"],
-    Kind.NUMBER: [
+    ContactKind.ADDRESS: ["fenwick.o'rourke@example.com", "o’neil@example.ie", "żółć@przykład.pl", "राम@example.in"],
+    ContactKind.NUMBER: [
         "0161 - 496 - 0189",
         "212–555–0188",
         "07700\u00a0900\u202f123",

@@ -42,7 +42,7 @@ def test_counts_do_not_depend_on_the_blocks(monkeypatch):
     texts = lines(0, 40)
     words = counted(Corpus([], texts).questioned, WORDS, 2)
     monkeypatch.setattr(ngrams, "BLOCK_BITS", 6)
-    monkeypatch.setattr(corpus_module, "BLOCK", 50)
+    monkeypatch.setattr(corpus_module, "CORPUS_BLOCK", 50)
     questioned = Corpus([], texts).questioned
     assert counted(questioned, CHARACTERS, 4) == [by_hand(text, 4) for text in texts]
     assert counted(questioned, WORDS, 2) == words

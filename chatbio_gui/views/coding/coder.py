@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QTextEdit
 
 from chatbio.progress import Progress
 from chatbio.report.legible import legible
-from chatbio.store import Code, Coding, MessageRow, Note, On, Subject
+from chatbio.store import Code, Coding, MessageRow, Note, Subject, SubjectKind
 from chatbio_gui.session import Session
 from chatbio_gui.theme import AMBER, colours
 from chatbio_gui.views.coding.dialogs import ask_note, fill_with_codes
@@ -65,7 +65,7 @@ class Coder(QObject):
 
         def read(_: Progress) -> _Borne:
             codes, codings = {code.id: code for code in case.codebook.codes()}, case.codebook.codings(message.id)
-            notes = [note for note in case.notes.all() if note.subject.on in (On.MESSAGE, On.SPAN)]
+            notes = [note for note in case.notes.all() if note.subject.on in (SubjectKind.MESSAGE, SubjectKind.SPAN)]
             return _Borne(
                 [(coding, codes[coding.code]) for coding in codings if coding.code in codes],
                 [note for note in notes if note.subject.number == message.id],
@@ -81,7 +81,7 @@ class Coder(QObject):
         self.said.setVisible(bool(said))
         set_tip(self.said, "\n".join(said))
         marks = [self._mark(*coding.span[1:], colours().accent) for coding, _ in borne.codings]
-        marks += [self._mark(*note.subject[2:], AMBER) for note in borne.notes if note.subject.on is On.SPAN]
+        marks += [self._mark(*note.subject[2:], AMBER) for note in borne.notes if note.subject.on is SubjectKind.SPAN]
         self._text.setExtraSelections(marks)
         self._enable()
 
@@ -109,8 +109,8 @@ class Coder(QObject):
         if (message := self._message) is None:
             return
         start, end = self._text.selected_span()
-        subjects = {self._quoted(start, end): Subject(On.SPAN, message.id, start, end)} if start < end else {}
-        ask_note(self._text, subjects | {"The whole message": Subject(On.MESSAGE, message.id)})
+        subjects = {self._quoted(start, end): Subject(SubjectKind.SPAN, message.id, start, end)} if start < end else {}
+        ask_note(self._text, subjects | {"The whole message": Subject(SubjectKind.MESSAGE, message.id)})
 
     def _quoted(self, start: int, end: int) -> str:
         return f"“{one_line(self._message.text[start:end], 24)}”" if self._message else ""

@@ -11,7 +11,7 @@ from chatbio_gui.dialogs.ask import Dialog
 from chatbio_gui.session import Session
 from chatbio_gui.theme import icon
 from chatbio_gui.widgets.controls import choice, label, set_choice, typed_text
-from chatbio_gui.widgets.layouts import Item, form
+from chatbio_gui.widgets.layouts import LayoutItem, form
 from chatbio_gui.widgets.plain import caption
 
 _KEPT = "Notes stay in the case, and the log records each change. They are not printed in the report."
@@ -72,7 +72,7 @@ def _ask(
     title: str,
     change: Callable[[], Callable[[], int | None]],
     then: Callable[[int | None], object],
-    *items: Item,
+    *items: LayoutItem,
 ) -> None:
     """The dialog stays open until the change is stored, so that what was typed is not lost if it fails."""
 

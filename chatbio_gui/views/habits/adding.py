@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chatbio.habits import editing
-from chatbio.habits.types import How, Kind, Variable, Variant
+from chatbio.habits.types import FormKind, Variable, VariableKind, Variant
 from chatbio_gui.dialogs.ask import Dialog
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.controls import choice, label, quiet_button, set_choice, tick_box
@@ -19,15 +19,15 @@ if TYPE_CHECKING:
     from chatbio.store.codebook import Code
 
 _WAYS = {
-    "Spellings": How.SPELLING,
-    "Characters anywhere": How.TEXT,
-    "Whole word, as in Search": How.WORD,
-    "Regular expression": How.PATTERN,
-    "First word of a message": How.FIRST,
-    "Last word of a message": How.LAST,
+    "Spellings": FormKind.SPELLING,
+    "Characters anywhere": FormKind.TEXT,
+    "Whole word, as in Search": FormKind.WORD,
+    "Regular expression": FormKind.PATTERN,
+    "First word of a message": FormKind.FIRST,
+    "Last word of a message": FormKind.LAST,
 }
-_FIXED = {How.RULE: "Built-in rule", How.CODE: "Your code", How.LENGTHENED: "Lengthened words"}
-_LISTS = (How.SPELLING, How.FIRST, How.LAST)
+_FIXED = {FormKind.RULE: "Built-in rule", FormKind.CODE: "Your code", FormKind.LENGTHENED: "Lengthened words"}
+_LISTS = (FormKind.SPELLING, FormKind.FIRST, FormKind.LAST)
 _HOW = (
     "Each variant is one way to make the choice. Give several spellings of one variant with commas between them. "
     "A lone variant is counted in messages with and without it."
@@ -35,17 +35,17 @@ _HOW = (
 
 
 def keep_as_variable(parent: QWidget, session: Session, queries: Sequence["Query"]) -> None:
-    variants = [Variant(query.text, How(query.kind.value), (query.text,), query.match_case) for query in queries]
-    edit_variable(parent, session, Variable("", editing.name_for(variants), Kind.OWN, tuple(variants)))
+    variants = [Variant(query.text, FormKind(query.kind.value), (query.text,), query.match_case) for query in queries]
+    edit_variable(parent, session, Variable("", editing.name_for(variants), VariableKind.OWN, tuple(variants)))
 
 
 def codes_as_variable(parent: QWidget, session: Session, name: str, codes: Sequence["Code"]) -> None:
-    variants = tuple(Variant(code.name, How.CODE, (str(code.id),)) for code in codes)
-    edit_variable(parent, session, Variable("", name, Kind.OWN, variants))
+    variants = tuple(Variant(code.name, FormKind.CODE, (str(code.id),)) for code in codes)
+    edit_variable(parent, session, Variable("", name, VariableKind.OWN, variants))
 
 
 def add_variable(parent: QWidget, session: Session) -> None:
-    edit_variable(parent, session, Variable("", "", Kind.OWN, (Variant(""), Variant(""))))
+    edit_variable(parent, session, Variable("", "", VariableKind.OWN, (Variant(""), Variant(""))))
 
 
 def edit_variable(parent: QWidget, session: Session, variable: Variable) -> None:
@@ -60,7 +60,7 @@ def edit_variable(parent: QWidget, session: Session, variable: Variable) -> None
         rows.addWidget(fields[-1])
 
     for variant in variable.variants:
-        if variant.how is not How.ABSENT:
+        if variant.how is not FormKind.ABSENT:
             add(variant)
     listing = scrolled(
         column(holder(rows), row(quiet_button("Add a variant", lambda: add(Variant("")), "add"), None), None)
@@ -89,7 +89,7 @@ def edit_variable(parent: QWidget, session: Session, variable: Variable) -> None
 
 
 def split_variable(parent: QWidget, session: Session, variable: Variable) -> None:
-    boxes = {v.name: tick_box(caption(v.name)) for v in variable.variants if v.how is not How.ABSENT}
+    boxes = {v.name: tick_box(caption(v.name)) for v in variable.variants if v.how is not FormKind.ABSENT}
 
     def submit() -> None:
         parting = [name for name, box in boxes.items() if box.isChecked()]
@@ -131,7 +131,7 @@ class _VariantFields(QWidget):
         self._enable()
 
     def variant(self) -> Variant | None:
-        how, typed = How(self.how.currentData()), self.forms.text()
+        how, typed = FormKind(self.how.currentData()), self.forms.text()
         if how in _FIXED or (how, typed) == (self._given.how, self._typed):
             forms = self._given.forms
         elif how in _LISTS:
@@ -142,4 +142,4 @@ class _VariantFields(QWidget):
         return Variant(self.name.text().strip() or ", ".join(forms[:3]), how, forms, match_case) if forms else None
 
     def _enable(self) -> None:
-        self.match_case.setEnabled(self.how.currentData() in (How.TEXT, How.WORD, How.PATTERN))
+        self.match_case.setEnabled(self.how.currentData() in (FormKind.TEXT, FormKind.WORD, FormKind.PATTERN))

@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from chatbio.habits import wording
-from chatbio.habits.table import Asked, HabitTable
+from chatbio.habits.table import HabitTable, QuestionedColumn
 from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio_gui.session import Session
-from chatbio_gui.views.habits.grid import Cell, Side
+from chatbio_gui.views.habits.grid import ColumnGroup, GridCell
 from chatbio_gui.views.search.lines import LinesPanel
 from chatbio_gui.widgets.controls import label, quiet_button, tick_box
 from chatbio_gui.widgets.layouts import column, scrolled
 from chatbio_gui.widgets.panels import Card
 
 if TYPE_CHECKING:
-    from chatbio.search import Lines
+    from chatbio.search import ConcordanceLines
 
 _MOST_TEXTS = 20
 _CHOOSING = (
@@ -26,20 +26,20 @@ _CHOOSING = (
 )
 
 
-def _whose(table: HabitTable, cell: Cell) -> str | Role | Asked:
-    if cell.side is Side.CANDIDATE:
+def _whose(table: HabitTable, cell: GridCell) -> str | Role | QuestionedColumn:
+    if cell.side is ColumnGroup.CANDIDATE:
         return table.candidates[cell.number]
-    if cell.side is Side.QUESTIONED:
+    if cell.side is ColumnGroup.QUESTIONED:
         return table.asked[cell.number]
-    return Role.REFERENCE if cell.side is Side.REFERENCE else Role.CANDIDATE
+    return Role.REFERENCE if cell.side is ColumnGroup.REFERENCE else Role.CANDIDATE
 
 
-class Detail(QSplitter):
+class HabitDetail(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False)
         self._session = session
         self._table: HabitTable | None = None
-        self._cell: Cell | None = None
+        self._cell: GridCell | None = None
         self.title, self.words = label(style="strong"), label()
         self._words = scrolled(column(self.title, self.words, None))
         card = Card("", self._words)
@@ -56,7 +56,7 @@ class Detail(QSplitter):
         self.addWidget(self.lines)
         self.setSizes([4000, 6000])
 
-    def show_cell(self, table: HabitTable, cell: Cell | None) -> None:
+    def show_cell(self, table: HabitTable, cell: GridCell | None) -> None:
         self._table, self._cell = table, cell
         self.lines.setVisible(cell is not None)
         self._words.verticalScrollBar().setValue(0)
@@ -65,7 +65,7 @@ class Detail(QSplitter):
             return
         row = cell.line.row
         said = [" ".join(wording.about_known(table, row)), row.variable.note]
-        if cell.side is Side.QUESTIONED:
+        if cell.side is ColumnGroup.QUESTIONED:
             said.insert(0, wording.about_text(table, row, cell.number))
         self.title.setText(row.variable.name)
         self.words.setText("\n\n".join(filter(None, said)))
@@ -89,10 +89,10 @@ class Detail(QSplitter):
         if cell.line.row.problem:
             return
 
-        def work(progress: Progress) -> "Lines":
+        def work(progress: Progress) -> "ConcordanceLines":
             from chatbio.workflows.habits import concordance
 
-            variant = None if (cell.side, cell.number) == (Side.NAMES, 0) else cell.line.variant
+            variant = None if (cell.side, cell.number) == (ColumnGroup.NAMES, 0) else cell.line.variant
             return concordance(case, cell.line.row.variable, variant, _whose(table, cell), struck, progress)
 
         self._session.read(self, work, self.lines.show_lines)

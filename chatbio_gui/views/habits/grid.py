@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem
 
 from chatbio.habits import wording
-from chatbio.habits.table import HabitTable, Row
-from chatbio.habits.types import Decision
-from chatbio_gui.models.rows import Index
+from chatbio.habits.table import HabitRow, HabitTable
+from chatbio.habits.types import Acceptance
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.theme import colours
 from chatbio_gui.widgets.painting import PaintedCell, tint
 from chatbio_gui.widgets.plain import one_line
@@ -25,33 +25,33 @@ _SPARE_MARGIN = 8
 _MOST_WIDTH = 190  # of a column of counts
 
 
-class Line(NamedTuple):
-    row: Row
+class GridLine(NamedTuple):
+    row: HabitRow
     variant: int
     place: int  # among its variable's lines
     member: bool  # of the family above
     members: int  # that it has, shown or not
 
 
-class Side(Enum):
+class ColumnGroup(Enum):
     NAMES = auto()
     CANDIDATE = auto()
     REFERENCE = auto()
     QUESTIONED = auto()
 
 
-class Cell(NamedTuple):
-    line: Line
-    side: Side
+class GridCell(NamedTuple):
+    line: GridLine
+    side: ColumnGroup
     number: int  # of the candidate, or among the table's questioned columns; for the names, which of the two
 
 
-class HabitGrid(TableView[Line]):
+class HabitGrid(TableView[GridLine]):
     cell_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Table of habits", ())
-        self.places: list[tuple[Side, int]] = []
+        self.places: list[tuple[ColumnGroup, int]] = []
         self._titles: list[str] = []
         self._widths: list[int] = []
         self._counts = _Count(self)
@@ -59,7 +59,7 @@ class HabitGrid(TableView[Line]):
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.selectionModel().currentChanged.connect(lambda: self.cell_chosen.emit(self.current_cell()))
 
-    def show_table(self, table: HabitTable, lines: Sequence[Line]) -> None:
+    def show_table(self, table: HabitTable, lines: Sequence[GridLine]) -> None:
         """The chosen cell stays chosen where it is still there."""
         before = self.current_cell()
         columns, frozen = _columns(table), table.frozen
@@ -78,14 +78,14 @@ class HabitGrid(TableView[Line]):
         self.blockSignals(False)
         self._find_widths(table, lines)
 
-    def current_cell(self) -> Cell | None:
+    def current_cell(self) -> GridCell | None:
         index = self.currentIndex()
-        return Cell(self.row_at(index), *self.places[index.column()]) if index.isValid() else None
+        return GridCell(self.row_at(index), *self.places[index.column()]) if index.isValid() else None
 
-    def chosen_rows(self) -> list[Row]:
+    def chosen_rows(self) -> list[HabitRow]:
         return list({line.row.variable.key: line.row for line in self.selected_rows()}.values())
 
-    def set_rows(self, rows: Sequence[Line]) -> None:
+    def set_rows(self, rows: Sequence[GridLine]) -> None:
         # A variable's lines belong together, so no column sorts them.
         self.horizontalHeader().blockSignals(True)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -110,7 +110,7 @@ class HabitGrid(TableView[Line]):
         """The widths come from the figures, which is quicker than asking each cell."""
         self.horizontalHeader().setStretchLastSection(False)
 
-    def _find_widths(self, table: HabitTable, lines: Sequence[Line]) -> None:
+    def _find_widths(self, table: HabitTable, lines: Sequence[GridLine]) -> None:
         bold = QFont(self.font())
         bold.setBold(True)
         metrics = QFontMetrics(bold)
@@ -121,7 +121,7 @@ class HabitGrid(TableView[Line]):
 
         known = max((int(row.known.written.sum(axis=1).max()) for row in table.rows[:50]), default=0)
         asked = max((int(row.asked.written.sum(axis=1).max(initial=0)) for row in table.rows[:50]), default=0)
-        figures = {Side.CANDIDATE: known, Side.REFERENCE: table.reference, Side.QUESTIONED: asked}
+        figures = {ColumnGroup.CANDIDATE: known, ColumnGroup.REFERENCE: table.reference, ColumnGroup.QUESTIONED: asked}
         self._widths = [
             max(width([_title(line) for line in lines], 340) + 48, _LEAST_WIDTHS[0]),
             max(width([line.row.variable.variants[line.variant].name for line in lines], 200) + 20, _LEAST_WIDTHS[1]),
@@ -145,18 +145,18 @@ class HabitGrid(TableView[Line]):
             self.setColumnWidth(at, max(width - less, _LEAST_WIDTHS[at]) if at < _NAMES else width - less)
 
 
-def lines_of(groups: Sequence[tuple[Row, list[Row]]], opened: Sequence[str]) -> list[Line]:
+def lines_of(groups: Sequence[tuple[HabitRow, list[HabitRow]]], opened: Sequence[str]) -> list[GridLine]:
     """A family's members are shown if it is among the `opened`, or if they have been accepted."""
     lines = []
     for head, members in groups:
-        shown = [m for m in members if head.variable.key in opened or m.variable.decision is Decision.ACCEPTED]
+        shown = [m for m in members if head.variable.key in opened or m.variable.decision is Acceptance.ACCEPTED]
         for row in (head, *shown):
             size = len(members) if row is head else 0
-            lines += [Line(row, at, place, row is not head, size) for place, at in enumerate(row.occurring)]
+            lines += [GridLine(row, at, place, row is not head, size) for place, at in enumerate(row.occurring)]
     return lines
 
 
-def _title(line: Line) -> str:
+def _title(line: GridLine) -> str:
     variable = line.row.variable
     if not line.place:
         return "↳ " * line.member + variable.name
@@ -167,45 +167,51 @@ def _title(line: Line) -> str:
     return "    " + " · ".join(notes or [variable.kind.value])
 
 
-def _columns(table: HabitTable) -> list[tuple[Side, int, Column[Line]]]:
-    def style(line: Line) -> CellStyle:
+def _columns(table: HabitTable) -> list[tuple[ColumnGroup, int, Column[GridLine]]]:
+    def style(line: GridLine) -> CellStyle:
         decision = line.row.variable.decision
         if line.place:
             return CellStyle(colours().link if line.row.distinctive else colours().muted)
-        ticked = None if table.frozen else decision is Decision.ACCEPTED
-        return CellStyle(bold=not line.member, struck=decision is Decision.REJECTED, ticked=ticked)
+        ticked = None if table.frozen else decision is Acceptance.ACCEPTED
+        return CellStyle(bold=not line.member, struck=decision is Acceptance.REJECTED, ticked=ticked)
 
-    def counts(side: Side, number: int, title: str, tip: str) -> tuple[Side, int, Column[Line]]:
-        return side, number, Column(title, lambda line: _text(Cell(line, side, number)), tip, width=80, numeric=True)
+    def counts(side: ColumnGroup, number: int, title: str, tip: str) -> tuple[ColumnGroup, int, Column[GridLine]]:
+        return (
+            side,
+            number,
+            Column(title, lambda line: _text(GridCell(line, side, number)), tip, width=80, numeric=True),
+        )
 
     tip = "Tick to accept. Distinctive: the writers differ by more than chance. Keyboard: autocorrect can decide it."
-    variable: Column[Line] = Column(
+    variable: Column[GridLine] = Column(
         "Variable", lambda line: line.row.variable.name, tip, _title, width=200, style=style
     )
-    variant: Column[Line] = Column("Variant", lambda line: line.row.variable.variants[line.variant].name, width=100)
-    columns = [(Side.NAMES, 0, variable), (Side.NAMES, 1, variant)]
+    variant: Column[GridLine] = Column("Variant", lambda line: line.row.variable.variants[line.variant].name, width=100)
+    columns = [(ColumnGroup.NAMES, 0, variable), (ColumnGroup.NAMES, 1, variant)]
     out_of = "the variant's count out of the opportunities."
     crowded = len(table.candidates) + len(table.asked) > _ROOMY
     titles = wording.short_names(table.candidates) if crowded else table.candidates
     for at, name in enumerate(table.candidates[:MOST_COLUMNS]):
-        columns.append(counts(Side.CANDIDATE, at, titles[at], f"{name}: {out_of} Bold where the writer is consistent."))
+        columns.append(
+            counts(ColumnGroup.CANDIDATE, at, titles[at], f"{name}: {out_of} Bold where the writer is consistent.")
+        )
     if table.reference:
         tip = "The reference writers who prefer the variant, of those with opportunities"
-        columns.append(counts(Side.REFERENCE, 0, "Reference", tip))
+        columns.append(counts(ColumnGroup.REFERENCE, 0, "Reference", tip))
     for at, asked in enumerate(table.asked[:MOST_COLUMNS]):
-        columns.append(counts(Side.QUESTIONED, at, asked.name, asked.excerpt or f"{asked.name}: {out_of}"))
+        columns.append(counts(ColumnGroup.QUESTIONED, at, asked.name, asked.excerpt or f"{asked.name}: {out_of}"))
     return columns
 
 
-def _figures(cell: Cell) -> tuple[int, int]:
+def _figures(cell: GridCell) -> tuple[int, int]:
     row, variant = cell.line.row, cell.line.variant
-    if cell.side is Side.REFERENCE:
+    if cell.side is ColumnGroup.REFERENCE:
         return row.base_rate.preferring[variant], row.base_rate.of
-    counts = (row.known if cell.side is Side.CANDIDATE else row.asked).written[cell.number]
+    counts = (row.known if cell.side is ColumnGroup.CANDIDATE else row.asked).written[cell.number]
     return int(counts[variant]), int(counts.sum())
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: GridCell) -> str:
     count, of = _figures(cell)
     return wording.out_of([count, of - count], 0)
 
@@ -213,21 +219,21 @@ def _text(cell: Cell) -> str:
 class _Count(PaintedCell[HabitGrid]):
     """A count over a bar of its share. Of two candidates each has a colour, which their variants keep in a text."""
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         if index.column() < _NAMES:
             super(PaintedCell, self).paint(painter, option, index)
         else:
             super().paint(painter, option, index)
 
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, theme = Cell(self.table.row_at(index), *self.table.places[index.column()]), colours()
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        cell, theme = GridCell(self.table.row_at(index), *self.table.places[index.column()]), colours()
         (count, of), row, variant = _figures(cell), cell.line.row, cell.line.variant
         pair = (theme.support, theme.against) if len(row.usual) == 2 else (theme.accent,) * len(row.usual)
         keepers = (row.usual == variant).nonzero()[0].tolist()
-        if cell.side is Side.CANDIDATE:
+        if cell.side is ColumnGroup.CANDIDATE:
             strong, colour = cell.number in keepers, pair[cell.number]
         else:
-            strong = cell.side is Side.QUESTIONED and variant in wording.variants_had(row, cell.number)
+            strong = cell.side is ColumnGroup.QUESTIONED and variant in wording.variants_had(row, cell.number)
             colour = pair[keepers[0]] if strong and len(keepers) == 1 else theme.faint
         room = QRectF(option.rect).adjusted(4, 3, -4, -3)
         if count:

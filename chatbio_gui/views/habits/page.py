@@ -8,30 +8,34 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter
 
 from chatbio.errors import MaterialError
 from chatbio.habits import wording
-from chatbio.habits.table import HabitTable, Row
-from chatbio.habits.types import Decision, Kind, Variable
+from chatbio.habits.table import HabitRow, HabitTable
+from chatbio.habits.types import Acceptance, Variable, VariableKind
 from chatbio.progress import Progress
 from chatbio.text.plural import counted
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.dialogs.saving import save_to
 from chatbio_gui.session import Session
 from chatbio_gui.views.habits.adding import add_variable, edit_variable, split_variable
-from chatbio_gui.views.habits.detail import Detail
-from chatbio_gui.views.habits.grid import MOST_COLUMNS, Cell, HabitGrid, Line, lines_of
+from chatbio_gui.views.habits.detail import HabitDetail
+from chatbio_gui.views.habits.grid import MOST_COLUMNS, GridCell, GridLine, HabitGrid, lines_of
 from chatbio_gui.views.page import Page
 from chatbio_gui.widgets.controls import after_pause, button, choice, menu_button, search_box
 from chatbio_gui.widgets.layouts import holder, row
 from chatbio_gui.widgets.panels import EmptyState
 
-_TITLES = {Kind.FAMILY: "Families of spellings", Kind.EMOTICONS: "Emoticons and laughter", Kind.OWN: "Your own"}
-_FILTERS: dict[str, Callable[[Row], bool]] = {
-    "All variables": lambda row: row.variable.decision is not Decision.REJECTED,
-    "Distinctive": lambda row: row.distinctive and row.variable.decision is not Decision.REJECTED,
-    "Accepted": lambda row: row.variable.decision is Decision.ACCEPTED,
-    "Rejected": lambda row: row.variable.decision is Decision.REJECTED,
+_TITLES = {
+    VariableKind.FAMILY: "Families of spellings",
+    VariableKind.EMOTICONS: "Emoticons and laughter",
+    VariableKind.OWN: "Your own",
+}
+_FILTERS: dict[str, Callable[[HabitRow], bool]] = {
+    "All variables": lambda row: row.variable.decision is not Acceptance.REJECTED,
+    "Distinctive": lambda row: row.distinctive and row.variable.decision is not Acceptance.REJECTED,
+    "Accepted": lambda row: row.variable.decision is Acceptance.ACCEPTED,
+    "Rejected": lambda row: row.variable.decision is Acceptance.REJECTED,
 }
 _UNTIL_FROZEN = "The questioned texts are counted once you freeze the list."
-_KINDS = {_TITLES.get(kind, kind.value.capitalize()): kind for kind in Kind}
+_KINDS = {_TITLES.get(kind, kind.value.capitalize()): kind for kind in VariableKind}
 
 
 class HabitsPage(Page):
@@ -40,7 +44,7 @@ class HabitsPage(Page):
         self.table: HabitTable | None = None
         self._suggested: list[Variable] = []
         self._opened: list[str] = []
-        self.grid, self.detail = HabitGrid(), Detail(session)
+        self.grid, self.detail = HabitGrid(), HabitDetail(session)
         self.grid.cell_chosen.connect(self._show_cell)
         self.grid.row_ticked.connect(self._tick)
         self.grid.row_activated.connect(self._activate)
@@ -77,12 +81,12 @@ class HabitsPage(Page):
         self.sought = search_box("Find a variable", self._list)
         tip = "Accept the most telling variables in which a candidate is consistent"
         self.suggest = button(
-            "Accept the suggested", lambda: self._decide(Decision.ACCEPTED, self._suggested), "check", tip=tip
+            "Accept the suggested", lambda: self._decide(Acceptance.ACCEPTED, self._suggested), "check", tip=tip
         )
         act = self.grid.add_action
         self._for_any = [
-            act("Accept", lambda: self._decide(Decision.ACCEPTED)),
-            act("Reject", lambda: self._decide(Decision.REJECTED), "Del"),
+            act("Accept", lambda: self._decide(Acceptance.ACCEPTED)),
+            act("Reject", lambda: self._decide(Acceptance.REJECTED), "Del"),
             act("Remove my changes", self._remove),
         ]
         self._for_one = [
@@ -141,8 +145,8 @@ class HabitsPage(Page):
     def _show(self, table: HabitTable, suggested: list[Variable]) -> None:
         self._slow.stop()
         first, self.table, frozen = self.table is None, table, table.frozen
-        self._suggested = [variable for variable in suggested if variable.decision is Decision.FOUND]
-        accepted = sum(row.variable.decision is Decision.ACCEPTED for row in table.rows)
+        self._suggested = [variable for variable in suggested if variable.decision is Acceptance.FOUND]
+        accepted = sum(row.variable.decision is Acceptance.ACCEPTED for row in table.rows)
         said = f"{counted(len(table.rows), 'variable')}, {accepted:,} accepted. {_UNTIL_FROZEN}"
         more = max(len(table.candidates), len(table.asked)) > MOST_COLUMNS
         self.subtitle.setText(
@@ -165,7 +169,7 @@ class HabitsPage(Page):
             return
         name, sought = self.filter.currentData(), self.sought.text().strip().casefold()
 
-        def wanted(row: Row) -> bool:
+        def wanted(row: HabitRow) -> bool:
             variable = row.variable
             names = " ".join([variable.name, *(variant.name for variant in variable.variants)]).casefold()
             of_kind = variable.kind is _KINDS.get(name, variable.kind)
@@ -176,7 +180,7 @@ class HabitsPage(Page):
         self._show_cell(self.grid.current_cell())
         self._enable()
 
-    def _show_cell(self, cell: Cell | None) -> None:
+    def _show_cell(self, cell: GridCell | None) -> None:
         if self.table:
             self.detail.show_cell(self.table, cell)
 
@@ -198,24 +202,28 @@ class HabitsPage(Page):
         self._members.setEnabled(chosen == 1 and any(line.members for line in self.grid.selected_rows()))
         self.selected.setEnabled(chosen > 0)
 
-    def _tick(self, line: Line) -> None:
+    def _tick(self, line: GridLine) -> None:
         if self.table and not self.table.frozen:
-            accepted = line.row.variable.decision is Decision.ACCEPTED
-            self._decide(Decision.FOUND if accepted else Decision.ACCEPTED, [line.row.variable])
+            accepted = line.row.variable.decision is Acceptance.ACCEPTED
+            self._decide(Acceptance.FOUND if accepted else Acceptance.ACCEPTED, [line.row.variable])
 
-    def _activate(self, line: Line) -> None:
+    def _activate(self, line: GridLine) -> None:
         if line.members:
             self._open_family(line.row)
         elif self.table and not self.table.frozen:
             edit_variable(self, self.session, line.row.variable)
 
-    def _open_family(self, family: Row) -> None:
+    def _open_family(self, family: HabitRow) -> None:
         self._opened = list({*self._opened} ^ {family.variable.key})
         self._list()
 
-    def _decide(self, decision: Decision, variables: Sequence[Variable] | None = None) -> None:
+    def _decide(self, decision: Acceptance, variables: Sequence[Variable] | None = None) -> None:
         stored, chosen = self.session.case.variables, self._chosen() if variables is None else variables
-        decide = {Decision.ACCEPTED: stored.accept, Decision.REJECTED: stored.reject, Decision.FOUND: stored.reconsider}
+        decide = {
+            Acceptance.ACCEPTED: stored.accept,
+            Acceptance.REJECTED: stored.reject,
+            Acceptance.FOUND: stored.reconsider,
+        }
         self.session.edit(lambda: decide[decision](chosen))
 
     def _join_chosen(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from chatbio.errors import SettingError
 from chatbio.importers import Options
 from chatbio.text.plural import listed
-from chatbio.workflows.populations import SUFFIX, Label
+from chatbio.workflows.populations import POPULATION_SUFFIX, PopulationLabel
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.controls import button, choice, label, quiet_button, tick_box
@@ -26,18 +26,18 @@ _HINTS = {
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildRequest:
     target: Path
     paths: tuple[Path, ...]
     from_case: bool
-    label: Label
+    label: PopulationLabel
     genre: str
     options: Options
     passphrase: str
 
 
 class BuildDialog(ask.Dialog):
-    def __init__(self, parent: QWidget, then: Callable[[Order], object]) -> None:
+    def __init__(self, parent: QWidget, then: Callable[[BuildRequest], object]) -> None:
         self._then = then
         self._paths: list[Path] = []
         self._listed = label(style="muted")
@@ -86,8 +86,10 @@ class BuildDialog(ask.Dialog):
             raise SettingError("Add files or a folder, or tick this case's reference writers.")
         passphrase = ask.typed_twice(*self.typed) if self.encrypted.isChecked() else ""
         name, language, genre, source, terms = (field.text() for field in self.fields.values())
-        stated = Label(name, language, source, terms).checked()
-        target = files.save_as(self, "Build a population", name or "Population", {"ChatBio population": SUFFIX})
+        stated = PopulationLabel(name, language, source, terms).checked()
+        target = files.save_as(
+            self, "Build a population", name or "Population", {"ChatBio population": POPULATION_SUFFIX}
+        )
         if target is None:
             self.waits = True  # so that what was typed stays
         elif target.exists():
@@ -97,5 +99,5 @@ class BuildDialog(ask.Dialog):
         else:
             options = Options(date_order=self._dates.currentData())
             self._then(
-                Order(target, tuple(self._paths), self.from_case.isChecked(), stated, genre, options, passphrase)
+                BuildRequest(target, tuple(self._paths), self.from_case.isChecked(), stated, genre, options, passphrase)
             )

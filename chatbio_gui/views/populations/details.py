@@ -40,14 +40,14 @@ class Opened:
         return PopulationFile(self.path, self.passphrase)
 
 
-Shown = Opened | Draw
+ShownPopulation = Opened | Draw
 
 
-class Details(QWidget):
+class PopulationDetails(QWidget):
     def __init__(self, session: Session, attach: Callable[[Opened], object]) -> None:
         super().__init__()
         self._session = session
-        self.shown: Shown | None = None
+        self.shown: ShownPopulation | None = None
         self._stated, self.choice = label(), label()
         self._hash = label(style="muted")
         self._attach = button("Attach to this case", lambda: attach(self._opened()), "add", primary=True)
@@ -65,7 +65,7 @@ class Details(QWidget):
         layout.setSpacing(12)
         self.setLayout(layout)
 
-    def show_population(self, shown: Shown | None) -> None:
+    def show_population(self, shown: ShownPopulation | None) -> None:
         if shown is None or shown == self.shown:
             return
         self.shown, stated = shown, particulars(shown.population)

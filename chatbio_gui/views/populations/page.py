@@ -8,13 +8,13 @@ from chatbio.presentation.populations import own_people_advice, own_people_used
 from chatbio.progress import Progress
 from chatbio.store import Case
 from chatbio.workflows import populations
-from chatbio.workflows.populations import SUFFIX, InClear, OwnWriter, PopulationFile
+from chatbio.workflows.populations import POPULATION_SUFFIX, CopiedInClear, OwnWriter, PopulationFile
 from chatbio_gui.cases import with_passphrase
 from chatbio_gui.dialogs import ask, files
 from chatbio_gui.session import Session
 from chatbio_gui.views.page import Command, Page
-from chatbio_gui.views.populations.building import BuildDialog, Order
-from chatbio_gui.views.populations.details import Details, Opened, Shown
+from chatbio_gui.views.populations.building import BuildDialog, BuildRequest
+from chatbio_gui.views.populations.details import Opened, PopulationDetails, ShownPopulation
 from chatbio_gui.widgets.controls import button, quiet_button
 from chatbio_gui.widgets.layouts import column, holder
 from chatbio_gui.widgets.panels import EmptyState, Notice
@@ -24,11 +24,11 @@ from chatbio_gui.widgets.table import Column, TableView
 _MOST_ROWS = 3  # in view
 
 
-def _put_forward(shown: Shown) -> int | None:
+def _put_forward(shown: ShownPopulation) -> int | None:
     return sum(fit.taken is Taken.CHOSEN for fit in shown.fits) if isinstance(shown, Draw) else None
 
 
-_COLUMNS: list[Column[Shown]] = [
+_COLUMNS: list[Column[ShownPopulation]] = [
     Column("Population", lambda each: each.population.name, stretch=True),
     Column("In this case", lambda each: "attached" if isinstance(each, Draw) else "not attached", width=130),
     Column("Writers", lambda each: each.population.writers, numeric=True, width=90),
@@ -48,7 +48,7 @@ class PopulationsPage(Page):
         self.own = Notice("", self._use_own)
         self.notes = Notice("", quiet_button("", lambda: self.notes.hide(), "close", "Dismiss this note"))
         self.table = TableView("Populations", _COLUMNS)
-        self.details = Details(session, self._attach)
+        self.details = PopulationDetails(session, self._attach)
         self.table.row_chosen.connect(self.details.show_population)
         both = column(self.table)
         both.addWidget(self.details, 1)
@@ -95,7 +95,7 @@ class PopulationsPage(Page):
         BuildDialog(self, self._build).open()
 
     def _choose(self) -> None:
-        if path := files.open_one(self, "Open a population", f"ChatBio populations (*{SUFFIX})"):
+        if path := files.open_one(self, "Open a population", f"ChatBio populations (*{POPULATION_SUFFIX})"):
             self.open(path)
 
     def _inspect(self, opened: Opened) -> None:
@@ -103,10 +103,10 @@ class PopulationsPage(Page):
         self._opened[self._wanted] = opened
         self.refresh()
 
-    def _build(self, order: Order) -> None:
+    def _build(self, order: BuildRequest) -> None:
         sources: list[Path | Case] = [*order.paths, *[self.session.case] * order.from_case]
 
-        def work(progress: Progress) -> populations.Built:
+        def work(progress: Progress) -> populations.BuiltPopulation:
             return populations.build(
                 order.target,
                 sources,
@@ -118,7 +118,7 @@ class PopulationsPage(Page):
                 progress=progress,
             )
 
-        def done(built: populations.Built) -> None:
+        def done(built: populations.BuiltPopulation) -> None:
             self.notes.text.setText(abridged("\n".join(built.notes[-4:]), 600))
             self.notes.setVisible(bool(built.notes))
             self.session.notify(f"Built {order.target.name}.")
@@ -134,7 +134,7 @@ class PopulationsPage(Page):
                 populations.attach(case, file, progress, in_clear)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, InClear):
+            if isinstance(error, CopiedInClear):
                 ask.confirm(self, "Attach it in clear?", str(error), "Attach", lambda: self._attach(opened, True))
             else:
                 self.session.failed.emit(error)
@@ -159,7 +159,7 @@ class PopulationsPage(Page):
         self.own.setVisible(bool(ignored or used))
         self._use_own.setVisible(bool(ignored))
 
-        rows: list[Shown] = [*draws, *self._opened.values()]
+        rows: list[ShownPopulation] = [*draws, *self._opened.values()]
         current = self.table.current_row()
         wanted, self._wanted = self._wanted or (current.population.sha256 if current else ""), ""
         self.table.set_rows(rows)

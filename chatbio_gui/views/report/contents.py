@@ -18,7 +18,7 @@ from chatbio_gui.widgets.table import Column, TableView
 _HEAD = Part("", "Head of the first page")
 
 
-class Entry(NamedTuple):
+class ContentsEntry(NamedTuple):
     title: str
     part: Part
     section: Section | None  # None where the software writes all of it
@@ -28,13 +28,13 @@ class Entry(NamedTuple):
         return self.section.key if self.section else f"part {self.part.key}"
 
 
-class Contents(QWidget):
+class ContentsList(QWidget):
     def __init__(self, session: Session, whose: Callable[[Section], str]) -> None:
         super().__init__()
         self._session = session
         self._parts: list[Part] = []
         self._final = False
-        columns: list[Column[Entry]] = [
+        columns: list[Column[ContentsEntry]] = [
             Column("Part or section", lambda entry: entry.title, stretch=True),
             Column("Wording", lambda entry: whose(entry.section) if entry.section else "", width=84),
         ]
@@ -120,13 +120,16 @@ class Contents(QWidget):
         ask.confirm(self, "Remove the part?", f"“{part.title}” and its text will be deleted.", "Remove", remove)
 
 
-def _entries(part: Part) -> list[Entry]:
+def _entries(part: Part) -> list[ContentsEntry]:
     if part.key == ANNEXES:
-        return [Entry("— What follows is annexed —", part, None)]
+        return [ContentsEntry("— What follows is annexed —", part, None)]
     sections = {section.key: section for section in sections_of(part)}
     main = sections.pop(part.key, None) if part.key not in ("facts", "code") else None
-    return [Entry(part.title, part, main), *(Entry(f"      {each.title}", part, each) for each in sections.values())]
+    return [
+        ContentsEntry(part.title, part, main),
+        *(ContentsEntry(f"      {each.title}", part, each) for each in sections.values()),
+    ]
 
 
-def _key(entry: Entry) -> str:
+def _key(entry: ContentsEntry) -> str:
     return entry.key

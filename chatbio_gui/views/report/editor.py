@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from chatbio.text.markup import BOLD, BULLET, HEADING, ITALIC, PLAIN, Item, parse, written
+from chatbio.text.markup import BOLD, BULLET, HEADING, ITALIC, PLAIN, LiveItem, parse, written
 from chatbio_gui.views.report import rich_text
 from chatbio_gui.widgets.controls import action
 
@@ -60,7 +60,7 @@ class Editor(QTextEdit):
         self.blockSignals(False)
         self._follow()
 
-    def insert_item(self, item: Item) -> None:
+    def insert_item(self, item: LiveItem) -> None:
         """On a line of its own, after the paragraph or table that the cursor is in."""
         cursor = self._below()
         cursor.insertText(str(item), rich_text.item_format())

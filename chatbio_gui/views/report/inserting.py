@@ -9,7 +9,7 @@ from chatbio.errors import SettingError
 from chatbio.progress import Progress
 from chatbio.report.items import FIGURES, LINES, MOST_LINES, figures_of
 from chatbio.store import MessageRow, Selection, Status
-from chatbio.text.markup import Item
+from chatbio.text.markup import LiveItem
 from chatbio_gui.dialogs.ask import Dialog
 from chatbio_gui.models.formats import moment
 from chatbio_gui.session import Session
@@ -17,7 +17,7 @@ from chatbio_gui.widgets.controls import action, choice, label, search_box, set_
 from chatbio_gui.widgets.layouts import form
 from chatbio_gui.widgets.table import Column, TableView
 
-Insert = Callable[[Item], object]
+Insert = Callable[[LiveItem], object]
 
 _MOST_MESSAGES = 300
 _KINDS = {"Whole words": "word", "These characters": "text", "Regular expression": "pattern"}
@@ -44,7 +44,7 @@ class Inserter:
         }
         return [action(self._parent, text, act) for text, act in entries.items()]
 
-    def _choose(self, title: str, items: dict[str, Item], nothing: str) -> None:
+    def _choose(self, title: str, items: dict[str, LiveItem], nothing: str) -> None:
         if not items:
             self._session.notify(nothing)
             return
@@ -60,11 +60,11 @@ class Inserter:
     def _variable(self) -> None:
         case = self._session.case
 
-        def listed(progress: Progress) -> dict[str, Item]:
+        def listed(progress: Progress) -> dict[str, LiveItem]:
             from chatbio.workflows.habits import presented_table
 
             names = (row.variable.name for row in presented_table(case, progress=progress).rows)
-            return {name: Item("variable", name) for name in names}
+            return {name: LiveItem("variable", name) for name in names}
 
         nothing = "The table of habits has no variable yet. Accept some on the Habits page."
         self._session.read(self._parent, listed, lambda items: self._choose("A variable", items, nothing))
@@ -72,17 +72,17 @@ class Inserter:
     def _findings(self) -> None:
         runs = reversed(self._session.case.runs.all())
         items = {
-            f"{run.title} ({run.request.question})": Item("run", str(run.number)) for run in runs if not run.hidden
+            f"{run.title} ({run.request.question})": LiveItem("run", str(run.number)) for run in runs if not run.hidden
         }
         self._choose("A run's findings", items, "The case has no run.")
 
     def _figure(self) -> None:
         case, main = self._session.case, self.run
 
-        def listed(_: object) -> dict[str, Item]:
+        def listed(_: object) -> dict[str, LiveItem]:
             runs = sorted((run for run in case.runs.all() if not run.hidden), key=lambda run: run.number != main)
             return {
-                f"{FIGURES[figure]} – {run.title}": Item("figure", figure, {"run": str(run.number)})
+                f"{FIGURES[figure]} – {run.title}": LiveItem("figure", figure, {"run": str(run.number)})
                 for run in runs
                 for figure in figures_of(case.runs.get(run.number))
             }
@@ -92,15 +92,15 @@ class Inserter:
     def _coded(self) -> None:
         case = self._session.case
 
-        def listed(_: object) -> dict[str, Item]:
+        def listed(_: object) -> dict[str, LiveItem]:
             codes, codings = {code.id: code for code in case.codebook.codes()}, case.codebook.codings()
             rows = {row.id: row for row in case.messages.rows(list({coding.span.message for coding in codings}))}
             used = (codes[key] for key in dict.fromkeys(coding.code for coding in codings))
-            items = {f"{code}: all its spans": Item("code", str(code)) for code in used}
+            items = {f"{code}: all its spans": LiveItem("code", str(code)) for code in used}
             for code, (key, start, end) in codings:
                 if row := rows.get(key):
                     about = f"{codes[code]}: “{row.text[start:end][:80]}” ({row.questioned or row.name}, {row.locator})"
-                    items[about] = Item("message", str(key), {"from": str(start + 1), "to": str(end)})
+                    items[about] = LiveItem("message", str(key), {"from": str(start + 1), "to": str(end)})
             return items
 
         nothing = "No span has a code yet. Select one in a message, on the Texts or Search page, and code it."
@@ -124,7 +124,7 @@ class Inserter:
                 "writer": whose.currentData(),
                 "lines": str(lines.value()),
             }
-            self._insert(Item("concordance", sought.text(), {name: v for name, v in settings.items() if v}))
+            self._insert(LiveItem("concordance", sought.text(), {name: v for name, v in settings.items() if v}))
 
         fields = form({"Search": sought, "As": kind, "": exact, "Lines of": whose, "At most": lines})
         advice = label("Under the lines, the report gives how often each candidate has it.", "muted")
@@ -158,7 +158,7 @@ class Inserter:
             text = typed_text(translation)
             session.edit(lambda: case.report.set_translation(row.id, text))
             if quoted.isChecked():
-                self._insert(Item("message", str(row.id)))
+                self._insert(LiveItem("message", str(row.id)))
 
         search = search_box("The questioned messages are listed. Search for any other", find)
         dialog = Dialog(self._parent, "A message", "Done", submit, search, table, translation, quoted)

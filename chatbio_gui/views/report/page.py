@@ -14,13 +14,13 @@ from chatbio_gui.models.formats import local_moment
 from chatbio_gui.session import Session
 from chatbio_gui.views.page import Command, Page
 from chatbio_gui.views.report.options import OptionsForm
-from chatbio_gui.views.report.preview import Preview
+from chatbio_gui.views.report.preview import ReportPreview
 from chatbio_gui.views.report.sections import Sections
 from chatbio_gui.views.report.stages import Stages, described
 from chatbio_gui.widgets.controls import action, button, choice, menu_button, set_choice, set_options
 from chatbio_gui.widgets.panels import EmptyState, Notice
 
-KINDS = {
+EXPORT_KINDS = {
     "PDF report": ".pdf",
     "Word document": ".docx",
     "Results as a spreadsheet": ".csv",
@@ -34,7 +34,7 @@ class ReportPage(Page):
         self.run = choice("Run to report", {}, self.refresh)
         self.run.setMinimumContentsLength(26)
         self._latest = 0
-        others = [action(self, f"{kind}…", partial(self.export, kind)) for kind in list(KINDS)[1:]]
+        others = [action(self, f"{kind}…", partial(self.export, kind)) for kind in list(EXPORT_KINDS)[1:]]
         self.export_pdf = button("Export PDF…", self.export, "export", primary=True, tip="Ctrl+E")
         self._tools = (self.run, menu_button("Other formats", others), self.export_pdf)
         for widget in self._tools:
@@ -42,7 +42,7 @@ class ReportPage(Page):
 
         self.options = OptionsForm(session)
         self.options.changed.connect(self._save_options)
-        self.sections, self.stages, self.preview = Sections(session), Stages(session), Preview(session)
+        self.sections, self.stages, self.preview = Sections(session), Stages(session), ReportPreview(session)
         self.sections.part_chosen.connect(self.preview.show_part)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.sections, "Your sections")
@@ -106,7 +106,7 @@ class ReportPage(Page):
         case, number, options = self.session.case, self.run.currentData(), self.options.value()
         # A pseudonymised report should not carry the case's title out in its file name.
         name = "Report" if options.pseudonymised else f"Report {case.settings.details().title}"
-        if (path := files.save_as(self, "Export", name, {kind: KINDS[kind], **KINDS})) is None:
+        if (path := files.save_as(self, "Export", name, {kind: EXPORT_KINDS[kind], **EXPORT_KINDS})) is None:
             return
 
         def work(to: Destination, progress: Progress) -> None:

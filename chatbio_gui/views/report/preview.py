@@ -13,7 +13,7 @@ from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.plain import abridged
 
 
-class Preview(QWidget):
+class ReportPreview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

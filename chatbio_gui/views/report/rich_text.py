@@ -22,12 +22,12 @@ from chatbio.text.markup import (
     HEADING,
     ITALIC,
     PLAIN,
-    Item,
-    Passage,
+    LiveItem,
     Prose,
+    SectionPart,
     Styled,
+    StyledText,
     Tabular,
-    Words,
     parse,
 )
 from chatbio_gui.theme import NEUTRAL, TEAL
@@ -37,7 +37,7 @@ _LIVE = QTextFormat.Property.UserProperty  # on an item's characters, so that pa
 _Style = QTextListFormat.Style
 
 
-def fill(document: QTextDocument, passages: list[Passage]) -> None:
+def fill(document: QTextDocument, passages: list[SectionPart]) -> None:
     document.clear()
     cursor, fresh = QTextCursor(document), True
     cursor.setBlockFormat(block_format())
@@ -54,7 +54,7 @@ def fill(document: QTextDocument, passages: list[Passage]) -> None:
             cursor.insertBlock(block_format(), QTextCharFormat())
         fresh = False
         match passage:
-            case Item():
+            case LiveItem():
                 cursor.insertText(str(passage), item_format())
             case Prose(words, label):
                 _insert(cursor, words)
@@ -62,7 +62,7 @@ def fill(document: QTextDocument, passages: list[Passage]) -> None:
     document.clearUndoRedoStacks()
 
 
-def passages_of(document: QTextDocument) -> Iterator[Passage]:
+def passages_of(document: QTextDocument) -> Iterator[SectionPart]:
     block = document.begin()
     while block.isValid():
         if table := QTextCursor(block).currentTable():
@@ -171,22 +171,22 @@ def _fragments(block: QTextBlock) -> Iterator[tuple[str, QTextCharFormat]]:
 
 
 def _words(block: QTextBlock) -> Styled:
-    return tuple(Words(text, style_of(look)) for text, look in _fragments(block))
+    return tuple(StyledText(text, style_of(look)) for text, look in _fragments(block))
 
 
-def _passage(block: QTextBlock) -> Passage:
+def _passage(block: QTextBlock) -> SectionPart:
     if any(is_live(look) for _, look in _fragments(block)):
         match parse(block.text()):
-            case [Item() as item]:
+            case [LiveItem() as item]:
                 return item
     label = label_of(block)
-    return Prose((Words(block.text()),) if label == HEADING else _words(block), label)
+    return Prose((StyledText(block.text()),) if label == HEADING else _words(block), label)
 
 
 def _cell(table: QTextTable, line: int, place: int) -> Styled:
     cell = table.cellAt(line, place)
-    block, words = cell.firstCursorPosition().block(), list[Words]()
+    block, words = cell.firstCursorPosition().block(), list[StyledText]()
     while block.isValid() and block.position() <= cell.lastPosition():
-        words += [*[Words(" ")] * bool(words), *_words(block)]
+        words += [*[StyledText(" ")] * bool(words), *_words(block)]
         block = block.next()
     return tuple(words)

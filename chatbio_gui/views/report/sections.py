@@ -9,7 +9,7 @@ from chatbio.store import ReportState, Stage
 from chatbio.text.markup import parse
 from chatbio_gui.dialogs import ask
 from chatbio_gui.session import Session
-from chatbio_gui.views.report.contents import Contents, Entry
+from chatbio_gui.views.report.contents import ContentsEntry, ContentsList
 from chatbio_gui.views.report.editor import Editor
 from chatbio_gui.views.report.inserting import Inserter
 from chatbio_gui.widgets.autosave import Autosave
@@ -29,7 +29,7 @@ class Sections(QWidget):
         self._section: Section | None = None
         self._final = False
         self._autosave = Autosave(self, session, self._save)
-        self.contents = Contents(session, self._whose)
+        self.contents = ContentsList(session, self._whose)
         self._title, self._help = label(style="heading"), label(style="muted")
         self._reset = quiet_button("Reset…", self._ask_to_reset, "undo", "Return to the template's wording")
         self.editor = Editor()
@@ -83,7 +83,7 @@ class Sections(QWidget):
         self._reset.setEnabled(self._section is not None and self._section.key in self._own)
         self.contents.table.swap_rows(self.contents.table.rows)
 
-    def _choose(self, entry: Entry) -> None:
+    def _choose(self, entry: ContentsEntry) -> None:
         self._open(entry.section)
         self._title.setText(entry.title.strip())
         self.part_chosen.emit(entry.part.title)

@@ -4,9 +4,9 @@ from chatbio.presentation import findings
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.methods import described
 from chatbio.presentation.numbers import ratio_text
-from chatbio.results import AttributionRun, MethodResult, Ranked
+from chatbio.results import AttributionRun, MethodResult, RankedWriter
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, colours, icon
-from chatbio_gui.views.results.tab import Reading, Tab, explained
+from chatbio_gui.views.results.tab import RunOnScreen, Tab, explained
 from chatbio_gui.widgets.controls import label, picture
 from chatbio_gui.widgets.layouts import clear, column, row
 from chatbio_gui.widgets.panels import Card
@@ -14,7 +14,7 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 
 class AgreementTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         self.checks = row()
         self.table: TableView[str] = TableView("Rank by method", [])
@@ -43,7 +43,7 @@ class AgreementTab(Tab[AttributionRun]):
         self.checks.addWidget(Card("", row(picture(sign), explained(measure), None), label(sentence), None), 1)
 
 
-def _ranks(result: MethodResult, ranking: list[Ranked]) -> Column[str]:
+def _ranks(result: MethodResult, ranking: list[RankedWriter]) -> Column[str]:
     by_name = {ranked.writer: ranked for ranked in ranking}
 
     def shown(writer: str) -> str:

@@ -6,7 +6,7 @@ from chatbio.habits import wording
 from chatbio.presentation.populations import ONLY_DESCRIBED
 from chatbio.results import Run
 from chatbio.workflows.alone import stored_comparison
-from chatbio_gui.views.results.tab import Reading, Tab
+from chatbio_gui.views.results.tab import RunOnScreen, Tab
 from chatbio_gui.widgets.checks import ReferenceHint
 from chatbio_gui.widgets.controls import label
 from chatbio_gui.widgets.layouts import column
@@ -27,7 +27,7 @@ _COLUMNS: list[Column[_Line]] = [
 
 
 class AloneTab(Tab[Run]):
-    def __init__(self, reading: Reading[Run]) -> None:
+    def __init__(self, reading: RunOnScreen[Run]) -> None:
         super().__init__(reading)
         self._habits: HabitTable | None = None
         self.overview, hint = label("Looking for the habits…"), ReferenceHint(reading.session)

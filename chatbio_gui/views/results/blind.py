@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog
 
 from chatbio.presentation import answers
 from chatbio.results import Run
-from chatbio_gui.views.results.tab import Reading
+from chatbio_gui.views.results.tab import RunOnScreen
 from chatbio_gui.widgets.controls import button
 from chatbio_gui.widgets.layouts import column
 from chatbio_gui.widgets.panels import Notice
@@ -22,11 +22,11 @@ class BlindKey(Notice):
         super().__init__("", button("All labels…", lambda: self._list()))
         self._names: dict[str, str] = {}
 
-    def show_key(self, names: dict[str, str], reading: Reading[Run] | None) -> None:
+    def show_key(self, names: dict[str, str], reading: RunOnScreen[Run] | None) -> None:
         self._names = names
         self.show_leaders(reading)
 
-    def show_leaders(self, reading: Reading[Run] | None) -> None:
+    def show_leaders(self, reading: RunOnScreen[Run] | None) -> None:
         self.setVisible(reading is not None and bool(self._names))
         if reading is None:
             return

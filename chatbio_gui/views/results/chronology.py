@@ -7,18 +7,18 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from chatbio.habits.types import Mark
+from chatbio.habits.types import MarkedHit
 from chatbio.presentation import answers, chronology
-from chatbio.presentation.chronology import Entry
+from chatbio.presentation.chronology import ChronologyEntry
 from chatbio.progress import Progress
 from chatbio.report.legible import legible, right_to_left
 from chatbio.results import AttributionRun
 from chatbio_gui.models.formats import moment
-from chatbio_gui.models.rows import Index
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.theme import colours
 from chatbio_gui.views.results.coloured import text_format
 from chatbio_gui.views.results.finding import outcome_icon
-from chatbio_gui.views.results.tab import Reading, StatementCard, Tab
+from chatbio_gui.views.results.tab import RunOnScreen, StatementCard, Tab
 from chatbio_gui.widgets.controls import after_pause, label
 from chatbio_gui.widgets.layouts import column
 from chatbio_gui.widgets.painting import PaintedCell, utf16_length
@@ -35,14 +35,14 @@ _LOOKS = {0: 2, 1: -2, None: 0}  # of each side's habits, as levels of evidence
 
 
 class ChronologyTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         run = reading.run
-        self._marks: dict[int, list[Mark]] = {}
+        self._marks: dict[int, list[MarkedHit]] = {}
         self._pair: tuple[str, ...] = ()
         self.card, self.legend = StatementCard(), label("Looking for the habits…", "muted")
-        self.table: TableView[Entry] = TableView(
-            chronology.TITLE,
+        self.table: TableView[ChronologyEntry] = TableView(
+            chronology.CHRONOLOGY_TITLE,
             [
                 Column("Sent", lambda entry: entry.label, "The text and its message, the time, and the addressee"),
                 Column("Time", lambda entry: moment(entry.message.time)),
@@ -54,7 +54,7 @@ class ChronologyTab(Tab[AttributionRun]):
                 ),
             ],
         )
-        self._cells: dict[int, Callable[[Entry], Stretches]] = {
+        self._cells: dict[int, Callable[[ChronologyEntry], Stretches]] = {
             _SENT: _sent_cell,
             _MESSAGE: self._message_cell,
             _FINDING: self._finding_cell,
@@ -94,7 +94,7 @@ class ChronologyTab(Tab[AttributionRun]):
             work = partial(_marks_of, self.reading)
             self.reading.session.read(self, work, self._show_habits)
 
-    def _show_habits(self, marks: dict[int, list[Mark]]) -> None:
+    def _show_habits(self, marks: dict[int, list[MarkedHit]]) -> None:
         self._marks = marks
         self._pair = chronology.contrasted(self.reading.run, self._marks.values())
         said = chronology.key(self._pair, "Solid blue", "dotted orange") if marks else chronology.NO_HABITS
@@ -111,18 +111,18 @@ class ChronologyTab(Tab[AttributionRun]):
         shown = statement._replace(headline=f"{subject}: {statement.headline}", cautions=(*said, *statement.cautions))
         self.card.show_statement(shown, outcome_icon(run.findings[position]))
 
-    def _habits(self, entry: Entry) -> list[str]:
+    def _habits(self, entry: ChronologyEntry) -> list[str]:
         return chronology.habits_shown(self._marks.get(entry.message.id, ()), len(self.reading.run.candidates))
 
-    def _finding(self, entry: Entry) -> tuple[str, str, str]:
+    def _finding(self, entry: ChronologyEntry) -> tuple[str, str, str]:
         return entry.turn, chronology.verdict(self.reading.run, entry), chronology.leaning(self.reading.run, entry)
 
-    def _finding_cell(self, entry: Entry) -> Stretches:
+    def _finding_cell(self, entry: ChronologyEntry) -> Stretches:
         turn, verdict, leaning = self._finding(entry)
         return [*_line(turn, colours().warning, strong=True), *_line(verdict), *_line(leaning, colours().muted)]
 
-    def _message_cell(self, entry: Entry) -> Stretches:
-        text, marks = abridged(entry.message.text, chronology.LONGEST), self._marks.get(entry.message.id, ())
+    def _message_cell(self, entry: ChronologyEntry) -> Stretches:
+        text, marks = abridged(entry.message.text, chronology.LONGEST_SHOWN), self._marks.get(entry.message.id, ())
         pieces = chronology.pieces(text, marks, self._pair)
         typed = [(legible(piece).replace("\n", " ¶ "), text_format(_LOOKS[side])) for piece, side in pieces]
         return [*typed, (_BREAK, QTextCharFormat()), *_line("  ·  ".join(self._habits(entry)), colours().muted)]
@@ -140,7 +140,7 @@ class ChronologyTab(Tab[AttributionRun]):
             table.setRowHeight(line, round(max(heights)) + 2 * _MARGIN)
 
 
-def _marks_of(reading: Reading[AttributionRun], progress: Progress) -> dict[int, list[Mark]]:
+def _marks_of(reading: RunOnScreen[AttributionRun], progress: Progress) -> dict[int, list[MarkedHit]]:
     from chatbio.workflows.habits import marked_habits
 
     case = reading.session.case
@@ -148,7 +148,7 @@ def _marks_of(reading: Reading[AttributionRun], progress: Progress) -> dict[int,
     return marked_habits(case, case.runs.material(reading.number, progress) if stale else None, progress)
 
 
-def _sent_cell(entry: Entry) -> Stretches:
+def _sent_cell(entry: ChronologyEntry) -> Stretches:
     to = entry.message.addressee and f"to {one_line(entry.message.addressee, 80)}"
     return [*_line(f"{one_line(entry.label, 80)}   {moment(entry.message.time)}"), *_line(to, colours().muted)]
 
@@ -160,7 +160,7 @@ def _line(text: str, colour: str = "", strong: bool = False) -> Stretches:
     return [(visible(text) + _BREAK, look)] if text else []
 
 
-def _laid_out(stretches: Stretches, table: TableView[Entry], width: int) -> QTextLayout:
+def _laid_out(stretches: Stretches, table: TableView[ChronologyEntry], width: int) -> QTextLayout:
     text, formats, done = "".join(piece for piece, _ in stretches).removesuffix(_BREAK), [], 0
     for piece, look in stretches:
         formats.append(stretch := QTextLayout.FormatRange())
@@ -181,14 +181,14 @@ def _laid_out(stretches: Stretches, table: TableView[Entry], width: int) -> QTex
     return layout
 
 
-class _Wrapped(PaintedCell[TableView[Entry]]):
+class _Wrapped(PaintedCell[TableView[ChronologyEntry]]):
     """Text on several lines. A rule above it parts one message from the next, and a strong one shows a turn."""
 
-    def __init__(self, table: TableView[Entry], cell: Callable[[Entry], Stretches]) -> None:
+    def __init__(self, table: TableView[ChronologyEntry], cell: Callable[[ChronologyEntry], Stretches]) -> None:
         super().__init__(table)
         self._cell = cell
 
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         entry, room, theme = self.table.row_at(index), QRectF(option.rect), colours()
         painter.setPen(QPen(QColor(theme.warning), 4) if entry.turn else QPen(QColor(theme.border), 1))
         if index.row() or entry.turn:

@@ -6,13 +6,13 @@ from chatbio.text.plural import counted
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import ratio_and_interval
-from chatbio_gui.views.results.tab import Reading, Tab, split, titled
+from chatbio_gui.views.results.tab import RunOnScreen, Tab, split, titled
 from chatbio_gui.widgets.controls import choice, label, quiet_button, set_choice, set_options
 from chatbio_gui.widgets.layouts import column, row
 
 
 class CompareTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         self.choices = [choice(name, {}, self._show_pair) for name in ("Left candidate", "Right candidate")]
         self.facts = [label(wrap=False), label(wrap=False)]

@@ -7,7 +7,7 @@ from chatbio.results import AttributionRun, Table
 from chatbio_gui.dialogs import ask
 from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
 from chatbio_gui.views.results.finding import FindingCard
-from chatbio_gui.views.results.tab import Reading, Tab
+from chatbio_gui.views.results.tab import RunOnScreen, Tab
 from chatbio_gui.widgets.controls import button, label
 from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
@@ -16,7 +16,7 @@ _MARKS = {"yes": ("check", TEAL), "no": ("warning", AMBER), criteria.TOO_SHORT: 
 
 
 class DecisionTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         self.card = FindingCard(reading)
         self.table: TableView[CriterionWords] = TableView(

@@ -14,7 +14,7 @@ from chatbio.presentation.measures import NGRAM_KINDS
 from chatbio.presentation.numbers import ngram_text
 from chatbio.progress import Progress
 from chatbio.results import Run
-from chatbio_gui.views.results.tab import Reading
+from chatbio_gui.views.results.tab import RunOnScreen
 from chatbio_gui.views.search.concordance import Concordance
 from chatbio_gui.widgets.controls import label, quiet_button
 from chatbio_gui.widgets.layouts import column, holder, row
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Drawer(QStackedWidget):
     closed = Signal()
 
-    def __init__(self, reading: Reading[Run], front: QWidget, tab: QWidget) -> None:
+    def __init__(self, reading: RunOnScreen[Run], front: QWidget, tab: QWidget) -> None:
         super().__init__()
         self._reading = reading
         self._sought = ""

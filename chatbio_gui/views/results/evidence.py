@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QAbstractItemView, QLayout, QWidget
 
 from chatbio.presentation.habits import balance, habit_name
 from chatbio.progress import Progress
-from chatbio.results import AttributionRun, Evidence, Habit, Span
+from chatbio.results import AttributionRun, Evidence, EvidenceSpan, Habit
 from chatbio_gui.theme import colours
 from chatbio_gui.views.results.coloured import ColouredText, habit_shades, text_format
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence_columns import habit_columns, span_columns
-from chatbio_gui.views.results.tab import Reading, titled
+from chatbio_gui.views.results.tab import RunOnScreen, titled
 from chatbio_gui.widgets.controls import label, quiet_button, tick_box
 from chatbio_gui.widgets.layouts import column, holder, row
 from chatbio_gui.widgets.plain import set_tip
@@ -33,7 +33,7 @@ class EvidencePane(QObject):
 
     drawer: Drawer  # where its concordances open
 
-    def __init__(self, tab: QWidget, reading: Reading[AttributionRun], title: QWidget | QLayout) -> None:
+    def __init__(self, tab: QWidget, reading: RunOnScreen[AttributionRun], title: QWidget | QLayout) -> None:
         super().__init__(tab)
         self._reading = reading
         self._writers: Sequence[str] = ()
@@ -57,7 +57,7 @@ class EvidencePane(QObject):
         self.habits.row_chosen.connect(lambda habit: self.text.mark_all(habit.places))
         self.habits.row_activated.connect(self._open_habit)
         self.habits.add_action("Show its concordance", lambda: self._open_habit(*self.habits.selected_rows()))
-        self.spans: TableView[Span] = TableView("N-grams", [])
+        self.spans: TableView[EvidenceSpan] = TableView("N-grams", [])
         self.spans.row_chosen.connect(self._open)
         self.spans.row_activated.connect(self._open)
         for table in (self.habits, self.spans):
@@ -105,11 +105,11 @@ class EvidencePane(QObject):
             table.selectionModel().clear()
         if start == end and self._choose_listed(start):
             return
-        from chatbio.search import Kind, Query, token_at
+        from chatbio.search import Query, QueryKind, token_at
 
-        text, kind = self._reading.text.text, Kind.TEXT
+        text, kind = self._reading.text.text, QueryKind.TEXT
         if start == end:
-            (start, end), kind = token_at(text, start), Kind.WORD
+            (start, end), kind = token_at(text, start), QueryKind.WORD
             self.text.mark(start, end)
         else:
             self.text.mark(0, 0)
@@ -143,7 +143,7 @@ class EvidencePane(QObject):
         typed = self._reading.text.text[slice(*habit.places[0])]
         self.drawer.open(typed, find, self._writers, title=f"Concordance: {habit_name(habit)}")
 
-    def _open(self, span: Span) -> None:
+    def _open(self, span: EvidenceSpan) -> None:
         text = self._reading.text.text
         self.text.mark(span.start, span.end)
         typed = text[span.ngram_start : span.ngram_end]

@@ -8,14 +8,14 @@ from chatbio.presentation.habits import KEYBOARD, by_others, habit_name, use_by,
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ABSENT, ngram_text, per_thousand
 from chatbio.report.legible import shortened
-from chatbio.results import Habit, Span
+from chatbio.results import EvidenceSpan, Habit
 from chatbio_gui.theme import colours
 from chatbio_gui.widgets.table import CellStyle, Column
 
 _HABIT = f"What a known writer did at least three times, on two days. Double-click for its lines. {KEYBOARD}"
 _OTHERS = "The other writers together. ≈ marks their uses in as much text as this candidate has."
 
-Weighed = TypeVar("Weighed", Habit, Span)
+Weighed = TypeVar("Weighed", Habit, EvidenceSpan)
 
 
 def habit_columns(writers: Sequence[str], among: int) -> list[Column[Habit]]:
@@ -40,12 +40,12 @@ def habit_columns(writers: Sequence[str], among: int) -> list[Column[Habit]]:
     ]
 
 
-def span_columns(writers: Sequence[str], text: str) -> list[Column[Span]]:
-    def rate(writer: str) -> Column[Span]:
-        def value(span: Span) -> float | None:
+def span_columns(writers: Sequence[str], text: str) -> list[Column[EvidenceSpan]]:
+    def rate(writer: str) -> Column[EvidenceSpan]:
+        def value(span: EvidenceSpan) -> float | None:
             return next((usage.rate for usage in span.usage if usage.writer == writer), None)
 
-        def shown(span: Span) -> str:
+        def shown(span: EvidenceSpan) -> str:
             return ABSENT if (found := value(span)) is None else per_thousand(found)
 
         tip = f"{writer}: how often the n-gram occurs in every 1,000 words of known text"

@@ -3,9 +3,9 @@
 from chatbio.presentation import answers
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.rolling import sides
-from chatbio.results import Change, RollingRun, Run
+from chatbio.results import RollingRun, Run, WriterChange
 from chatbio_gui.theme import NEUTRAL, icon
-from chatbio_gui.views.results.tab import Reading, StatementCard, Tab, explained, split, titled
+from chatbio_gui.views.results.tab import RunOnScreen, StatementCard, Tab, explained, split, titled
 from chatbio_gui.widgets.controls import label
 from chatbio_gui.widgets.figure import FigureView, figure
 from chatbio_gui.widgets.layouts import column, scrolled
@@ -15,12 +15,12 @@ from chatbio_gui.widgets.table import Column, TableView
 
 
 class TimelineTab(Tab[RollingRun]):
-    def __init__(self, reading: Reading[RollingRun]) -> None:
+    def __init__(self, reading: RunOnScreen[RollingRun]) -> None:
         super().__init__(reading)
         self.card = StatementCard()
         self.card.body.addWidget(label(answers.reliability(reading.run), "muted"))
         self.figure = FigureView("Timeline")
-        self.changes: TableView[Change] = TableView(
+        self.changes: TableView[WriterChange] = TableView(
             "Changes",
             [
                 Column("Line", lambda change: change.line + 1, numeric=True),
@@ -45,7 +45,7 @@ class TimelineTab(Tab[RollingRun]):
 
 
 class MapTab(Tab[Run]):
-    def __init__(self, reading: Reading[Run]) -> None:
+    def __init__(self, reading: RunOnScreen[Run]) -> None:
         super().__init__(reading)
         run = reading.run
         if run.map is None:

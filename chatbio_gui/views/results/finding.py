@@ -12,7 +12,7 @@ from chatbio_gui.theme import AMBER, NEUTRAL, TEAL, icon
 from chatbio_gui.views.results.drawer import Drawer
 from chatbio_gui.views.results.evidence import EvidencePane
 from chatbio_gui.views.results.ranking import Ranking
-from chatbio_gui.views.results.tab import Reading, StatementCard, Tab, split
+from chatbio_gui.views.results.tab import RunOnScreen, StatementCard, Tab, split
 from chatbio_gui.widgets.controls import button, choice, label
 from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.plain import one_line, set_tip
@@ -32,7 +32,7 @@ def outcome_icon(finding: Finding) -> QIcon:
 class FindingCard(StatementCard):
     """It offers the merge where a reference writer looks like a candidate's second account."""
 
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__()
         self._reading = reading
         self.merge = button("Merge the two writers…", self._ask_to_merge, "merge")
@@ -63,7 +63,7 @@ class FindingCard(StatementCard):
 
 
 class FindingTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         self.card = FindingCard(reading)
         self.ranking = Ranking(reading.run)

@@ -1,7 +1,7 @@
 """The fitness checks and the comparability table, as they stood for a run."""
 
 from chatbio.results import LinkingRun, Run
-from chatbio_gui.views.results.tab import Reading, Tab, split, titled
+from chatbio_gui.views.results.tab import RunOnScreen, Tab, split, titled
 from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
 from chatbio_gui.widgets.controls import label
 from chatbio_gui.widgets.layouts import column, scrolled
@@ -11,7 +11,7 @@ from chatbio_gui.widgets.table import TableView
 
 
 class FitnessTab(Tab[Run]):
-    def __init__(self, reading: Reading[Run]) -> None:
+    def __init__(self, reading: RunOnScreen[Run]) -> None:
         super().__init__(reading)
         run, hint = reading.run, ReferenceHint(reading.session)
         self.checks = CheckList(run.checks)

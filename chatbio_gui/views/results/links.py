@@ -10,17 +10,17 @@ from chatbio.results import Link, LinkingRun
 from chatbio.text.alphabet import folded
 from chatbio_gui.theme import NEUTRAL, TEAL, icon
 from chatbio_gui.views.results.drawer import Drawer
-from chatbio_gui.views.results.tab import Reading, StatementCard, Tab, split, titled
+from chatbio_gui.views.results.tab import RunOnScreen, StatementCard, Tab, split, titled
 from chatbio_gui.widgets.controls import label, search_box
 from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.plain import one_line, set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
-Shared = tuple[str, int, int, int]
+SharedHabit = tuple[str, int, int, int]
 
 
 class LinksTab(Tab[LinkingRun]):
-    def __init__(self, reading: Reading[LinkingRun]) -> None:
+    def __init__(self, reading: RunOnScreen[LinkingRun]) -> None:
         super().__init__(reading)
         self._linking = linking = reading.run.linking
         self.card = StatementCard()
@@ -58,7 +58,7 @@ class LinksTab(Tab[LinkingRun]):
         )
         self.pairs.row_chosen.connect(self._show_pair)
         self.filter = search_box("Filter by account", self._narrow)
-        self.shared: TableView[Shared] = TableView("Shared wording", [])
+        self.shared: TableView[SharedHabit] = TableView("Shared wording", [])
         self.shared.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.shared.row_chosen.connect(self._open)
         self._title = label(style="strong", wrap=False)
@@ -92,5 +92,5 @@ class LinksTab(Tab[LinkingRun]):
         )
         self.shared.set_rows(link.shared)
 
-    def _open(self, shared: Shared) -> None:
+    def _open(self, shared: SharedHabit) -> None:
         self.drawer.open(shared[0], lambda index, step: index.ngram(shared[0], "words", step), self._pair)

@@ -9,14 +9,14 @@ from chatbio.presentation import answers, one_hand
 from chatbio.presentation.numbers import ratio_text
 from chatbio.results import OneHandRun
 from chatbio_gui.theme import NEUTRAL, TEAL, icon
-from chatbio_gui.views.results.tab import Reading, StatementCard, Tab, split, titled
+from chatbio_gui.views.results.tab import RunOnScreen, StatementCard, Tab, split, titled
 from chatbio_gui.widgets.controls import label
 from chatbio_gui.widgets.layouts import column
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 
 class OneHandTab(Tab[OneHandRun]):
-    def __init__(self, reading: Reading[OneHandRun]) -> None:
+    def __init__(self, reading: RunOnScreen[OneHandRun]) -> None:
         super().__init__(reading)
         self.card = StatementCard()
         self.card.show_statement(reading.statement, icon("merge", TEAL if reading.run.groups else NEUTRAL))
@@ -56,7 +56,7 @@ class OneHandTab(Tab[OneHandRun]):
 
 
 class PairTrialsTab(Tab[OneHandRun]):
-    def __init__(self, reading: Reading[OneHandRun]) -> None:
+    def __init__(self, reading: RunOnScreen[OneHandRun]) -> None:
         super().__init__(reading)
         self.table = _table("Error rates", one_hand.VALIDATION_COLUMNS, None)
         self.table.set_rows(list(map(one_hand.validation_row, reading.run.validations)))

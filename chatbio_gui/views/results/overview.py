@@ -3,10 +3,10 @@
 from chatbio.presentation.findings import OUTCOME_LABELS, first_ranked, headline, why_inconclusive
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ratio_text, ratio_words
-from chatbio.results import AttributionRun, Ranked
+from chatbio.results import AttributionRun, RankedWriter
 from chatbio.text.alphabet import folded
 from chatbio_gui.views.results.finding import outcome_icon
-from chatbio_gui.views.results.tab import Reading, Tab
+from chatbio_gui.views.results.tab import RunOnScreen, Tab
 from chatbio_gui.widgets.controls import choice, label, search_box
 from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
@@ -17,13 +17,13 @@ _OUTCOMES = {"All outcomes": ""} | {words: outcome.value for outcome, words in O
 class OverviewTab(Tab[AttributionRun]):
     """Its rows are positions among the run's questioned texts."""
 
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         run = reading.run
         self._findings = findings = run.findings
         words = {profile.name: profile.words for profile in run.profiles if not profile.role}
 
-        def first(at: int) -> Ranked:
+        def first(at: int) -> RankedWriter:
             return first_ranked(run, findings[at])
 
         def why(at: int) -> str:

@@ -28,9 +28,9 @@ from chatbio_gui.views.results.fitness import FitnessTab
 from chatbio_gui.views.results.links import LinksTab
 from chatbio_gui.views.results.one_hand import OneHandTab, PairTrialsTab
 from chatbio_gui.views.results.overview import OverviewTab
-from chatbio_gui.views.results.tab import Reading, Tab
+from chatbio_gui.views.results.tab import RunOnScreen, Tab
 from chatbio_gui.views.results.validation import ValidationTab
-from chatbio_gui.views.search.lookup import Lookup
+from chatbio_gui.views.search.lookup import Searcher
 from chatbio_gui.widgets.controls import button, choice, label, quiet_button, set_choice, set_options
 from chatbio_gui.widgets.layouts import column, holder, row
 from chatbio_gui.widgets.panels import EmptyState, Notice
@@ -45,7 +45,7 @@ class ResultsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Results")
         self.subtitle.hide()
-        self.reading: Reading[Run] | None = None
+        self.reading: RunOnScreen[Run] | None = None
         self._loaded: int | None = None  # the number of the run on show, or on its way
         self._kinds: dict[str, type[Tab[Any]]] = {}
         self._places: dict[str, QLayout] = {}
@@ -154,7 +154,9 @@ class ResultsPage(Page):
         if warnings := sum(check.level is Level.WARNING for check in run.checks):
             self.tabs.setTabIcon(len(self._kinds) - 1, icon("warning", AMBER))
             self.tabs.setTabText(len(self._kinds) - 1, f"Fitness ({warnings})")
-        self.reading = Reading(self.session, number, run, Lookup(self.session, index, _read_ahead), self._open_text)
+        self.reading = RunOnScreen(
+            self.session, number, run, Searcher(self.session, index, _read_ahead), self._open_text
+        )
         self._show_notices()
         self.set_empty(None)
         self._update_tab()
@@ -198,7 +200,7 @@ def _tabs_for(run: Run) -> dict[str, type[Tab[Any]]]:
             if stands_alone(run):
                 tabs["Description"] = AloneTab
             if chronology.is_of_messages(run):
-                tabs[chronology.TITLE] = ChronologyTab
+                tabs[chronology.CHRONOLOGY_TITLE] = ChronologyTab
             if run.policy:
                 tabs["Tests"] = DecisionTab
             if len(run.questioned) > 1:

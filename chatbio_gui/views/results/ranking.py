@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem
 from chatbio.presentation import findings
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ratio_text, ratio_words
-from chatbio.results import AttributionRun, Finding, Ranked
-from chatbio_gui.models.rows import Index
+from chatbio.results import AttributionRun, Finding, RankedWriter
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.theme import colours
 from chatbio_gui.widgets.painting import PaintedCell, tint
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
@@ -24,7 +24,7 @@ _BAR_TIP = (
 )
 
 
-class Ranking(TableView[Ranked]):
+class Ranking(TableView[RankedWriter]):
     def __init__(self, run: AttributionRun) -> None:
         super().__init__("Ranking", [])
         self.run = run
@@ -51,12 +51,12 @@ class Ranking(TableView[Ranked]):
         self.set_rows(ranking)
         self.select(0)
 
-    def _columns(self, with_ratios: bool) -> list[Column[Ranked]]:
-        columns: list[Column[Ranked]] = [
+    def _columns(self, with_ratios: bool) -> list[Column[RankedWriter]]:
+        columns: list[Column[RankedWriter]] = [
             Column("#", lambda row: row.rank, width=38, numeric=True, style=lambda _: CellStyle(colours().muted)),
             Column("Candidate", lambda row: row.writer, width=146, style=lambda row: CellStyle(bold=row.rank == 1)),
         ]
-        score: Column[Ranked] = Column("Score", lambda row: row.score, MEASURES["score"].explanation, width=130)
+        score: Column[RankedWriter] = Column("Score", lambda row: row.score, MEASURES["score"].explanation, width=130)
         if not with_ratios:
             return [*columns, Column("Similarity", lambda row: row.score, score.tip, stretch=True), score]
         scale, in_figures = self.run.request.scale, partial(ratio_and_interval, self.finding)
@@ -74,12 +74,12 @@ class Ranking(TableView[Ranked]):
         ]
 
 
-def ratio_and_interval(finding: Finding, row: Ranked) -> str:
+def ratio_and_interval(finding: Finding, row: RankedWriter) -> str:
     return f"{ratio_text(row.log10_lr)} ({findings.interval_words(finding, row)})"
 
 
 class _Bar(PaintedCell[Ranking]):
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         ranked, theme = self.table.row_at(index), colours()
         low, high = self.table.low, self.table.high
         room = QRectF(option.rect).adjusted(9, 0, -9, 0)
@@ -114,7 +114,7 @@ class _Bar(PaintedCell[Ranking]):
 
 
 class _Words(PaintedCell[Ranking]):
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         ranked, theme = self.table.row_at(index), colours()
         room = QRectF(option.rect).adjusted(8, 3, -2, -3)
         number = f"{ranked.score:.4g}" if ranked.log10_lr is None else ratio_text(ranked.log10_lr)

@@ -16,7 +16,7 @@ from chatbio.presentation.answers import Statement
 from chatbio.presentation.measures import MEASURES
 from chatbio.results import AttributionRun, Finding, Run
 from chatbio_gui.session import Session
-from chatbio_gui.views.search.lookup import Lookup
+from chatbio_gui.views.search.lookup import Searcher
 from chatbio_gui.widgets.controls import label, picture
 from chatbio_gui.widgets.layouts import column, holder, row
 from chatbio_gui.widgets.panels import Card
@@ -26,13 +26,13 @@ R = TypeVar("R", bound=Run, covariant=True)
 
 
 @dataclass
-class Reading(Generic[R]):
+class RunOnScreen(Generic[R]):
     """A run on screen, and which of its questioned texts is being read."""
 
     session: Session
     number: int
     run: R
-    lookup: Lookup
+    lookup: Searcher
     open_text: Callable[[int], None]
     position: int = 0
 
@@ -45,7 +45,7 @@ class Reading(Generic[R]):
         return answers.statement(self.run, self.position)
 
     @property
-    def finding(self: "Reading[AttributionRun]") -> Finding:
+    def finding(self: "RunOnScreen[AttributionRun]") -> Finding:
         return self.run.findings[self.position]
 
     def show_message_at(self, offset: int) -> None:
@@ -57,7 +57,7 @@ class Reading(Generic[R]):
 class Tab(QWidget, Generic[R]):
     """Built when it is first shown, for one run."""
 
-    def __init__(self, reading: Reading[R]) -> None:
+    def __init__(self, reading: RunOnScreen[R]) -> None:
         super().__init__()
         self.reading = reading
 

@@ -11,7 +11,7 @@ from chatbio.presentation.numbers import interval_text, percent
 from chatbio.presentation.validation import held_back, optimism
 from chatbio.results import AttributionRun, MethodResult, Validation
 from chatbio.text.plural import counted
-from chatbio_gui.views.results.tab import Reading, Tab, explained, titled
+from chatbio_gui.views.results.tab import RunOnScreen, Tab, explained, titled
 from chatbio_gui.widgets.controls import choice, label, set_choice, set_options
 from chatbio_gui.widgets.figure import FigureView, figure
 from chatbio_gui.widgets.layouts import clear, column, row, scrolled
@@ -26,7 +26,7 @@ class _Tile(NamedTuple):
 
 
 class ValidationTab(Tab[AttributionRun]):
-    def __init__(self, reading: Reading[AttributionRun]) -> None:
+    def __init__(self, reading: RunOnScreen[AttributionRun]) -> None:
         super().__init__(reading)
         results = reading.run.results
         methods = {described(result.method).title: at for at, result in enumerate(results) if result.validations}

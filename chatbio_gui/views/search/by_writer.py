@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 
 from chatbio.search import rates
 from chatbio.search.by_writer import Rates, Use
-from chatbio_gui.models.rows import Index
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours
 from chatbio_gui.views.habits.adding import keep_as_variable
 from chatbio_gui.views.search.concordance import RATE_TIP, RateBars, tally_name
-from chatbio_gui.views.search.tool import Asked, Export, Tool, Work, exported
+from chatbio_gui.views.search.tool import Export, SearchRequest, Tool, Work, exported
 from chatbio_gui.widgets.painting import PaintedCell, tint
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
@@ -60,7 +60,7 @@ class ByWriter(Tool[Rates]):
         self.table.setItemDelegateForColumn(_STRIP, _Dispersion(self.table))
         self.table.selection_changed.connect(self._narrow)
 
-    def work(self, asked: Asked) -> Work[Rates]:
+    def work(self, asked: SearchRequest) -> Work[Rates]:
         return lambda index, progress: rates(index, asked.query, asked.scope, asked.instead_of, progress)
 
     def show_result(self, result: Rates) -> None:
@@ -80,7 +80,7 @@ class ByWriter(Tool[Rates]):
     def can_keep(self) -> bool:
         return self.result is not None
 
-    def keep(self, asked: Asked) -> None:
+    def keep(self, asked: SearchRequest) -> None:
         keep_as_variable(self, self.session, list(filter(None, (asked.query, asked.instead_of))))
 
     def _narrow(self) -> None:
@@ -90,7 +90,7 @@ class ByWriter(Tool[Rates]):
 
 
 class _Dispersion(PaintedCell[TableView[Use]]):
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         use, theme = self.table.row_at(index), colours()
         room = QRectF(option.rect).adjusted(6, 6, -6, -6)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -11,7 +11,7 @@ from chatbio_gui.session import Session
 from chatbio_gui.theme import colours
 from chatbio_gui.views.coding.dialogs import ask_code
 from chatbio_gui.views.habits.adding import codes_as_variable
-from chatbio_gui.views.search.tool import Asked, Export, Tool, Work, exported
+from chatbio_gui.views.search.tool import Export, SearchRequest, Tool, Work, exported
 from chatbio_gui.widgets.controls import button
 from chatbio_gui.widgets.table import CellStyle, Column
 
@@ -55,7 +55,7 @@ class Codes(Tool[CodeCounts]):
     def chosen(self) -> CodeUse | None:
         return next(iter(self.table.selected_rows()), None)
 
-    def work(self, asked: Asked) -> Work[CodeCounts]:
+    def work(self, asked: SearchRequest) -> Work[CodeCounts]:
         case = self.session.case
         return lambda index, progress: count_codes(case, asked.scope, index.sources, progress)
 
@@ -80,7 +80,7 @@ class Codes(Tool[CodeCounts]):
     def can_keep(self) -> bool:
         return self.chosen is not None
 
-    def keep(self, asked: Asked) -> None:
+    def keep(self, asked: SearchRequest) -> None:
         """Its variants are the codes just below it that are in use."""
         if self.chosen and self.result:
             code = self.chosen.code

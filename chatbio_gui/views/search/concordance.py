@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStyleOptionViewItem
 
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import per_thousand
-from chatbio_gui.models.rows import Index, Row
+from chatbio_gui.models.rows import ModelIndex, Row
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours
 from chatbio_gui.views.search.lines import LinesPanel
@@ -87,7 +87,7 @@ class RateBars(PaintedCell[TableView[Row]]):
     def length(self, tally: "Tally", room: float) -> float:
         return room * tally.rate / self._highest if tally.occurrences else 0
 
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         tally, theme = self._tally_of(self.table.row_at(index)), colours()
         room = QRectF(option.rect).adjusted(4, 0, -8, 0)
         bar = QRectF(room.left(), room.center().y() - 4, self.length(tally, room.width() - 44), 8)

@@ -14,7 +14,7 @@ from chatbio.progress import Progress
 from chatbio.report.legible import graphemes, right_to_left
 from chatbio.text.plural import counted
 from chatbio_gui.models.formats import moment
-from chatbio_gui.models.rows import Index
+from chatbio_gui.models.rows import ModelIndex
 from chatbio_gui.session import Session
 from chatbio_gui.theme import colours, icon
 from chatbio_gui.widgets.controls import choice, label, quiet_button
@@ -25,7 +25,7 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 if TYPE_CHECKING:
     from chatbio.arrays import Integers
-    from chatbio.search import Line, Lines
+    from chatbio.search import ConcordanceLine, ConcordanceLines
 
 _MATCH = 2  # the column on which the lines are centred
 _LEFTWARDS, _RIGHTWARDS = "L1 L2 L3", "R1 R2 R3"
@@ -47,9 +47,9 @@ class LinesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._lines: Lines | None = None
+        self._lines: ConcordanceLines | None = None
         self._backwards = False
-        self.table: TableView[Line] = TableView("Concordance", ())
+        self.table: TableView[ConcordanceLine] = TableView("Concordance", ())
         self._set_columns()
         delegate = _InContext(self.table)
         for at in (_MATCH - 1, _MATCH, _MATCH + 1):
@@ -70,7 +70,7 @@ class LinesPanel(QWidget):
         layout.setSpacing(4)
         self.setLayout(layout)
 
-    def show_lines(self, lines: "Lines | None") -> None:
+    def show_lines(self, lines: "ConcordanceLines | None") -> None:
         self._lines = lines
         self._session.forget(self)
         if lines and _runs_backwards(lines[0]) != self._backwards:
@@ -82,10 +82,10 @@ class LinesPanel(QWidget):
         else:
             self._show(lines or (), "" if lines is None else counted(len(lines), "line"))
 
-    def _show_sorted(self, lines: "Lines") -> None:
+    def _show_sorted(self, lines: "ConcordanceLines") -> None:
         self._show(lines, counted(len(lines), "line"))
 
-    def _show(self, lines: Sequence["Line"], said: str) -> None:
+    def _show(self, lines: Sequence["ConcordanceLine"], said: str) -> None:
         self.table.set_rows(lines)
         self.table.scrollToTop()
         self.place.setText(said)
@@ -106,29 +106,29 @@ class LinesPanel(QWidget):
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.show_lines(self._lines)
 
-    def _locate(self, line: "Line") -> None:
+    def _locate(self, line: "ConcordanceLine") -> None:
         time = f", {moment(line.message.time)}" if line.message.time else ""
         self.place.setText(one_line(line.source, 60).replace("exhibit", "Exhibit", 1) + time)
         self.open.setEnabled(bool(line.message.id))
 
-    def _open(self, line: "Line | None") -> None:
+    def _open(self, line: "ConcordanceLine | None") -> None:
         if line is not None and line.message.id:  # a population's message is not in the case
             self._session.show_message(line.message.id)
 
 
-def _by(keys: str) -> Callable[[Sequence["Line"], Progress], "Integers"]:
-    return lambda lines, progress: cast("Lines", lines).order(*keys.split(), progress=progress)
+def _by(keys: str) -> Callable[[Sequence["ConcordanceLine"], Progress], "Integers"]:
+    return lambda lines, progress: cast("ConcordanceLines", lines).order(*keys.split(), progress=progress)
 
 
-def _muted(_: "Line") -> CellStyle:
+def _muted(_: "ConcordanceLine") -> CellStyle:
     return CellStyle(colours().muted)
 
 
-def _line_columns(backwards: bool) -> list[Column["Line"]]:
-    before: Column[Line] = Column(
+def _line_columns(backwards: bool) -> list[Column["ConcordanceLine"]]:
+    before: Column[ConcordanceLine] = Column(
         "Before", lambda line: line.before, "Sorts by the words before", _whole, True, arrange=_by(_LEFTWARDS)
     )
-    after: Column[Line] = Column(
+    after: Column[ConcordanceLine] = Column(
         "After", lambda line: line.after, "Sorts by the words after", _whole, True, arrange=_by(_RIGHTWARDS)
     )
     left, right = (after, before) if backwards else (before, after)
@@ -142,15 +142,15 @@ def _line_columns(backwards: bool) -> list[Column["Line"]]:
     ]
 
 
-def _runs_backwards(line: "Line") -> bool:
+def _runs_backwards(line: "ConcordanceLine") -> bool:
     return right_to_left(line.message.text[:200])
 
 
-def _whole(line: "Line") -> str:
+def _whole(line: "ConcordanceLine") -> str:
     return line.before + line.match + line.after
 
 
-def _unbroken(line: "Line") -> tuple[str, str, str]:
+def _unbroken(line: "ConcordanceLine") -> tuple[str, str, str]:
     """The three parts, with the match widened so that it parts no letter from its accent and no emoji in two."""
     match = line.match[:300]
     text = line.before + match + line.after * (match == line.match)
@@ -160,10 +160,10 @@ def _unbroken(line: "Line") -> tuple[str, str, str]:
     return text[:start], text[start:end], text[end:]
 
 
-class _InContext(PaintedCell[TableView["Line"]]):
+class _InContext(PaintedCell[TableView["ConcordanceLine"]]):
     """Three cells show one line of text, so that Arabic stays joined and right-to-left text keeps its order."""
 
-    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         line, theme = self.table.row_at(index), colours()
         before, match, after = map(one_line, _unbroken(line))
         layout = QTextLayout(before + match + after, option.font)

@@ -11,10 +11,10 @@ from chatbio.arrays import Integers
 from chatbio.progress import Progress
 from chatbio.search import (
     Counting,
-    Kind,
     Listing,
     Position,
     Query,
+    QueryKind,
     clusters,
     collocates,
     keywords,
@@ -22,14 +22,14 @@ from chatbio.search import (
     word_list,
 )
 from chatbio.search.sources import KNOWN, QUESTIONED
-from chatbio.search.strings import LONGEST
+from chatbio.search.strings import LONGEST_CLUSTER
 from chatbio.text.plural import counted
 from chatbio_gui.session import Session
 from chatbio_gui.views.habits.adding import keep_as_variable
-from chatbio_gui.views.search.scopes import GROUPS, ScopePicker
-from chatbio_gui.views.search.tool import Asked, Export, Tool, Work
+from chatbio_gui.views.search.scopes import SCOPES, ScopePicker
+from chatbio_gui.views.search.tool import Export, SearchRequest, Tool, Work
 from chatbio_gui.widgets.controls import choice, label, set_choice, tick_box
-from chatbio_gui.widgets.layouts import Item
+from chatbio_gui.widgets.layouts import LayoutItem
 from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import Column
 
@@ -48,7 +48,7 @@ _POSITIONS = {"Anywhere": Position.ANYWHERE, "First": Position.FIRST, "Last": Po
 
 
 def _lengths(first: int) -> dict[str, object]:
-    return {counted(length, "word"): length for length in range(first, LONGEST + 1)}
+    return {counted(length, "word"): length for length in range(first, LONGEST_CLUSTER + 1)}
 
 
 def _setting(name: str, options: dict[str, Any], chosen: object = None) -> QComboBox:
@@ -63,7 +63,7 @@ def _setting(name: str, options: dict[str, Any], chosen: object = None) -> QComb
 class ListTool(Tool[Listing[Any]]):
     spare: tuple[str, ...] = ()  # the fields whose columns give way to the strings in a narrow list
 
-    def __init__(self, session: Session, *settings: Item) -> None:
+    def __init__(self, session: Session, *settings: LayoutItem) -> None:
         self.signs = tick_box("Signs", tip="Count punctuation and emoji as words. Otherwise they are passed over.")
         super().__init__(session, *settings, self.signs, None)
         self.signs.clicked.connect(lambda: self.changed.emit())
@@ -77,7 +77,7 @@ class ListTool(Tool[Listing[Any]]):
         self.table.row_activated.connect(self._search)
         self.table.add_action("Search for it", lambda: self._search(self.table.current_row()))
 
-    def counting(self, asked: Asked) -> Counting:
+    def counting(self, asked: SearchRequest) -> Counting:
         return Counting(asked.query.match_case, self.signs.isChecked())
 
     def show_result(self, result: Listing[Any]) -> None:
@@ -102,8 +102,8 @@ class ListTool(Tool[Listing[Any]]):
     def can_keep(self) -> bool:
         return 0 < self.table.selected_count() <= _MOST_VARIANTS
 
-    def keep(self, asked: Asked) -> None:
-        queries = [Query(row.text, Kind.WORD, asked.query.match_case) for row in self.table.selected_rows()]
+    def keep(self, asked: SearchRequest) -> None:
+        queries = [Query(row.text, QueryKind.WORD, asked.query.match_case) for row in self.table.selected_rows()]
         keep_as_variable(self, self.session, queries)
 
     def _find_lines(self) -> None:
@@ -130,7 +130,7 @@ def _column(listing: Listing[Any], field: str) -> Column[Any]:
     return Column(title, attrgetter(field), meaning, text, stretch=field == "text", numeric=not words, arrange=arrange)
 
 
-class WordList(ListTool):
+class WordListTool(ListTool):
     title = "Word list"
     tip = "The words, or strings of words, by how often they occur"
 
@@ -139,7 +139,7 @@ class WordList(ListTool):
         self.least = _setting("How often one must occur", _LEAST)
         super().__init__(session, self.length, self.least)
 
-    def work(self, asked: Asked) -> Work[Listing[Any]]:
+    def work(self, asked: SearchRequest) -> Work[Listing[Any]]:
         settings = self.length.currentData(), self.least.currentData(), self.counting(asked)
         return lambda index, progress: word_list(index, asked.scope, *settings, progress)
 
@@ -152,12 +152,12 @@ class Keywords(ListTool):
 
     def __init__(self, session: Session) -> None:
         self.of = ScopePicker("Whose keywords", {})
-        others = {name: scope for name, scope in GROUPS.items() if scope.roles and scope is not KNOWN}
+        others = {name: scope for name, scope in SCOPES.items() if scope.roles and scope is not KNOWN}
         self.against = ScopePicker("Compared with whom", {"Other writers": KNOWN, **others})
         self.length = _setting("The length of the strings", _lengths(1))
         super().__init__(session, self.of, label("against", wrap=False), self.against, self.length)
 
-    def work(self, asked: Asked) -> Work[Listing[Any]]:
+    def work(self, asked: SearchRequest) -> Work[Listing[Any]]:
         compared, counting = (self.of.scope, self.against.scope, self.length.currentData()), self.counting(asked)
         return lambda index, progress: keywords(index, *compared, counting=counting, progress=progress)
 
@@ -173,7 +173,7 @@ class Clusters(ListTool):
         self.least = _setting("How often one must occur", _LEAST)
         super().__init__(session, self.length, self.position, self.least)
 
-    def work(self, asked: Asked) -> Work[Listing[Any]]:
+    def work(self, asked: SearchRequest) -> Work[Listing[Any]]:
         length, position, least = (each.currentData() for each in (self.length, self.position, self.least))
         settings = asked.scope, length, position, least, self.counting(asked)
         return lambda index, progress: clusters(index, index.search(asked.query, progress), *settings, progress)
@@ -189,7 +189,7 @@ class Collocates(ListTool):
         self.least = _setting("How often one must occur nearby", _LEAST, 2)
         super().__init__(session, self.reach, self.least)
 
-    def work(self, asked: Asked) -> Work[Listing[Any]]:
+    def work(self, asked: SearchRequest) -> Work[Listing[Any]]:
         left, right = _REACHES[self.reach.currentText()]
         settings = asked.scope, left, right, self.least.currentData(), self.counting(asked)
         return lambda index, progress: collocates(index, index.search(asked.query, progress), *settings, progress)
@@ -206,6 +206,6 @@ class SharedStrings(ListTool):
         self.shortest = _setting("The shortest strings", {f"{counted(n, 'word')} or more": n for n in range(1, 6)})
         super().__init__(session, self.questioned, self.shortest)
 
-    def work(self, asked: Asked) -> Work[Listing[Any]]:
+    def work(self, asked: SearchRequest) -> Work[Listing[Any]]:
         settings = self.questioned.scope, self.shortest.currentData(), self.counting(asked)
         return lambda index, progress: shared_strings(index, *settings, progress)

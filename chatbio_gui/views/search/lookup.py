@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Lookup:
+class Searcher:
     """Each asker's latest search is answered, and one that comes early waits for the index."""
 
     def __init__(

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView, QPlainTextEdit
 
-from chatbio.store import On, Subject
+from chatbio.store import Subject, SubjectKind
 from chatbio.text.plural import counted
 from chatbio.workflows.coding import NoteRow, note_rows, notes_table
 from chatbio_gui.models.formats import moment
 from chatbio_gui.session import Session
 from chatbio_gui.views.coding.dialogs import ask_note
-from chatbio_gui.views.search.tool import Asked, Export, Tool, Work, exported
+from chatbio_gui.views.search.tool import Export, SearchRequest, Tool, Work, exported
 from chatbio_gui.widgets.controls import button
 from chatbio_gui.widgets.plain import visible
 from chatbio_gui.widgets.table import Column
@@ -24,7 +24,7 @@ _COLUMNS: list[Column[NoteRow]] = [
 _HOW = "A note on a message, or on some of its words, is written where the message is read: here or on the Texts page."
 
 
-class Notes(Tool[list[NoteRow]]):
+class NotesTool(Tool[list[NoteRow]]):
     title = "Notes"
     tip = "Your notes on the case, its runs, writers and messages"
     scoped = has_lines = False
@@ -46,7 +46,7 @@ class Notes(Tool[list[NoteRow]]):
     def chosen(self) -> NoteRow | None:
         return next(iter(self.table.selected_rows()), None)
 
-    def work(self, asked: Asked) -> Work[list[NoteRow]]:
+    def work(self, asked: SearchRequest) -> Work[list[NoteRow]]:
         case = self.session.case
         return lambda index, progress: note_rows(case)
 
@@ -75,8 +75,8 @@ class Notes(Tool[list[NoteRow]]):
 
     def _add(self) -> None:
         case = self.session.case
-        runs = {f"Run {info.number}": Subject(On.RUN, info.number) for info in reversed(case.runs.all())}
-        writers = {f"Writer: {name}": Subject(On.WRITER, key) for key, name in case.writers.names().items()}
+        runs = {f"Run {info.number}": Subject(SubjectKind.RUN, info.number) for info in reversed(case.runs.all())}
+        writers = {f"Writer: {name}": Subject(SubjectKind.WRITER, key) for key, name in case.writers.names().items()}
         ask_note(self, {"The case": Subject(), **runs, **dict(sorted(writers.items()))})
 
     def _edit(self) -> None:

@@ -9,17 +9,17 @@ from chatbio.errors import MaterialError, SettingError
 from chatbio.model import Material
 from chatbio.populations.base_rates import for_base_rates
 from chatbio.progress import Progress
-from chatbio.search import Index, Kind, Lines, Query
+from chatbio.search import ConcordanceLines, Index, Query, QueryKind
 from chatbio_gui.session import Session
 from chatbio_gui.views.page import Page
 from chatbio_gui.views.search.by_writer import ByWriter
 from chatbio_gui.views.search.codes import Codes
-from chatbio_gui.views.search.lists import Clusters, Collocates, Keywords, SharedStrings, WordList
-from chatbio_gui.views.search.lookup import Lookup
-from chatbio_gui.views.search.notes import Notes
+from chatbio_gui.views.search.lists import Clusters, Collocates, Keywords, SharedStrings, WordListTool
+from chatbio_gui.views.search.lookup import Searcher
+from chatbio_gui.views.search.notes import NotesTool
 from chatbio_gui.views.search.reader import CodingConcordance
-from chatbio_gui.views.search.scopes import GROUPS, ScopePicker
-from chatbio_gui.views.search.tool import Asked, Tool
+from chatbio_gui.views.search.scopes import SCOPES, ScopePicker
+from chatbio_gui.views.search.tool import SearchRequest, Tool
 from chatbio_gui.widgets.controls import (
     after_pause,
     button,
@@ -35,8 +35,17 @@ from chatbio_gui.widgets.panels import EmptyState
 from chatbio_gui.widgets.plain import set_tip, tip
 from chatbio_gui.widgets.table import export_table
 
-_TOOLS: tuple[type[Tool[Any]], ...] = (ByWriter, Clusters, Collocates, WordList, Keywords, SharedStrings, Codes, Notes)
-_KINDS = {"Anywhere": Kind.TEXT, "Whole words": Kind.WORD, "Regular expression": Kind.PATTERN}
+_TOOLS: tuple[type[Tool[Any]], ...] = (
+    ByWriter,
+    Clusters,
+    Collocates,
+    WordListTool,
+    Keywords,
+    SharedStrings,
+    Codes,
+    NotesTool,
+)
+_KINDS = {"Anywhere": QueryKind.TEXT, "Whole words": QueryKind.WORD, "Regular expression": QueryKind.PATTERN}
 _LONGEST = 500  # characters
 _QUIET = 1000  # milliseconds without a change, after which the index is built ahead of need
 
@@ -51,7 +60,7 @@ class SearchPage(Page):
         self._chosen: frozenset[int] | None = None
         self._tools: dict[int, Tool[Any]] = {}
         self._quiet = after_pause(self, self._prepare, _QUIET)
-        self._lookup: Lookup | None = Lookup(session, self._index)
+        self._lookup: Searcher | None = Searcher(session, self._index)
         self._lay_out_search()
         self._lay_out_tools()
         self._slow = after_pause(self, lambda: self.tool.clear("Working…"), 300)
@@ -85,7 +94,7 @@ class SearchPage(Page):
         for kind in _TOOLS:
             self.tabs.setTabToolTip(self.tabs.addTab(kind.title), tip(kind.tip))
         self.tabs.currentChanged.connect(lambda: self._turn())
-        self.scope = ScopePicker("The texts to look at", GROUPS)
+        self.scope = ScopePicker("The texts to look at", SCOPES)
         self.scope.setMinimumContentsLength(20)
         self.scope.changed.connect(self._ask)
         self._scoping = holder(row(label("In", "muted", wrap=False), self.scope))
@@ -113,7 +122,7 @@ class SearchPage(Page):
             self._stack.addWidget(tool)
             tool.changed.connect(self._ask)
             tool.lines_chosen.connect(partial(self._show_lines, tool))
-            tool.search_wanted.connect(lambda text: self._search_for(text, Kind.WORD))
+            tool.search_wanted.connect(lambda text: self._search_for(text, QueryKind.WORD))
             for picker in tool.findChildren(ScopePicker):
                 picker.offer(self._searched)
                 if self._chosen:
@@ -128,7 +137,7 @@ class SearchPage(Page):
         if self.session.case.settings.blind() != self._blind:  # what is on show may bear names
             self._blind = not self._blind
             self._use(None)
-        self._lookup = self._lookup or Lookup(self.session, self._index)
+        self._lookup = self._lookup or Searcher(self.session, self._index)
         if self._searched is None:
             self._ask()
         self._lookup.find(self.tabs, lambda index, _: index, self._use, self._failed)
@@ -139,11 +148,11 @@ class SearchPage(Page):
             for picker in self.findChildren(ScopePicker):
                 picker.take(target, pick=picker is self.scope)
             if not self.tool.scoped or self._lacks_search():
-                self.open_tool(WordList.title)
+                self.open_tool(WordListTool.title)
             self._ask()
         else:
             self.match_case.setChecked(True)
-            self._search_for(str(target), Kind.TEXT)
+            self._search_for(str(target), QueryKind.TEXT)
 
     def case_changed(self) -> None:
         if self._lookup:
@@ -157,7 +166,7 @@ class SearchPage(Page):
         if self._lookup is None and self.session.busy:
             self._quiet.start()
         elif self._lookup is None:
-            self._lookup = Lookup(self.session, self._index)
+            self._lookup = Searcher(self.session, self._index)
 
     def _index(self, progress: Progress) -> Index:
         """On a worker. The case gives out the same material until that changes."""
@@ -180,15 +189,15 @@ class SearchPage(Page):
         elif self.tool.follows_case:
             self._ask()
 
-    def _asked(self) -> Asked:
-        query = partial(Query, kind=Kind(self.kind.currentData()), match_case=self.match_case.isChecked())
+    def _asked(self) -> SearchRequest:
+        query = partial(Query, kind=QueryKind(self.kind.currentData()), match_case=self.match_case.isChecked())
         instead = self.instead.text()
-        return Asked(query(self.sought.text()), query(instead) if instead else None, self.scope.scope)
+        return SearchRequest(query(self.sought.text()), query(instead) if instead else None, self.scope.scope)
 
     def _lacks_search(self) -> bool:
         return bool(self.tool.advice) and not self.sought.text()
 
-    def _search_for(self, text: str, kind: Kind) -> None:
+    def _search_for(self, text: str, kind: QueryKind) -> None:
         for field, typed in ((self.sought, text), (self.instead, "")):
             field.blockSignals(True)
             field.setText(typed)
@@ -230,7 +239,7 @@ class SearchPage(Page):
         self._slow.stop()
         self.tool.show_result(result)
 
-    def _show_lines(self, tool: Tool[Any], lines: Lines | None) -> None:
+    def _show_lines(self, tool: Tool[Any], lines: ConcordanceLines | None) -> None:
         if tool is self.tool:
             self.concordance.panel.show_lines(lines)
             self.keep.setEnabled(tool.can_keep)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
-from chatbio.search import Line
+from chatbio.search import ConcordanceLine
 from chatbio.store import MessageRow, MessageSpan
 from chatbio.store.spans import as_written
 from chatbio.text.plural import counted
@@ -31,7 +31,7 @@ class CodingConcordance(QSplitter):
         self.addWidget(self.reader)
         self.setSizes([8500, 1500])
 
-    def _read(self, line: Line) -> None:
+    def _read(self, line: ConcordanceLine) -> None:
         if line.message.id:
             self.reader.show_span(MessageSpan(line.message.id, line.start, line.end))
         else:  # a population's message is not in the case, and cannot be coded

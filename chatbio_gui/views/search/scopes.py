@@ -7,15 +7,15 @@ from PySide6.QtCore import Signal
 from chatbio.errors import SettingError
 from chatbio.model import Role
 from chatbio.search import Index, Scope
-from chatbio.search.sources import EVERYTHING, KNOWN, QUESTIONED, REFERENCE
+from chatbio.search.sources import ALL_TEXTS, KNOWN, QUESTIONED, REFERENCE
 from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs.ask import Dialog
 from chatbio_gui.widgets.controls import Choice, label, set_choice, set_options
 from chatbio_gui.widgets.plain import set_tip
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
-GROUPS = {
-    "All texts": EVERYTHING,
+SCOPES = {
+    "All texts": ALL_TEXTS,
     "Known texts": KNOWN,
     "Candidates": Scope(roles=(Role.CANDIDATE,)),
     "Reference writers": REFERENCE,
@@ -49,7 +49,7 @@ class ScopePicker(Choice):
 
     @property
     def scope(self) -> Scope:
-        return self._last if isinstance(self._last, Scope) else EVERYTHING
+        return self._last if isinstance(self._last, Scope) else ALL_TEXTS
 
     def offer(self, index: Index | None) -> None:
         given = list(zip(index.sources.names, index.sources.roles, strict=True)) if index else []

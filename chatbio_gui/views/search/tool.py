@@ -11,7 +11,7 @@ from chatbio.results import Table
 from chatbio.search import Index, Query, Scope
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.controls import label
-from chatbio_gui.widgets.layouts import Item, column, row
+from chatbio_gui.widgets.layouts import LayoutItem, column, row
 from chatbio_gui.widgets.table import TableView
 
 Result = TypeVar("Result")
@@ -19,7 +19,7 @@ Work = Callable[[Index, Progress], Result]
 Export = Callable[[Progress], Table]
 
 
-class Asked(NamedTuple):
+class SearchRequest(NamedTuple):
     """What is typed and chosen above the tools."""
 
     query: Query
@@ -39,7 +39,7 @@ class Tool(QWidget, Generic[Result]):
     lines_chosen = Signal(object)
     search_wanted = Signal(str)
 
-    def __init__(self, session: Session, *settings: Item) -> None:
+    def __init__(self, session: Session, *settings: LayoutItem) -> None:
         super().__init__()
         self.session = session
         self.result: Result | None = None
@@ -50,7 +50,7 @@ class Tool(QWidget, Generic[Result]):
         self.body.setSpacing(6)
         self.setLayout(self.body)
 
-    def work(self, asked: Asked) -> Work[Result]:
+    def work(self, asked: SearchRequest) -> Work[Result]:
         """What a worker is to do. It must not read a widget."""
         raise NotImplementedError
 
@@ -65,7 +65,7 @@ class Tool(QWidget, Generic[Result]):
     def can_keep(self) -> bool:
         return False
 
-    def keep(self, asked: Asked) -> None:
+    def keep(self, asked: SearchRequest) -> None:
         """Make a variable of what is sought or chosen."""
 
     def clear(self, said: str = "") -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QSplitter, QWidget
 
 from chatbio.store import MessageRow, QuestionedInfo, Selection, Status, WriterInfo
+from chatbio.store.messages import EVERYTHING
 from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs import ask
 from chatbio_gui.dialogs.particulars import ParticularsDialog
@@ -23,7 +24,6 @@ from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.struck import StruckCells
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
-EVERYTHING = Selection()
 _MOST_COMPARED = 500  # messages whose particulars are fetched, to show what they share
 _LONG_MESSAGE = 300  # characters, from which the reader takes half the room
 

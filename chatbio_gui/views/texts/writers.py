@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from chatbio.model import Role
-from chatbio.store import On, Subject, Suggestion, WriterInfo
+from chatbio.store import Subject, SubjectKind, Suggestion, WriterInfo
 from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted, listed
 from chatbio_gui.dialogs import ask
@@ -137,7 +137,7 @@ class WritersPanel(QWidget):
             self.set_role(Role.CANDIDATE, self._chosen() if writer.id in self._chosen() else [writer.id])
 
     def _add_note(self) -> None:
-        ask_note(self, {writer.name: Subject(On.WRITER, writer.id) for writer in self.table.selected_rows()})
+        ask_note(self, {writer.name: Subject(SubjectKind.WRITER, writer.id) for writer in self.table.selected_rows()})
 
     def _rename(self) -> None:
         case, writer = self._session.case, self.table.selected_rows()[0]

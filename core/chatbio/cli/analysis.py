@@ -30,14 +30,14 @@ app = group()
 @app.command()
 @with_groups
 def attribute(
-    known: opt.Known,
-    questioned: opt.Questioned,
+    known: opt.KnownPaths,
+    questioned: opt.QuestionedPaths,
     reference: opt.Reference = None,
-    population: opt.Populations = None,
+    population: opt.PopulationPaths = None,
     top: opt.Top = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     explain: opt.Explain = False,
-    report: opt.Report = None,
+    report: opt.ReportPath = None,
     force: opt.Force = False,
     *,
     importing: Importing,
@@ -59,10 +59,10 @@ def link(
     accounts: Annotated[list[Path], opt.paths("--known", "The accounts' texts.")],
     questioned: Annotated[list[Path] | None, opt.paths("--questioned", "Accounts whose writer is unknown.")] = None,
     reference: opt.Reference = None,
-    population: opt.Populations = None,
+    population: opt.PopulationPaths = None,
     top: opt.Top = None,
-    json: opt.Json = False,
-    report: opt.Report = None,
+    json: opt.JsonOption = False,
+    report: opt.ReportPath = None,
     force: opt.Force = False,
     seed: opt.Seed = 0,
     *,
@@ -77,13 +77,13 @@ def link(
 @app.command()
 @with_groups
 def one_hand(
-    questioned: opt.Questioned,
+    questioned: opt.QuestionedPaths,
     reference: opt.Reference = None,
-    population: opt.Populations = None,
+    population: opt.PopulationPaths = None,
     top: opt.Top = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     explain: opt.Explain = False,
-    report: opt.Report = None,
+    report: opt.ReportPath = None,
     force: opt.Force = False,
     seed: opt.Seed = 0,
     *,
@@ -101,12 +101,12 @@ def one_hand(
 @app.command()
 @with_groups
 def rolling(
-    known: opt.Known,
-    questioned: opt.Questioned,
+    known: opt.KnownPaths,
+    questioned: opt.QuestionedPaths,
     reference: opt.Reference = None,
-    population: opt.Populations = None,
-    json: opt.Json = False,
-    report: opt.Report = None,
+    population: opt.PopulationPaths = None,
+    json: opt.JsonOption = False,
+    report: opt.ReportPath = None,
     force: opt.Force = False,
     *,
     importing: Importing,
@@ -120,9 +120,9 @@ def rolling(
 
 @app.command()
 def demo(
-    report: opt.Report = None,
+    report: opt.ReportPath = None,
     force: opt.Force = False,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     explain: opt.Explain = False,
     keep: Annotated[Path | None, typer.Option("--case", metavar="CASE", help="Keep it as a new case file.")] = None,
 ) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 NEW_PASSPHRASE = "CHATBIO_NEW_PASSPHRASE"
 
-Detail = Annotated[str | None, typer.Option(metavar="TEXT")]
+DetailOption = Annotated[str | None, typer.Option(metavar="TEXT")]
 Language = Annotated[str | None, typer.Option(metavar="CODE", help="The language of the texts, such as en or tr.")]
 
 app = group()
@@ -24,9 +24,9 @@ app = group()
 @app.command()
 def create(
     path: opt.CaseFile,
-    title: Detail = None,
-    reference: Detail = None,
-    examiner: Detail = None,
+    title: DetailOption = None,
+    reference: DetailOption = None,
+    examiner: DetailOption = None,
     encrypt: Annotated[bool | None, typer.Option("--encrypt/--no-encrypt", help="With a passphrase, or not.")] = None,
 ) -> None:
     """Make a new, empty case.
@@ -47,11 +47,11 @@ def create(
 @app.command()
 def details(
     path: opt.CaseFile,
-    title: Detail = None,
-    reference: Detail = None,
-    examiner: Detail = None,
-    instructing_party: Detail = None,
-    instructions: Detail = None,
+    title: DetailOption = None,
+    reference: DetailOption = None,
+    examiner: DetailOption = None,
+    instructing_party: DetailOption = None,
+    instructions: DetailOption = None,
     language: Language = None,
 ) -> None:
     """Change the details that head the report."""
@@ -69,7 +69,7 @@ def details(
 
 
 @app.command()
-def show(path: opt.CaseFile, json: opt.Json = False) -> None:
+def show(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
     """List the exhibits, writers, questioned texts and runs."""
     with opt.open_case(path) as case:
         exhibits, writers, texts = case.exhibits.all(), case.writers.all(), case.messages.questioned()
@@ -109,7 +109,7 @@ def show(path: opt.CaseFile, json: opt.Json = False) -> None:
 
 
 @app.command()
-def log(path: opt.CaseFile, json: opt.Json = False) -> None:
+def log(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
     """Show the audit log."""
     with opt.open_case(path) as case:
         entries = case.log.entries()

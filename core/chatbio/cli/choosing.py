@@ -18,7 +18,7 @@ def _moment(text: str) -> date:
     return typed if ":" in text else typed.date()
 
 
-Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A writer; may be repeated.")]
+WriterNames = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A writer; may be repeated.")]
 _Moment = Annotated[date | None, typer.Option(parser=_moment, metavar="DATE", help="2024-03-01 or 2024-03-01T18:30.")]
 _HOUR = r"\s*([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*"
 
@@ -26,7 +26,7 @@ _HOUR = r"\s*([01]?\d|2[0-3])(?:[:.]([0-5]\d))?\s*"
 @dataclass(frozen=True)
 class Choosing:
     ids: Annotated[list[int] | None, typer.Option("--id", metavar="N", help="A message; may be repeated.")] = None
-    writer: Names = None
+    writer: WriterNames = None
     exhibit: Annotated[list[int] | None, typer.Option(metavar="N", help="An exhibit; may be repeated.")] = None
     since: _Moment = None
     until: _Moment = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chatbio.cli import options as opt
-from chatbio.cli.choosing import Choosing, Names
+from chatbio.cli.choosing import Choosing, WriterNames
 from chatbio.cli.groups import Stating, with_groups
 from chatbio.cli.terminal import group, say, show_table, write_json
 from chatbio.errors import CaseError
@@ -36,9 +36,9 @@ app = group()
 @app.command()
 def roles(
     path: opt.CaseFile,
-    candidate: Names = None,
-    reference: Names = None,
-    ignored: Names = None,
+    candidate: WriterNames = None,
+    reference: WriterNames = None,
+    ignored: WriterNames = None,
     basis: Annotated[str | None, typer.Option(metavar="TEXT", help="Why their texts are accepted as theirs.")] = None,
 ) -> None:
     """Make writers candidates or reference writers, or ignore them."""
@@ -89,7 +89,7 @@ def blind(
 
 @app.command()
 @with_groups
-def messages(path: opt.CaseFile, json: opt.Json = False, *, choosing: Choosing) -> None:
+def messages(path: opt.CaseFile, json: opt.JsonOption = False, *, choosing: Choosing) -> None:
     """List records, with what each counts as."""
     with opt.open_case(path) as case:
         ids = case.messages.find(choosing.selection(case))

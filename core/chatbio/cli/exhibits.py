@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from chatbio.workflows.intake import Intake
 
 
-class Standing(StrEnum):
+class ImportedAs(StrEnum):
     candidate = "candidate"
     reference = "reference"
     ignored = "ignored"
@@ -36,7 +36,7 @@ app = group()
 def import_files(
     path: opt.CaseFile,
     files: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or zips.")],
-    role: Annotated[Standing | None, typer.Option(case_sensitive=False, help="The role of every sender.")] = None,
+    role: Annotated[ImportedAs | None, typer.Option(case_sensitive=False, help="The role of every sender.")] = None,
     writer: Annotated[str, typer.Option(metavar="NAME", help="The writer of documents, which name none.")] = "",
     owner: Annotated[str, typer.Option(metavar="NAME", help="Whose phone or account all the files come from.")] = "",
     apart: Annotated[bool, typer.Option("--apart", help="Keep senders apart from writers of the same name.")] = False,
@@ -56,7 +56,7 @@ def import_files(
         options = replace(options, author=Sender(writer.strip()))
     if owner.strip():
         options = replace(options, names={OWNER: owner.strip()})
-    questioned = role is Standing.questioned
+    questioned = role is ImportedAs.questioned
     with opt.open_case(path) as case:
         with progress_bar() as progress:
             previews = preview(files, progress.part(0, 0.5), options)

@@ -25,7 +25,7 @@ _COLUMN = "The column of a table with the text, sender, time, ..."
 _LAYOUT = "The parts of a log's lines, such as '{time} - {sender}: {text}'."
 
 
-class Order(StrEnum):
+class DateOrderOption(StrEnum):
     dmy = "dmy"
     mdy = "mdy"
     ymd = "ymd"
@@ -81,7 +81,9 @@ class Analysing:
 
 @dataclass(frozen=True)
 class Importing:
-    date_order: Annotated[Order | None, typer.Option(case_sensitive=False, help="For dates such as 03/04/24.")] = None
+    date_order: Annotated[
+        DateOrderOption | None, typer.Option(case_sensitive=False, help="For dates such as 03/04/24.")
+    ] = None
     encoding: Annotated[str, typer.Option(metavar="NAME", help="The encoding, where it was detected wrongly.")] = ""
     columns: Annotated[list[str] | None, typer.Option("--column", metavar="FIELD=HEADING", help=_COLUMN)] = None
     sheet: Annotated[str, typer.Option(metavar="NAME", help="Read only this sheet of a workbook.")] = ""

@@ -22,14 +22,14 @@ app = group()
 @app.command()
 @with_groups
 def variables(
-    known: opt.Known,
+    known: opt.KnownPaths,
     reference: opt.Reference = None,
-    population: opt.Populations = None,
+    population: opt.PopulationPaths = None,
     questioned: Annotated[list[Path] | None, opt.paths("--questioned", "Texts to count the variables in.")] = None,
     top: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="List the first N [default: 20; in JSON all].")
     ] = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     *,
     importing: Importing,
 ) -> None:

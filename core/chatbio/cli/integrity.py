@@ -20,7 +20,7 @@ def verify(
     path: opt.CaseFile,
     reports: Annotated[list[Path] | None, typer.Option("--report", metavar="FILE", help=_REPORT)] = None,
     hashes: Annotated[list[str] | None, typer.Option("--hash", metavar="HASH", help=_HASH)] = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
 ) -> None:
     """Check a case against its audit log.
 
@@ -44,7 +44,7 @@ def verify(
 
 
 @app.command()
-def rerun(path: opt.CaseFile, run: opt.RunNumber = None, json: opt.Json = False) -> None:
+def rerun(path: opt.CaseFile, run: opt.RunNumber = None, json: opt.JsonOption = False) -> None:
     """Repeat a stored run, and say whether the result is the same.
 
     The exit status is 1 if it is not.

@@ -21,7 +21,7 @@ app = group()
 @app.command()
 def methods(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Only this method.")] = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
 ) -> None:
     """List each method with its settings."""
     from chatbio.methods import METHOD_NAMES, method_class

@@ -29,10 +29,10 @@ def paths(name: str, help: str) -> Any:
 
 
 CaseFile = Annotated[Path, typer.Argument(metavar="CASE", readable=False, help="The case file.")]
-Known = Annotated[list[Path], paths("--known", "The candidates' texts.")]
-Questioned = Annotated[list[Path], paths("--questioned", "The texts of unknown authorship.")]
+KnownPaths = Annotated[list[Path], paths("--known", "The candidates' texts.")]
+QuestionedPaths = Annotated[list[Path], paths("--questioned", "The texts of unknown authorship.")]
 Reference = Annotated[list[Path] | None, paths("--reference", "Texts by other writers, who stand for the population.")]
-Populations = Annotated[
+PopulationPaths = Annotated[
     list[Path] | None,
     typer.Option("--population", metavar="FILE", readable=False, help="Reference writers to draw on; may be repeated."),
 ]
@@ -41,9 +41,9 @@ SEED = typer.Option(
 )
 Seed = Annotated[int, SEED]
 Top = Annotated[int | None, typer.Option(min=1, metavar="N", help="List only the first N [default: 10; in JSON all].")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Also show the evidence for and against.")]
-Report = Annotated[Path | None, typer.Option(metavar="OUT.pdf", help="Write a report: .pdf, .docx, .csv or .json.")]
+ReportPath = Annotated[Path | None, typer.Option(metavar="OUT.pdf", help="Write a report: .pdf, .docx, .csv or .json.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file of that name. Evidence and cases never are.")]
 Unlogged = Annotated[bool, typer.Option("--unlogged", help="Export from a read-only case, whose log cannot record it.")]
 RunNumber = Annotated[

@@ -19,14 +19,16 @@ if TYPE_CHECKING:
     from chatbio.store import Case
     from chatbio.workflows.populations import PopulationFile
 
-PASSPHRASE = "CHATBIO_POPULATION_PASSPHRASE"
+POPULATION_PASSPHRASE = "CHATBIO_POPULATION_PASSPHRASE"
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The population's file.")]
-Sources = Annotated[
+SourcePaths = Annotated[
     list[Path],
     typer.Argument(metavar="PATH...", readable=False, help="Files, folders, archives, public corpora or cases."),
 ]
-InClear = Annotated[bool, typer.Option("--in-clear", help="Attach an encrypted population to a case that is not.")]
+InClearOption = Annotated[
+    bool, typer.Option("--in-clear", help="Attach an encrypted population to a case that is not.")
+]
 
 app = group("Build and inspect populations: reference writers that serve many cases.")
 case_app = group()
@@ -36,14 +38,14 @@ case_app = group()
 @with_groups
 def build(
     file: File,
-    paths: Sources,
+    paths: SourcePaths,
     name: Annotated[str, typer.Option(metavar="TEXT", help="What reports call it [default: the file's name].")] = "",
     language: Annotated[str, typer.Option(metavar="CODE", help="Such as en or tr.")] = "",
     genre: Annotated[str, typer.Option(metavar="LABEL", help="In place of each message's own.")] = "",
     source: Annotated[str, typer.Option(metavar="TEXT", help="Where the texts came from.")] = "",
     terms: Annotated[str, typer.Option(metavar="TEXT", help="The terms on which they may be used.")] = "",
     encrypt: Annotated[bool | None, typer.Option("--encrypt/--no-encrypt", help="With a passphrase, or not.")] = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     *,
     importing: Importing,
 ) -> None:
@@ -56,11 +58,11 @@ def build(
 
     with ExitStack() as stack:
         sources = [stack.enter_context(opt.open_case(p)) if p.suffix.lower() == SUFFIX else p for p in paths]
-        passphrase = opt.new_passphrase(PASSPHRASE) if encrypt else ""
+        passphrase = opt.new_passphrase(POPULATION_PASSPHRASE) if encrypt else ""
         built = populations.build(
             file,
             sources,
-            populations.Label(name, language, source, terms),
+            populations.PopulationLabel(name, language, source, terms),
             genre=genre,
             passphrase=passphrase,
             in_clear=encrypt is False,
@@ -77,7 +79,7 @@ def show(
     file: File,
     writers: Annotated[bool, typer.Option("--writers", help="List the writers.")] = False,
     writer: Annotated[int | None, typer.Option(min=1, metavar="N", help="Print this writer's messages.")] = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
 ) -> None:
     """Check a population against its hash, and describe it."""
     from chatbio.presentation.populations import MEMBER_COLUMNS, member_row
@@ -105,10 +107,10 @@ def show(
 @case_app.command("population")
 def of_case(
     path: opt.CaseFile,
-    population: opt.Populations = None,
+    population: opt.PopulationPaths = None,
     detach: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take a population off the case.")] = None,
     writers: Annotated[bool, typer.Option("--writers", help="Show why each writer was chosen, or was not.")] = False,
-    in_clear: InClear = False,
+    in_clear: InClearOption = False,
 ) -> None:
     """Attach or detach populations, and show which of their writers fit."""
     from chatbio.presentation.populations import FIT_COLUMNS, choice, fit_row
@@ -141,7 +143,11 @@ def opened(paths: Sequence[Path] | None) -> Iterator[list["PopulationFile"]]:
 
 
 def _variable() -> str:
-    return opt.PASSPHRASE if opt.PASSPHRASE in os.environ and PASSPHRASE not in os.environ else PASSPHRASE
+    return (
+        opt.PASSPHRASE
+        if opt.PASSPHRASE in os.environ and POPULATION_PASSPHRASE not in os.environ
+        else POPULATION_PASSPHRASE
+    )
 
 
 def attach_all(case: "Case", files: Sequence["PopulationFile"], progress: "Progress", in_clear: bool = False) -> None:

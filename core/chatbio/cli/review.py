@@ -55,7 +55,7 @@ def answer(
 
 
 @app.command()
-def remarks(path: opt.CaseFile, json: opt.Json = False) -> None:
+def remarks(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
     """Show the review: conclusions, comments with their answers, and approvals."""
     with opt.open_case(path) as case:
         found = case.review.remarks()

@@ -12,7 +12,7 @@ from chatbio.cli.terminal import group, progress_bar, say, show_table, warn, wri
 from chatbio.errors import SettingError
 from chatbio.model import ENFSI_SCALE, Question, VerbalScale
 
-Asked = Annotated[Question, typer.Option(case_sensitive=False, help="What to find out.")]
+QuestionOption = Annotated[Question, typer.Option(case_sensitive=False, help="What to find out.")]
 Which = Annotated[str, typer.Argument(metavar="RUN", help="Its number or name.")]
 
 app = group()
@@ -35,11 +35,11 @@ def lock(
 @with_groups
 def run(
     path: opt.CaseFile,
-    question: Asked = Question.ATTRIBUTION,
-    population: opt.Populations = None,
+    question: QuestionOption = Question.ATTRIBUTION,
+    population: opt.PopulationPaths = None,
     name: Annotated[str, typer.Option(metavar="TEXT", help="A name for the run.")] = "",
     top: opt.Top = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     explain: opt.Explain = False,
     *,
     analysing: Analysing,
@@ -71,7 +71,7 @@ def result(
     path: opt.CaseFile,
     run: opt.RunNumber = None,
     top: opt.Top = None,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     explain: opt.Explain = False,
 ) -> None:
     """Show a stored run."""
@@ -102,7 +102,7 @@ def compare(
     first: Which,
     second: Which,
     everything: Annotated[bool, typer.Option("--all", help="Also list what is the same.")] = False,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
 ) -> None:
     """Set two runs side by side: their findings, and what changed in the material and the settings."""
     from chatbio.presentation.comparison import FINDINGS, summary

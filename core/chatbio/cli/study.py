@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from chatbio.workflows.saving import Destination
 
 InCase = Annotated[Path | None, typer.Option("--case", metavar="CASE", help="Use the texts of this case file.")]
-Known = Annotated[list[Path] | None, opt.paths("--known", "The writers' texts, where there is no case.")]
-Questioned = Annotated[list[Path] | None, opt.paths("--questioned", "Texts to set beside the writers.")]
+StudyKnownPaths = Annotated[list[Path] | None, opt.paths("--known", "The writers' texts, where there is no case.")]
+StudyQuestionedPaths = Annotated[list[Path] | None, opt.paths("--questioned", "Texts to set beside the writers.")]
 Folder = Annotated[
     Path | None, typer.Option("--out", metavar="FOLDER", help="Write each table there as CSV and each figure as SVG.")
 ]
@@ -39,14 +39,14 @@ app = group()
 def study(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A study, or a stored one's number.")] = None,
     path: InCase = None,
-    known: Known = None,
+    known: StudyKnownPaths = None,
     reference: opt.Reference = None,
     settings: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting of it.")] = None,
     in_report: Annotated[bool | None, typer.Option("--in-report/--not-in-report", help="In the case's report.")] = None,
     out: Folder = None,
     force: opt.Force = False,
     unlogged: opt.Unlogged = False,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     seed: opt.Seed = 0,
     *,
     importing: Importing,
@@ -83,12 +83,12 @@ def zeta(
     first: Annotated[str, typer.Argument(metavar="WRITER")],
     second: Annotated[str, typer.Argument(metavar="OTHER")],
     path: InCase = None,
-    known: Known = None,
-    questioned: Questioned = None,
+    known: StudyKnownPaths = None,
+    questioned: StudyQuestionedPaths = None,
     out: Folder = None,
     force: opt.Force = False,
     unlogged: opt.Unlogged = False,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     *,
     importing: Importing,
 ) -> None:
@@ -106,13 +106,13 @@ def zeta(
 @with_groups
 def map_texts(
     path: InCase = None,
-    known: Known = None,
-    questioned: Questioned = None,
+    known: StudyKnownPaths = None,
+    questioned: StudyQuestionedPaths = None,
     reference: opt.Reference = None,
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Draw the map and the tree there as SVG.")] = None,
     force: opt.Force = False,
     unlogged: opt.Unlogged = False,
-    json: opt.Json = False,
+    json: opt.JsonOption = False,
     *,
     importing: Importing,
 ) -> None:

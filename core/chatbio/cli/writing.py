@@ -88,10 +88,10 @@ def translate(
     text: Annotated[str, typer.Argument(metavar="TRANSLATION", help="An empty one removes it.")],
 ) -> None:
     """Give a message a translation, which the report prints under it wherever it is quoted."""
-    from chatbio.workflows.live import Lookup
+    from chatbio.workflows.live import LiveLookup
 
     with opt.open_case(path) as case:
-        rows = Lookup(case, 0, case.runs.get, SILENT).messages(message)
+        rows = LiveLookup(case, 0, case.runs.get, SILENT).messages(message)
         if len(rows) > 1:
             example = f"exhibit {rows[0].exhibit}, {rows[0].locator}"
             raise SettingError(f"“{message}” is {len(rows):,} messages. Give one, such as “{example}”.")

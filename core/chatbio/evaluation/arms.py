@@ -23,7 +23,7 @@ from chatbio.progress import Progress
 
 
 @dataclass(frozen=True)
-class Fit:
+class MethodOnTrial:
     """A method with its settings, to be fitted in each fold of some trials."""
 
     trials: QueryFolds
@@ -39,12 +39,12 @@ class Fit:
 class Arm:
     """One thing to measure. Arms that differ only in their queries share a fit."""
 
-    fit: Fit
+    fit: MethodOnTrial
     messages: int  # in a query
 
 
 def arm(trials: QueryFolds, method: str, /, messages: int | None = None, **settings: SettingValue) -> Arm:
-    return Arm(Fit(trials, method, tuple(sorted(settings.items()))), messages or trials.messages)
+    return Arm(MethodOnTrial(trials, method, tuple(sorted(settings.items()))), messages or trials.messages)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def measure(arms: Iterable[Arm], seed: int, progress: Progress) -> MeasuredArms:
     methods = {each.fit: create_method(each.fit.choice, seed) for each in wanted}
     groups = _sharing_a_fit(wanted)
     rounds = [_round(methods[group[0].arm.fit], group) for group in groups]
-    refused: dict[Fit, ChatBioError] = {}
+    refused: dict[MethodOnTrial, ChatBioError] = {}
     found: dict[_Test, Placings] = {}
     for group, answer in zip(groups, play(rounds, progress), strict=True):
         if isinstance(answer, ChatBioError):

@@ -10,7 +10,7 @@ from chatbio.arrays import Scores
 from chatbio.decision import Policy
 from chatbio.evaluation import evidence
 from chatbio.evaluation.examination import Examination, bare_conditions
-from chatbio.evaluation.findings import Asked, judge, unrated
+from chatbio.evaluation.findings import QuestionedPassage, judge, unrated
 from chatbio.evaluation.rule import decide
 from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked
 from chatbio.evaluation.splits import split
@@ -52,7 +52,7 @@ def apply_methods(
         if request.explained:
             step = step.part(end, 1, f"Gathering the evidence of {method.name}")
             findings = findings if number else keyboard_checked(findings, method, gallery)
-            sources = sources or evidence.Sources.of(fitness, gallery, step.part(0, 0.3))
+            sources = sources or evidence.QuotableTexts.of(fitness, gallery, step.part(0, 0.3))
             findings = _with_evidence(findings, method, gallery, sources, not number, step.part(0.3, 1))
         results.append(MethodResult(method.name, method.chosen(), findings, validations, by_message))
     del method, sources
@@ -71,11 +71,11 @@ def _alone(method: Method, gallery: Gallery, fitness: Fitness, policy: Policy) -
     )
 
 
-def _asked(gallery: Gallery, fitness: Fitness, by_message: bool) -> tuple[list[Asked], Texts]:
+def _asked(gallery: Gallery, fitness: Fitness, by_message: bool) -> tuple[list[QuestionedPassage], Texts]:
     """The questioned texts and then, for those of a few messages, each message alone."""
-    whole, parts = gallery.corpus.questioned, list[Asked]()
+    whole, parts = gallery.corpus.questioned, list[QuestionedPassage]()
     asked = [
-        Asked(text.name, text.text, start + 1, fitness.standings[text.name])
+        QuestionedPassage(text.name, text.text, start + 1, fitness.standings[text.name])
         for text, start in zip(fitness.unmasked.questioned, whole.starts.tolist(), strict=True)
     ]
     for text, together in zip(fitness.unmasked.questioned, asked, strict=True):
@@ -98,7 +98,7 @@ def _with_evidence(
     findings: tuple[Finding, ...],
     method: Method,
     gallery: Gallery,
-    sources: evidence.Sources,
+    sources: evidence.QuotableTexts,
     main: bool,
     progress: Progress,
 ) -> tuple[Finding, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from chatbio.arrays import Floats
 from chatbio.features.matrices import TINY
 
-SIDE = 4  # pieces on each side of a change, at least
+PIECES_EACH_SIDE = 4  # pieces on each side of a change, at least
 SHORTEST_STRETCH = 24
 FALSE_ALARMS = 0.03
 ABOVE_MEDIAN = 1.5  # a few writers give too few trials for a quantile
@@ -24,8 +24,8 @@ def standardised(scores: Floats) -> Floats:
 
 def change_threshold(single: Sequence[Floats], pieces: int) -> float:
     """The shift that stretches of this length seldom reach, in sequences that each have one writer."""
-    pieces = max(pieces, 2 * SIDE)
-    usable = [scores for scores in single if len(scores) >= 2 * SIDE]
+    pieces = max(pieces, 2 * PIECES_EACH_SIDE)
+    usable = [scores for scores in single if len(scores) >= 2 * PIECES_EACH_SIDE]
     shifts = []
     for scores in usable:
         length = min(pieces, len(scores))
@@ -66,12 +66,16 @@ def _shifts(scores: Floats) -> Iterator[tuple[float, int, bool]]:
     """
     sums = np.vstack([np.zeros_like(scores[:1]), scores.cumsum(axis=0)])
     length = len(scores)
-    while length >= (2 * SIDE if length == len(scores) else SHORTEST_STRETCH):
-        sizes = np.arange(SIDE, length - SIDE + 1)
+    while length >= (2 * PIECES_EACH_SIDE if length == len(scores) else SHORTEST_STRETCH):
+        sizes = np.arange(PIECES_EACH_SIDE, length - PIECES_EACH_SIDE + 1)
         share = (sizes / length).astype(np.float32)[:, None]
         for start in np.linspace(0, len(scores) - length, 2 * (len(scores) // length) - 1, dtype=np.int64).tolist():
             before, total = sums[start + sizes] - sums[start], sums[start + length] - sums[start]
             shifts = np.ptp(before - share * total, axis=1) / np.sqrt(sizes * (1 - sizes / length))
             best = int(shifts.argmax())
-            yield float(shifts[best]), start + SIDE + best, before[best].argmax() != (total - before[best]).argmax()
+            yield (
+                float(shifts[best]),
+                start + PIECES_EACH_SIDE + best,
+                before[best].argmax() != (total - before[best]).argmax(),
+            )
         length //= 2

@@ -11,15 +11,15 @@ from chatbio.arrays import Floats, Integers
 from chatbio.evaluation.grouping import EXAMPLES, LISTED_WRITERS, Grouper, Occurrences, example
 from chatbio.fitness import Fitness
 from chatbio.habits.inventory import Inventory
-from chatbio.habits.texts import Texts as HabitTexts
+from chatbio.habits.texts import HabitTexts as HabitTexts
 from chatbio.methods.base import Contribution, Method
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Message
 from chatbio.progress import Progress
-from chatbio.results import Evidence, Example, Habit, Span, Usage
+from chatbio.results import Evidence, EvidenceSpan, Example, Habit, WriterUsage
 from chatbio.search.sources import groups_of
 from chatbio.text.arrays import code_points, slices, spread
-from chatbio.text.corpus import BLOCK, Texts, View
+from chatbio.text.corpus import CORPUS_BLOCK, SymbolView, Texts
 from chatbio.text.views import OUTLINE, PUNCTUATION, WORDING, WORDS
 from chatbio.threads import in_threads
 
@@ -29,7 +29,7 @@ LONGEST_SPAN = 40
 
 
 class Ngram(NamedTuple):
-    view: View
+    view: SymbolView
     n: int
     column: int
 
@@ -47,7 +47,7 @@ class _Stretch:
 
 
 @dataclass(frozen=True)
-class Sources:
+class QuotableTexts:
     """The known texts as the reader sees them."""
 
     messages: Sequence[Message]  # unmasked, in the order of the corpus
@@ -55,7 +55,7 @@ class Sources:
     inventory: Inventory
 
     @classmethod
-    def of(cls, fitness: Fitness, gallery: Gallery, progress: Progress) -> "Sources":
+    def of(cls, fitness: Fitness, gallery: Gallery, progress: Progress) -> "QuotableTexts":
         unmasked = {writer.name: writer.messages for writer in fitness.unmasked.writers}
         masked = {writer.name: writer for writer in fitness.material.writers}
         words = {profile.name: profile.words for profile in fitness.profiles if profile.role}
@@ -69,7 +69,12 @@ class Sources:
 
 
 def gather(
-    method: Method, gallery: Gallery, rankings: Mapping[int, Integers], depth: int, sources: Sources, progress: Progress
+    method: Method,
+    gallery: Gallery,
+    rankings: Mapping[int, Integers],
+    depth: int,
+    sources: QuotableTexts,
+    progress: Progress,
 ) -> dict[int, tuple[Evidence, ...]]:
     """For the questioned texts whose rankings are given, by row, the evidence on the first `depth` candidates."""
     questioned = gallery.corpus.questioned
@@ -172,13 +177,13 @@ def _places(gallery: Gallery, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
         kinds[view, n].append(column)
     profiles = gallery.profiles()
 
-    def find(kind: tuple[View, int]) -> dict[Ngram, Integers]:
+    def find(kind: tuple[SymbolView, int]) -> dict[Ngram, Integers]:
         numbered = gallery.corpus.ngrams(*kind)
         wanted = np.zeros(numbered.size, bool)
         wanted[kinds[kind]] = True
         firsts, sizes = profiles.extents(*kind)
         found = [np.empty(0, np.int64)]
-        for part in slices(firsts[-1] + sizes[-1], BLOCK):
+        for part in slices(firsts[-1] + sizes[-1], CORPUS_BLOCK):
             gallery.corpus.progress.check()
             positions = part.start + np.flatnonzero(wanted.take(numbered.at(part)))
             positions = positions[positions < (firsts + sizes)[np.searchsorted(firsts, positions, "right") - 1]]
@@ -194,12 +199,12 @@ def _places(gallery: Gallery, ngrams: set[Ngram]) -> dict[Ngram, Integers]:
 class _Finder:
     """Looks stretches up in the known texts."""
 
-    def __init__(self, gallery: Gallery, sources: Sources, places: dict[Ngram, Integers]) -> None:
+    def __init__(self, gallery: Gallery, sources: QuotableTexts, places: dict[Ngram, Integers]) -> None:
         self.gallery, self.sources, self.places = gallery, sources, places
         profiles = gallery.profiles()
         self.firsts = {view: profiles.extents(view, 1)[0].astype(np.int32) for view in {n.view for n in places}}
 
-    def span(self, stretch: _Stretch, weights: Floats, writer: int, ranking: Integers) -> Span:
+    def span(self, stretch: _Stretch, weights: Floats, writer: int, ranking: Integers) -> EvidenceSpan:
         ngram, names, words = stretch.ngram, self.gallery.names, np.maximum(self.sources.words, 1)
         places = self.places[ngram]
         edges = np.append(np.searchsorted(places, self.firsts[ngram.view]), len(places))
@@ -209,13 +214,13 @@ class _Finder:
         rival = int(np.where(np.arange(len(rates)) == writer, -1, rates).argmax())
         shown = writer if stretch.sign > 0 else rival
         listed = list(dict.fromkeys([*ranking[:LISTED_WRITERS].tolist(), writer, shown]))
-        usage = [Usage(names[w], int(counts[w]), float(rates[w])) for w in listed]
+        usage = [WriterUsage(names[w], int(counts[w]), float(rates[w])) for w in listed]
         if len(listed) < len(names):
             rest = int(counts.sum() - counts[listed].sum())
-            usage.append(Usage(None, rest, 1000 * rest / float(words.sum() - words[listed].sum())))
+            usage.append(WriterUsage(None, rest, 1000 * rest / float(words.sum() - words[listed].sum())))
         chosen = np.linspace(edges[shown], edges[shown + 1] - 1, min(EXAMPLES, counts[shown]), dtype=np.int64)
         starts, ends = self.gallery.corpus.symbols(ngram.view).offsets(places[chosen], ngram.n)
-        return Span(
+        return EvidenceSpan(
             stretch.start,
             stretch.end,
             float(weights[stretch.start : stretch.end].sum()),

@@ -9,7 +9,7 @@ import numpy as np
 from chatbio.arrays import Floats, Integers
 from chatbio.decision import Conditions, Policy
 from chatbio.evaluation.loop import Round, play
-from chatbio.evaluation.measuring import LOOK_KINDS, Look, Measured, Measurements, measure
+from chatbio.evaluation.measuring import LOOK_KINDS, Measurements, ScoresAndMeasurements, TextsAgainstGallery, measure
 from chatbio.evaluation.norms import Norms, Trials
 from chatbio.evaluation.rule import can_calibrate
 from chatbio.evaluation.splits import FOLDS, split
@@ -41,8 +41,8 @@ class Examination:
     split: Split
     held_out: Sequence[Fold]
     bands: Integers  # of the questioned texts
-    look: Look
-    trial_looks: Sequence[Look]  # of each fold
+    look: TextsAgainstGallery
+    trial_looks: Sequence[TextsAgainstGallery]  # of each fold
     conditions: Conditions
     limit: float  # of the log ratios
 
@@ -64,7 +64,7 @@ class Examination:
         number_ahead(gallery.corpus, LOOK_KINDS)
         progress.report(0.6)
         jobs = [(gallery, texts), *((fold.gallery, fold.trials.texts) for fold in held_out)]
-        look, *trial_looks = in_threads(lambda job: Look.of(*job), jobs)
+        look, *trial_looks = in_threads(lambda job: TextsAgainstGallery.of(*job), jobs)
         conditions = replace(conditions, with_documents=len(gallery.writers) - len(divided.one_document))
         used, limit = replace(divided, folds=len(held_out)), float(np.log10(max(plan.ratio_limit(), 1)))
         return cls(gallery, rivals, used, held_out, bands, look, trial_looks, conditions, limit)
@@ -72,7 +72,9 @@ class Examination:
     def measure(self, method: Method, progress: Progress) -> tuple[Floats, Measurements, dict[int, Trials]]:
         """Fit the method, and score and measure the questioned texts. Copies fitted on the folds do the trials."""
 
-        def round_of(gallery: Gallery, own: Callable[[], Method], look: Look, writers: Integers) -> Round[Measured]:
+        def round_of(
+            gallery: Gallery, own: Callable[[], Method], look: TextsAgainstGallery, writers: Integers
+        ) -> Round[ScoresAndMeasurements]:
             return Round(lambda: gallery, lambda _: own(), partial(measure, look, writers, self.rivals))
 
         folds = zip(self.held_out, self.trial_looks, strict=True)

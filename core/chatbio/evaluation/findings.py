@@ -12,44 +12,46 @@ from chatbio.evaluation.measuring import Measurements
 from chatbio.evaluation.norms import Norms
 from chatbio.evaluation.rule import decide
 from chatbio.evaluation.validation import resamples
-from chatbio.fitness import Standing
-from chatbio.results import Change, Finding, Reason
+from chatbio.fitness import TextStanding
+from chatbio.results import Finding, InconclusiveReason, WriterChange
 from chatbio.text.arrays import slices
 
-CELLS = 1 << 18  # scores turned into ratios at a time
+RATIOS_AT_A_TIME = 1 << 18  # scores turned into ratios at a time
 
 # A finding's reason is the kind of the first test that it failed.
 _REASONS = {
-    Criterion.NOT_COPIED: Reason.DUPLICATE,
-    Criterion.WRITERS: Reason.TOO_FEW_WRITERS,
-    Criterion.DOCUMENTS: Reason.ONE_DOCUMENT,
-    Criterion.VALIDATED: Reason.NOT_VALIDATED,
-    Criterion.ONE_HAND: Reason.TWO_HANDS,
-    Criterion.NO_SECOND_ACCOUNT: Reason.SECOND_ACCOUNT,
-    Criterion.WORDING: Reason.KEYBOARD,
-    Criterion.THROUGHOUT: Reason.FEW_LINES,
-    **dict.fromkeys([Criterion.TRIALS, Criterion.ENOUGH_KNOWN], Reason.TOO_LITTLE_KNOWN_TEXT),
+    Criterion.NOT_COPIED: InconclusiveReason.DUPLICATE,
+    Criterion.WRITERS: InconclusiveReason.TOO_FEW_WRITERS,
+    Criterion.DOCUMENTS: InconclusiveReason.ONE_DOCUMENT,
+    Criterion.VALIDATED: InconclusiveReason.NOT_VALIDATED,
+    Criterion.ONE_HAND: InconclusiveReason.TWO_HANDS,
+    Criterion.NO_SECOND_ACCOUNT: InconclusiveReason.SECOND_ACCOUNT,
+    Criterion.WORDING: InconclusiveReason.KEYBOARD,
+    Criterion.THROUGHOUT: InconclusiveReason.FEW_LINES,
+    **dict.fromkeys([Criterion.TRIALS, Criterion.ENOUGH_KNOWN], InconclusiveReason.TOO_LITTLE_KNOWN_TEXT),
     **dict.fromkeys(
-        [Criterion.GENRE, Criterion.SCRIPT, Criterion.NOT_FOREIGN, Criterion.USUAL, Criterion.AT_HOME], Reason.UNLIKE
+        [Criterion.GENRE, Criterion.SCRIPT, Criterion.NOT_FOREIGN, Criterion.USUAL, Criterion.AT_HOME],
+        InconclusiveReason.UNLIKE,
     ),
     **dict.fromkeys(
-        [Criterion.WITHOUT_HABIT, Criterion.RATIO_WITHOUT_HABIT, Criterion.AGAINST_WITHOUT_HABIT], Reason.ONE_HABIT
+        [Criterion.WITHOUT_HABIT, Criterion.RATIO_WITHOUT_HABIT, Criterion.AGAINST_WITHOUT_HABIT],
+        InconclusiveReason.ONE_HABIT,
     ),
 }
 
 
 @dataclass(frozen=True)
-class Asked:
+class QuestionedPassage:
     """A questioned text, or one message of it."""
 
     name: str
     text: str
     origin: int  # of its first character in the corpus
-    standing: Standing
+    standing: TextStanding
 
 
 def judge(
-    asked: Sequence[Asked],
+    asked: Sequence[QuestionedPassage],
     scores: Floats,
     measured: Measurements,
     validated: Mapping[int, Validated],
@@ -67,7 +69,7 @@ def judge(
 
     for band, standard in validated.items():
         rows, norms = np.flatnonzero(examination.bands == band), standard.norms
-        for part in slices(len(rows), 1 + CELLS // len(gallery.writers)):
+        for part in slices(len(rows), 1 + RATIOS_AT_A_TIME // len(gallery.writers)):
             own, block = measured.take(rows[part]), rows[part].tolist()
             shares = np.array([known[asked[row].standing.lacking] for row in block])
             signals = norms.signals(own, shares.min(axis=1)) if norms else [None] * len(block)
@@ -85,14 +87,22 @@ def judge(
 
 def unrated(name: str, decision: Decision, scores: Scores, length: int) -> Finding:
     failed = [test.criterion for test in decision.failed]
-    reasons = [_REASONS.get(criterion, Reason.WEAK) for criterion in failed]
+    reasons = [_REASONS.get(criterion, InconclusiveReason.WEAK) for criterion in failed]
     reason = reasons[0] if decision.outcome is Outcome.INCONCLUSIVE else None
     return Finding(
-        name, decision.outcome, reason, scores, None, None, length, Reason.UNLIKE in reasons, decision=decision
+        name,
+        decision.outcome,
+        reason,
+        scores,
+        None,
+        None,
+        length,
+        InconclusiveReason.UNLIKE in reasons,
+        decision=decision,
     )
 
 
-def _conditions(shared: Conditions, standing: Standing) -> Conditions:
+def _conditions(shared: Conditions, standing: TextStanding) -> Conditions:
     return replace(
         shared,
         with_genre=standing.with_genre,
@@ -111,7 +121,12 @@ def _ratios(norms: Norms, scores: Scores, seed: int) -> Floats:
 
 
 def _pointing(
-    finding: Finding, asked: Asked, measured: Measurements, norms: Norms, names: tuple[str, ...], policy: Policy
+    finding: Finding,
+    asked: QuestionedPassage,
+    measured: Measurements,
+    norms: Norms,
+    names: tuple[str, ...],
+    policy: Policy,
 ) -> Finding:
     """With the writers and places that its tests point to."""
     first = int(measured.scores.argmax())
@@ -126,7 +141,7 @@ def _pointing(
         place, *writers = measured.turn[0].tolist()
         offset = place + 1 - asked.origin
         before, after = (names[writer] if writer < norms.candidates else None for writer in writers)
-        finding = replace(finding, turn=Change(offset, asked.text.count("\n", 0, offset), before, after))
+        finding = replace(finding, turn=WriterChange(offset, asked.text.count("\n", 0, offset), before, after))
     return finding
 
 

@@ -26,7 +26,7 @@ TIMES, GAP = 1.5, 0.12  # by one of which their shares must differ too
 SLIGHT = 0.015  # of the weightiest habit
 LISTED_WRITERS = 6
 EXAMPLES = 3
-CONTEXT = 45
+EXAMPLE_CONTEXT = 45
 # Rules whose opportunities every writer has, so that a high rate tells only of short lines or of the subject.
 _UNAVOIDABLE = ("ending", "first letter", "sentence", "after sentence", "before question", "i")
 _MOSTLY = 0.7  # of an n-gram's characters
@@ -192,5 +192,5 @@ def _dense_row(matrix: sparse.csr_array, row: int) -> Integers:
 
 
 def example(writer: str, message: Message, start: int, end: int) -> Example:
-    before, after = message.text[max(start - CONTEXT, 0) : start], message.text[end : end + CONTEXT]
+    before, after = message.text[max(start - EXAMPLE_CONTEXT, 0) : start], message.text[end : end + EXAMPLE_CONTEXT]
     return Example(writer, message.id, message.exhibit, message.locator, before, message.text[start:end], after)

@@ -5,8 +5,8 @@ import numpy as np
 from chatbio.arrays import Floats, Integers, Scores
 from chatbio.evaluation.parts import Parts
 
-SIDE = 2  # parts on each side of a change of writer, at least
-FEWEST_PARTS = 2 * SIDE
+PARTS_EACH_SIDE = 2  # parts on each side of a change of writer, at least
+FEWEST_PARTS = 2 * PARTS_EACH_SIDE
 FULL_PART = 150  # characters; a longer part has no more say
 
 
@@ -22,11 +22,11 @@ def divisions(parts: Parts, scores: Scores, firsts: Integers) -> tuple[Floats, F
         own, each = parts.bounds[texts, None] + np.arange(count), np.arange(len(texts))
         medians[texts] = np.median(scores[own, firsts[texts, None]], axis=1)
         sums = np.cumsum(scores[own] * weights[own, None], axis=1)
-        before = sums[:, SIDE - 1 : -SIDE]
+        before = sums[:, PARTS_EACH_SIDE - 1 : -PARTS_EACH_SIDE]
         after = sums[:, -1:] - before
         shared = before.max(axis=2) + after.max(axis=2)
         cuts = shared.argmax(axis=1)
         writers = before[each, cuts].argmax(axis=1), after[each, cuts].argmax(axis=1)
         gains[texts] = np.where(np.not_equal(*writers), shared[each, cuts] - sums[:, -1].max(axis=1), 0)
-        turns[texts] = np.column_stack([parts.starts[own[each, cuts + SIDE]], *writers])
+        turns[texts] = np.column_stack([parts.starts[own[each, cuts + PARTS_EACH_SIDE]], *writers])
     return medians, gains, turns

@@ -23,7 +23,7 @@ SHARED = 12
 DISTINCTIVE = 2  # times the rate of the other accounts
 _MASKS = frozenset((NAME, LINK, ADDRESS, NUMBER))
 
-Shared = tuple[tuple[str, int, int, int], ...]
+SharedHabits = tuple[tuple[str, int, int, int], ...]
 
 
 def link(fitness: Fitness, seed: int, progress: Progress) -> Linking:
@@ -70,7 +70,7 @@ def _listed(scores: Floats) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: -scores[pair])
 
 
-def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) -> dict[tuple[int, int], Shared]:
+def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) -> dict[tuple[int, int], SharedHabits]:
     """The words and pairs of words that both accounts use often, and far more often than the others do."""
     profiles = gallery.profiles()
     single = profiles.counts(WORDS, 1)

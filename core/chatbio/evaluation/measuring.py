@@ -10,27 +10,27 @@ from chatbio.arrays import Flags, Floats, Integers, Scores
 from chatbio.evaluation.calibration import centred
 from chatbio.evaluation.hands import FEWEST_PARTS, divisions
 from chatbio.evaluation.parts import Parts
-from chatbio.evaluation.resemblance import FUNCTION_WORDS, SURFACE_KINDS, distances, surface
+from chatbio.evaluation.resemblance import COMMONEST_WORDS, SURFACE_KINDS, distances, surface
 from chatbio.evaluation.stripping import SEEDS, Stripper
 from chatbio.features.dictionary import most_frequent
 from chatbio.features.matrices import row_blocks
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
-from chatbio.methods.weights import Kind
+from chatbio.methods.weights import NgramKind
 from chatbio.progress import Progress
 from chatbio.text.arrays import blocks
-from chatbio.text.corpus import BLOCK, Texts
+from chatbio.text.corpus import CORPUS_BLOCK, Texts
 from chatbio.text.views import COMMON_WORDS, WORDING
 from chatbio.threads import in_threads
 
-WORDING_KINDS = (Kind(WORDING, 1), Kind(WORDING, 2))
+WORDING_KINDS = (NgramKind(WORDING, 1), NgramKind(WORDING, 2))
 LOOK_KINDS = (*WORDING_KINDS, *SURFACE_KINDS, *SEEDS)
 NEIGHBOURS = 3  # a text is at home if it is near so many writers besides the first
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class TextsAgainstGallery:
     """Some texts against a gallery, whatever the method."""
 
     texts: Texts
@@ -41,7 +41,7 @@ class Look:
     stripper: Stripper
 
     @classmethod
-    def of(cls, gallery: Gallery, texts: Texts) -> "Look":
+    def of(cls, gallery: Gallery, texts: Texts) -> "TextsAgainstGallery":
         words, pairs = (Preferences.of(kind, *gallery.occasions) for kind in WORDING_KINDS)
         common = most_frequent(gallery.profiles().counts(WORDING, 1), COMMON_WORDS)
         wording = np.empty((len(texts), len(gallery.writers)), np.float16)  # kept for the whole run
@@ -52,7 +52,7 @@ class Look:
             counts.data[np.isin(counts.indices, common)] = 0
             counts.eliminate_zeros()
             by_subject[part] = words.score(counts).argmax(axis=1)
-        nearness = distances(gallery, texts, WORDING, FUNCTION_WORDS).astype(np.float16)
+        nearness = distances(gallery, texts, WORDING, COMMONEST_WORDS).astype(np.float16)
         return cls(texts, surface(gallery, texts), nearness, wording, by_subject, Stripper(gallery))
 
 
@@ -83,10 +83,12 @@ class Measurements:
         return cls(*columns)
 
 
-Measured = tuple[Floats, Measurements]
+ScoresAndMeasurements = tuple[Floats, Measurements]
 
 
-def measure(look: Look, writers: Integers, rivals: int, fitted: Method, progress: Progress) -> Measured:
+def measure(
+    look: TextsAgainstGallery, writers: Integers, rivals: int, fitted: Method, progress: Progress
+) -> ScoresAndMeasurements:
     """The method's own scores, and the measurements among the first so many `rivals` of the whole gallery.
 
     `writers` are those of the method's gallery, by their numbers in the whole.
@@ -98,7 +100,7 @@ def measure(look: Look, writers: Integers, rivals: int, fitted: Method, progress
         wide[:, present] = centred(scores[:, : len(present)])
         return Scores(wide)
 
-    def of_block(job: tuple[Integers, Progress]) -> Measured:
+    def of_block(job: tuple[Integers, Progress]) -> ScoresAndMeasurements:
         rows, step = job
         texts = look.texts.take(rows)
         each, habit = np.arange(len(texts)), np.zeros((len(texts), 2), np.int64)
@@ -130,7 +132,7 @@ def measure(look: Look, writers: Integers, rivals: int, fitted: Method, progress
 
     # Texts that overlap go into one block, where the parts that they share are scored once.
     order = look.texts.in_corpus_order()
-    jobs = progress.together([order[part] for part in blocks(look.texts.lengths[order] + len(writers), BLOCK)])
+    jobs = progress.together([order[part] for part in blocks(look.texts.lengths[order] + len(writers), CORPUS_BLOCK)])
     scores, measured = zip(*in_threads(of_block, jobs), strict=True)
     back = np.argsort(order)
     return np.concatenate(scores)[back], Measurements.stacked(measured).take(back)

@@ -12,13 +12,13 @@ import numpy as np
 
 from chatbio.arrays import Floats, Integers
 from chatbio.decision import Policy, Ratios
-from chatbio.evaluation.pair_measuring import Measured, measure
+from chatbio.evaluation.pair_measuring import PairMeasurements, measure
 from chatbio.evaluation.pair_norms import PairNorms, PairTrials, choose_trials
 from chatbio.evaluation.pair_rule import SHORTEST, PairConditions, PairSignals, conditions, decide_pair, passes
 from chatbio.evaluation.pair_trials import (
     Genres,
     KnownTexts,
-    Passage,
+    PairText,
     across,
     as_keyed,
     cut,
@@ -43,13 +43,15 @@ class _Text(NamedTuple):
     retyped: bool
 
 
-class Compared(NamedTuple):
+class ComparedPairs(NamedTuple):
     pairs: tuple[PairFinding, ...]
     groups: tuple[tuple[str, ...], ...]
     validations: tuple[PairValidation, ...]
 
 
-def compare_questioned(gallery: Gallery, fitness: Fitness, policy: Policy, seed: int, progress: Progress) -> Compared:
+def compare_questioned(
+    gallery: Gallery, fitness: Fitness, policy: Policy, seed: int, progress: Progress
+) -> ComparedPairs:
     profiles = [profile for profile in fitness.profiles if profile.role is None]
     texts = [
         _Text(p.genres, p.name, as_keyed(without_affixes(plain(text.messages))), fitness.shared[p.name], p.retyped)
@@ -93,7 +95,7 @@ def compare_questioned(gallery: Gallery, fitness: Fitness, policy: Policy, seed:
         validations.append(validation)
     names = [text.name for text in texts]
     findings.sort(key=lambda f: (f.outcome is not PairOutcome.ONE_HAND, f.log10_lr is None, -(f.log10_lr or 0)))
-    return Compared(tuple(findings), grouped(names, findings), tuple(validations))
+    return ComparedPairs(tuple(findings), grouped(names, findings), tuple(validations))
 
 
 def grouped(names: Sequence[str], pairs: Sequence[PairFinding]) -> tuple[tuple[str, ...], ...]:
@@ -117,13 +119,13 @@ def _cut_texts(texts: Sequence[_Text], band: int, start: int) -> tuple[dict[str,
     """The rows of each text's pieces, counted from `start`, and the pieces."""
     rows, pieces = dict[str, Integers](), list[str]()
     for text in dict.fromkeys(texts):
-        own = [piece.text for piece in cut([Passage(text.text, frozenset())], band)]
+        own = [piece.text for piece in cut([PairText(text.text, frozenset())], band)]
         rows[text.name] = start + len(pieces) + np.arange(len(own))
         pieces += own
     return rows, pieces
 
 
-def _values(measured: Measured, strange: Floats, first: Integers, second: Integers) -> Floats:
+def _values(measured: PairMeasurements, strange: Floats, first: Integers, second: Integers) -> Floats:
     stranger = np.maximum(strange[first, 0], strange[second, 1])
     return np.column_stack([*(each[first, second] for each in vars(measured).values()), stranger])
 

@@ -20,16 +20,24 @@ from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDI
 from chatbio.text.words import count_words
 
 FORM = ((OUTLINE, 4), (OUTLINE, 2), (PUNCTUATION, 4))
-WORDS_ALONE = (WORDING, 1)
-KINDS = (*FORM, (CHARACTERS, 4), (CHARACTERS, 3), (CHARACTERS, 1), (PATTERNS, 2), (PATTERNS, 1), WORDS_ALONE)
-GROUPS = 5  # of writers; each two groups are held out together, so that every pair of writers is
+WORDING_KIND = (WORDING, 1)
+PAIR_NGRAM_KINDS = (
+    *FORM,
+    (CHARACTERS, 4),
+    (CHARACTERS, 3),
+    (CHARACTERS, 1),
+    (PATTERNS, 2),
+    (PATTERNS, 1),
+    WORDING_KIND,
+)
+WRITER_GROUPS = 5  # of writers; each two groups are held out together, so that every pair of writers is
 FEWEST_USERS, USERS = 3, 0.15  # a number and a share of the writers; a rarer n-gram tells of the subject
 LEAST_DEVIATION = 0.05
-NEAREST = 0.9  # the quantile of a text's likeness to the known texts that counts as nothing
+NEAREST_QUANTILE = 0.9  # the quantile of a text's likeness to the known texts that counts as nothing
 
 
 @dataclass(frozen=True, eq=False)
-class Measured:
+class PairMeasurements:
     """A value for each two texts, the known pieces first."""
 
     score: Floats
@@ -41,36 +49,36 @@ class Measured:
 
 
 def groups_of(authors: Integers) -> Integers:
-    return authors % GROUPS
+    return authors % WRITER_GROUPS
 
 
-def measure(pieces: Pieces, questioned: Sequence[str], progress: Progress) -> tuple[Measured, Floats]:
+def measure(pieces: Pieces, questioned: Sequence[str], progress: Progress) -> tuple[PairMeasurements, Floats]:
     """The measures of every pair, and how strange each text is. Each is a mean over the folds that hold it out."""
     gallery = Gallery.of(Material(writers_of(pieces), tuple(QuestionedText("", (Message(t),)) for t in questioned)))
     breaks, known = gallery.corpus.breaks, len(pieces.texts)
     texts = Texts.of(gallery.corpus, breaks[:-1], breaks[1:] + 1)
-    counts = [texts.counts(*kind) for kind in KINDS]
-    sums = np.zeros((len(fields(Measured)) - 1, len(texts), len(texts)), np.float32)
+    counts = [texts.counts(*kind) for kind in PAIR_NGRAM_KINDS]
+    sums = np.zeros((len(fields(PairMeasurements)) - 1, len(texts), len(texts)), np.float32)
     folds, surfaces = np.zeros(sums.shape[1:], np.float32), []
-    for groups, _ in progress.each(list(combinations(range(GROUPS), 2))):
+    for groups, _ in progress.each(list(combinations(range(WRITER_GROUPS), 2))):
         fitted = np.append(~np.isin(groups_of(pieces.authors), groups), np.zeros(len(questioned), bool))
         held_out = np.ix_(~fitted, ~fitted)
         for total, values in zip(sums, _fold(counts, fitted, pieces.authors[fitted[:known]]), strict=True):
             total[held_out] += values
         folds[held_out] += 1
-    for group, _ in Progress(cancelled=progress.cancelled).each(range(GROUPS)):
+    for group, _ in Progress(cancelled=progress.cancelled).each(range(WRITER_GROUPS)):
         rows = np.append(groups_of(pieces.authors) == group, np.ones(len(questioned), bool))
         others = gallery.take(groups_of(gallery.authors) != group)
         surfaces.append((rows, surface(others, texts.take(np.flatnonzero(rows)))))
     usual = np.zeros((len(texts), surfaces[0][1].shape[1]))
     for rows, values in surfaces:
         usual[rows] += values
-    usual[known:] /= GROUPS
+    usual[known:] /= WRITER_GROUPS
     # Each genre has its own usual texts.
     strange = np.column_stack([strangeness(usual, usual[:known][side]) for side in (pieces.first, pieces.second)])
     lines = np.log([count_words(text) / (text.count("\n") + 1) + LINE_SLACK for text in (*pieces.texts, *questioned)])
     score, form, wording, distance, novelty = sums / folds
-    return Measured(score, form, wording, distance, novelty, (lines + lines[:, None]) / 2), strange
+    return PairMeasurements(score, form, wording, distance, novelty, (lines + lines[:, None]) / 2), strange
 
 
 def writers_of(pieces: Pieces) -> tuple[Writer, ...]:
@@ -79,9 +87,9 @@ def writers_of(pieces: Pieces) -> tuple[Writer, ...]:
 
 
 def _fold(counts: list[sparse.csr_array], fitted: Flags, authors: Integers) -> list[Floats]:
-    """The fitted fields of `Measured` for the texts that are not among the fitted ones, which are by these authors."""
+    """The fitted fields of `PairMeasurements` for the texts outside the fitted ones, which are by these authors."""
     cosines, distances, novelty = {}, [], np.zeros(0)
-    for kind, matrix in zip(KINDS, counts, strict=True):
+    for kind, matrix in zip(PAIR_NGRAM_KINDS, counts, strict=True):
         users = column_sums(presence(pooled(matrix[np.flatnonzero(fitted)], authors)))
         common = np.flatnonzero(users >= max(FEWEST_USERS, USERS * len(np.unique(authors))))
         points = np.log1p(dense(matrix[:, common]))
@@ -92,16 +100,19 @@ def _fold(counts: list[sparse.csr_array], fitted: Flags, authors: Integers) -> l
             products = points[~fitted] @ points[~fitted].T
             squares = products.diagonal() + products.diagonal()[:, None] - 2 * products
             distances.append(squares / (np.square(points[fitted]).sum(axis=1).mean() + TINY))
-        if kind == WORDS_ALONE:
+        if kind == WORDING_KIND:
             words = presence(matrix[np.flatnonzero(~fitted)])
             novelty = words @ (users == 0) / np.maximum(row_sums(words), 1)
-    scores = (_beyond(np.sum([cosines[k] for k in kinds], axis=0), fitted) for kinds in (KINDS, FORM, [WORDS_ALONE]))
+    scores = (
+        _beyond(np.sum([cosines[k] for k in kinds], axis=0), fitted)
+        for kinds in (PAIR_NGRAM_KINDS, FORM, [WORDING_KIND])
+    )
     return [*scores, np.mean(distances, axis=0), (novelty + novelty[:, None]) / 2]
 
 
 def _beyond(likeness: Floats, fitted: Flags) -> Floats:
     """By how many deviations two texts are more alike than each is to the nearer of the known texts."""
     known = likeness[:, fitted]
-    nearest, spread = np.quantile(known, NEAREST, axis=1, keepdims=True), known.std(axis=1, keepdims=True)
+    nearest, spread = np.quantile(known, NEAREST_QUANTILE, axis=1, keepdims=True), known.std(axis=1, keepdims=True)
     scores = (likeness[:, ~fitted] - nearest) / (spread + 1e-6)
     return np.asarray((scores + scores.T) / 2)

@@ -10,7 +10,7 @@ from chatbio.decision import Policy
 from chatbio.evaluation import measures
 from chatbio.evaluation.calibration import Z90, Pairs, regress
 from chatbio.evaluation.norms import HIGHEST
-from chatbio.evaluation.pair_measuring import GROUPS, groups_of, writers_of
+from chatbio.evaluation.pair_measuring import WRITER_GROUPS, groups_of, writers_of
 from chatbio.evaluation.pair_rule import PairConditions, PairSignals, decide_pair
 from chatbio.evaluation.pair_trials import Pieces
 from chatbio.evaluation.validation import RESAMPLES
@@ -110,7 +110,7 @@ class PairNorms:
     def validate(self, given: PairConditions, genres: tuple[str, ...], policy: Policy, seed: int) -> PairValidation:
         """Each trial is judged by norms learnt without either of its writers."""
         trials, groups, found = self.trials, groups_of(self.trials.authors), dict[int, PairSignals]()
-        for fold in combinations(range(GROUPS), 2):
+        for fold in combinations(range(WRITER_GROUPS), 2):
             inside = np.isin(groups, fold)
             rows, rest = np.flatnonzero(inside.all(axis=0)), trials.take(~(inside[0] | inside[1]))
             if rest.same.any() and not rest.same.all():

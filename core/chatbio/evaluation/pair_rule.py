@@ -7,7 +7,9 @@ from chatbio.pairs import FEWEST_WRITERS, PairOutcome, PairTest
 from chatbio.pairs import PairCriterion as Criterion
 
 SHORTEST = 100  # characters; in less there is hardly a habit to share
-CLOSE = 0.25  # of the pairs by one hand differ more; a community that the known writers lack does not help here
+LEAST_AS_FAR_APART = (
+    0.25  # of the pairs by one hand differ more; a community that the known writers lack does not help here
+)
 
 
 class PairConditions(NamedTuple):
@@ -51,7 +53,7 @@ def decide_pair(
     if signals.ratio >= 1:
         outcome = PairOutcome.ONE_HAND
         soundness = [
-            _at_least(Criterion.CLOSE, signals.own_as_far_apart, CLOSE),
+            _at_least(Criterion.CLOSE, signals.own_as_far_apart, LEAST_AS_FAR_APART),
             _at_least(Criterion.FORM, signals.by_form, policy.ratio_without_habit),
             _at_least(Criterion.WORDING, signals.by_wording, 1),
         ]

@@ -16,9 +16,9 @@ from chatbio.model import Message
 from chatbio.pairs import FEWEST_WRITERS
 from chatbio.text.corpus import HOLE
 
-LONGEST = 3_000  # characters; a longer text is compared a piece at a time
-PIECES = 8  # of one writer in one genre, or of one questioned text
-MOST_WRITERS = 120  # more would add time, and nothing to the calibration
+LONGEST_PIECE = 3_000  # characters; a longer text is compared a piece at a time
+MOST_PIECES = 8  # of one writer in one genre, or of one questioned text
+MOST_TRIAL_WRITERS = 120  # more would add time, and nothing to the calibration
 _AS_KEYED = str.maketrans(
     {"…": "..."}
     | {
@@ -31,7 +31,7 @@ _AS_KEYED = str.maketrans(
 Genres = tuple[str, ...]  # empty where none is stated, which matches any
 
 
-class Passage(NamedTuple):
+class PairText(NamedTuple):
     text: str
     units: frozenset[int]  # the days, threads or documents that it comes from
 
@@ -78,14 +78,14 @@ class KnownTexts:
                 own = [(message, next(units)) for message in writer.messages]
                 self._writers.append([(message, 0 if whole else unit) for message, unit in own])
 
-    def passages(self, first: Genres, second: Genres) -> list[list[list[Passage]]]:
+    def passages(self, first: Genres, second: Genres) -> list[list[list[PairText]]]:
         """Of each writer who has both genres, the text in each; only once where the genres are the same."""
         found = []
         for messages in self._writers:
             sides = [_passages(messages, genres, across(first, second)) for genres in _sides(first, second)]
             if all(sides):
                 found.append(sides)
-        return found[:MOST_WRITERS]
+        return found[:MOST_TRIAL_WRITERS]
 
 
 def across(first: Genres, second: Genres) -> bool:
@@ -96,12 +96,12 @@ def _sides(first: Genres, second: Genres) -> list[Genres]:
     return [first, second] if across(first, second) else [(*first, *second)]
 
 
-def _passages(messages: Sequence[tuple[Message, int]], genres: Genres, stated: bool) -> list[Passage]:
+def _passages(messages: Sequence[tuple[Message, int]], genres: Genres, stated: bool) -> list[PairText]:
     by_unit = defaultdict(list)
     for message, unit in messages:
         if not genres or message.genre in genres or not (message.genre or stated):
             by_unit[unit].append(message)
-    return [Passage(as_keyed(plain(own)), frozenset([unit])) for unit, own in by_unit.items()]
+    return [PairText(as_keyed(plain(own)), frozenset([unit])) for unit, own in by_unit.items()]
 
 
 def plain(messages: Sequence[Message]) -> str:
@@ -114,33 +114,33 @@ def as_keyed(text: str) -> str:
     return re.sub(r"(?m)^.", lambda first: first[0].lower()[0], text.translate(_AS_KEYED))
 
 
-def longest_band(writers: list[list[list[Passage]]]) -> int:
+def longest_band(writers: list[list[list[PairText]]]) -> int:
     """The length at which most writers, and enough, have three pieces. The first and last are seldom of one day."""
     sizes = sorted(min(sum(len(passage.text) for passage in side) for side in sides) for sides in writers) or [0]
-    return int(bands_for(np.array(min(np.median(sizes), sizes[-FEWEST_WRITERS:][0]) // 3), LONGEST))
+    return int(bands_for(np.array(min(np.median(sizes), sizes[-FEWEST_WRITERS:][0]) // 3), LONGEST_PIECE))
 
 
-def cut(passages: Sequence[Passage], band: int) -> list[Passage]:
+def cut(passages: Sequence[PairText], band: int) -> list[PairText]:
     """Pieces of this length that do not overlap, from all over the text."""
     pieces = list(_pieces(passages, band))
-    return [pieces[at] for at in np.linspace(0, len(pieces) - 1, min(len(pieces), PIECES)).astype(int)]
+    return [pieces[at] for at in np.linspace(0, len(pieces) - 1, min(len(pieces), MOST_PIECES)).astype(int)]
 
 
-def _pieces(passages: Sequence[Passage], band: int) -> Iterator[Passage]:
+def _pieces(passages: Sequence[PairText], band: int) -> Iterator[PairText]:
     """Each starts with a line or a word, as a questioned text does."""
     text, units = "", frozenset[int]()
     for passage in passages:
         text, units, start = f"{text}\n{passage.text}".lstrip(), units | passage.units, 0
         while len(text) - start >= band:
             end = start + band
-            yield Passage(text[start:end], units)
+            yield PairText(text[start:end], units)
             units = passage.units
             start = 1 + next((at for mark in "\n " if (at := text.find(mark, end, end + band // 2)) >= 0), end)
         # What is left of a day that has given a piece would tie the next piece to that day.
         text, units = ("", frozenset()) if start else (text, units)
 
 
-def pieces_of(writers: list[list[list[Passage]]], band: int) -> Pieces:
+def pieces_of(writers: list[list[list[PairText]]], band: int) -> Pieces:
     cuts = [[cut(side, band) for side in sides] for sides in writers]
     rows = [
         (piece, author, place == 0, place == len(sides) - 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chatbio.arrays import Integers
-from chatbio.methods.gallery import PASSAGE
+from chatbio.methods.gallery import PASSAGE_LENGTH
 from chatbio.text.arrays import run_lengths, run_starts, spread
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS
@@ -35,7 +35,7 @@ class Parts:
         opens[(np.cumsum(sizes) - sizes)[sizes > 0]] = True
         lines = np.flatnonzero(opens)
         line_lengths = run_lengths(lines, len(codes))
-        passages = np.maximum(line_lengths // (2 * PASSAGE), 1)
+        passages = np.maximum(line_lengths // (2 * PASSAGE_LENGTH), 1)
         line, number = np.repeat(np.arange(len(lines)), passages), spread(np.zeros_like(passages), passages)
         firsts = lines[line] + number * line_lengths[line] // passages[line]
         lengths = run_lengths(firsts, len(codes))

@@ -18,7 +18,7 @@ from chatbio.text.corpus import Texts
 CHAT_QUERY = 10  # messages
 MOST_QUERIES = 2000  # in a fold; more would add time and little precision
 FEW_DOCUMENTS = 5
-PIECES = 25  # that a writer's documents are cut into when they are fewer than that
+PIECES_OF_A_WRITER = 25  # that a writer's documents are cut into when they are fewer than that
 NEVER = -1
 
 
@@ -40,7 +40,7 @@ class QueryFolds:
         authors, division = gallery.authors, split(gallery, folds)
         offsets = _from_zero(np.cumsum(gallery.lengths) - gallery.lengths, authors)
         few = _runs_of_each(gallery.messages, authors)[authors] < FEW_DOCUMENTS
-        pieces = _numbered(gallery.messages, np.where(few, offsets * PIECES // gallery.sizes[authors], 0))
+        pieces = _numbered(gallery.messages, np.where(few, offsets * PIECES_OF_A_WRITER // gallery.sizes[authors], 0))
         blocks = division.of_passage[run_starts(pieces)][pieces]  # no fold ends inside a message or piece
         trials = cls(gallery, pieces, _testable(blocks, authors), division.split.by)
         return replace(trials, messages=min(messages or (1 if is_prose(gallery) else CHAT_QUERY), trials.longest))

@@ -10,16 +10,16 @@ from chatbio.arrays import Floats
 from chatbio.features.dictionary import most_frequent
 from chatbio.features.matrices import TINY, column_sums, dense, row_sums, shares
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import Kind
-from chatbio.text.corpus import Texts, View
+from chatbio.methods.weights import NgramKind
+from chatbio.text.corpus import SymbolView, Texts
 from chatbio.text.views import CHARACTERS, OUTLINE, WORDING, WORDS
 
-SURFACE_KINDS = (Kind(WORDING, 1), Kind(CHARACTERS, 3), Kind(OUTLINE, 3))
-SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
+SURFACE_KINDS = (NgramKind(WORDING, 1), NgramKind(CHARACTERS, 3), NgramKind(OUTLINE, 3))
+GALLERY_SAMPLE = 1_000_000  # characters of the gallery, which are enough to know its common n-grams
 RAREST = 0.04  # of the gallery's n-grams, which all count as equally surprising
 COMMONEST = 60  # words and signs
 LEAST_DEVIATIONS = (0.05, 0.05, 0.05, 0.02, 0.25, 0.25)  # of each surface measure
-FUNCTION_WORDS = 100
+COMMONEST_WORDS = 100
 
 
 def strangeness(surface: Floats, trials: Floats) -> Floats:
@@ -32,7 +32,7 @@ def strangeness(surface: Floats, trials: Floats) -> Floats:
 
 def surface(gallery: Gallery, texts: Texts) -> Floats:
     """How unusual each text is for a gallery, by several measures."""
-    sample = gallery.occasions[0].take(slice(None, None, 1 + int(gallery.sizes.sum()) // SAMPLE))
+    sample = gallery.occasions[0].take(slice(None, None, 1 + int(gallery.sizes.sum()) // GALLERY_SAMPLE))
     measures = [_surprise(column_sums(sample.counts(*kind)), texts.counts(*kind)) for kind in SURFACE_KINDS]
     # Surprise cannot notice what a text lacks, such as every article.
     measures.append(distances(gallery, texts, WORDS, COMMONEST).min(axis=1))
@@ -49,7 +49,7 @@ def _surprise(known: Floats, counts: sparse.csr_array) -> Floats:
     return np.asarray(counts @ np.log((known.sum() + 1) / np.maximum(known, rare)) / (row_sums(counts) + TINY))
 
 
-def distances(gallery: Gallery, texts: Texts, view: View, size: int) -> Floats:
+def distances(gallery: Gallery, texts: Texts, view: SymbolView, size: int) -> Floats:
     """Hellinger's distance from each text's rates of the commonest symbols to each writer's."""
     profiles, counts = gallery.profiles().counts(view, 1), texts.counts(view, 1)
     commonest = most_frequent(profiles, size)

@@ -9,18 +9,18 @@ from itertools import pairwise
 import numpy as np
 
 from chatbio.arrays import Floats, Integers
-from chatbio.evaluation.changes import SIDE, change_threshold, find_changes, leader, standardised
+from chatbio.evaluation.changes import PIECES_EACH_SIDE, change_threshold, find_changes, leader, standardised
 from chatbio.evaluation.loop import Round, play
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.model import QuestionedText
 from chatbio.progress import Progress
-from chatbio.results import Change, Timeline
+from chatbio.results import Timeline, WriterChange
 from chatbio.text.corpus import HOLE, Corpus, Texts
 
 # Eighty characters that count, and on to the end of the line if that is near, else of the word.
 _PIECE = re.compile(rf"(?:{HOLE}*+[^{HOLE}]){{80}}(?:[^\n]{{0,120}}\n|\S{{0,40}}\s?)")
-WINDOW = 8  # pieces
+WINDOW_PIECES = 8  # pieces
 WINDOWS = 400
 TRIAL_WRITERS = 60
 TRIAL_PIECES = 24_000
@@ -39,11 +39,11 @@ def roll(
         scores = standardised(method.score(_stretches(corpus, edges[:-1], edges[1:])))
         # Lengths are rounded up to a power of two, so that texts can share their trials.
         least = threshold(1 << (len(scores) - 1).bit_length())
-        cuts, tested = find_changes(scores, least), len(scores) >= 2 * SIDE and least < np.inf
+        cuts, tested = find_changes(scores, least), len(scores) >= 2 * PIECES_EACH_SIDE and least < np.inf
         leaders = [names[leader(scores[first:last])] for first, last in pairwise([0, *cuts, len(scores)])]
         offsets, original = edges - (start + 1), text.text
         changes = (
-            Change(offset, original.count("\n", 0, offset), before, after)
+            WriterChange(offset, original.count("\n", 0, offset), before, after)
             for offset, (before, after) in zip(offsets[cuts].tolist(), pairwise(leaders), strict=True)
         )
         first, last = _windows(len(scores))
@@ -70,7 +70,7 @@ def _stretches(corpus: Corpus, starts: Integers, ends: Integers) -> Texts:
 
 
 def _windows(pieces: int) -> tuple[Integers, Integers]:
-    length = max(min(WINDOW, pieces // 4), pieces // (WINDOWS // 4), 1)
+    length = max(min(WINDOW_PIECES, pieces // 4), pieces // (WINDOWS // 4), 1)
     first = np.unique(np.linspace(0, pieces - length, WINDOWS).round().astype(np.int64))
     return first, first + length
 

@@ -17,7 +17,7 @@ from chatbio.text.arrays import code_points, spread
 from chatbio.text.corpus import HOLE, Corpus, Texts
 from chatbio.text.views import WORDS
 
-FUNCTION_WORDS = 150
+TOPIC_FREE_WORDS = 150
 # Typography, its plain forms, the first letter of a line or sentence, and a lone "i".
 _KEYBOARD = re.compile(rf"""[{TYPOGRAPHY}]|\.{{3,}}|--+|['"`]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE)
 
@@ -51,7 +51,7 @@ def without_topic(gallery: Gallery) -> Gallery:
     rates = counts.data / np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
     spread_evenly = np.bincount(counts.indices, np.sqrt(rates), counts.shape[1])
     masked = np.array([label[0].isalnum() for label in words.labels])
-    common = np.argsort(-spread_evenly * masked, kind="stable")[:FUNCTION_WORDS]
+    common = np.argsort(-spread_evenly * masked, kind="stable")[:TOPIC_FREE_WORDS]
     masked[common[spread_evenly[common] > 0]] = False
     initials = np.array([ord("0" if s[0].isdigit() else "X" if s[0].isupper() else "x") for s in words.labels])
 

@@ -9,16 +9,16 @@ from scipy import sparse
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, by_row, column_sums, row_sums
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import Kind
+from chatbio.methods.weights import NgramKind
 from chatbio.text.arrays import narrowed, run_starts, spread
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, OUTLINE
 
 # The n-grams from which a repeated string is grown. The outline finds a capital at the start of every line.
-SEEDS = (Kind(CHARACTERS, 1), Kind(CHARACTERS, 2), Kind(CHARACTERS, 4), Kind(OUTLINE, 2))
-TOGETHER = 0.75  # of a string's occurrences, which must go on with the same character for it to grow
-LONGEST = 200
-SAMPLE = 10_000  # characters of each writer, which show whatever they repeat
+SEEDS = (NgramKind(CHARACTERS, 1), NgramKind(CHARACTERS, 2), NgramKind(CHARACTERS, 4), NgramKind(OUTLINE, 2))
+STRING_GOES_ON = 0.75  # of a string's occurrences, which must go on with the same character for it to grow
+LONGEST_STRING = 200
+REPETITION_SAMPLE = 10_000  # characters of each writer, which show whatever they repeat
 COMMONPLACE = 0.5  # taken from each log ratio of rates, so that a common letter does not win by its number alone
 # What only some keyboards type, or put in place of what was typed.
 TYPOGRAPHY = "‘’‚“”„«»´–—…\u00a0\u202f"
@@ -45,7 +45,7 @@ class _Uses:
 
 class Stripper:
     def __init__(self, gallery: Gallery) -> None:
-        sample = gallery.sample(SAMPLE).profiles()
+        sample = gallery.sample(REPETITION_SAMPLE).profiles()
         counts = {kind: sample.counts(*kind) for kind in SEEDS}
         self._uses = {kind: _Uses(each) for kind, each in counts.items()}
         self._sizes = row_sums(counts[SEEDS[0]])
@@ -81,7 +81,7 @@ class Stripper:
         firsts, lasts = (np.flatnonzero(kept & ~edge) for edge in (np.append(False, joined), np.append(joined, False)))
         return Texts(texts.corpus, *offsets(firsts, lasts), rows[firsts], len(texts)), habits
 
-    def _weightiest(self, kind: Kind, texts: Texts, writers: Integers) -> tuple[Floats, Integers]:
+    def _weightiest(self, kind: NgramKind, texts: Texts, writers: Integers) -> tuple[Floats, Integers]:
         """For each text, the weight and column of the repeated n-gram that its writer uses most beyond the others."""
         repeated = texts.counts(*kind)
         repeated.data[repeated.data < 2] = 0
@@ -104,13 +104,13 @@ def _grown(codes: Integers, rows: Integers, starts: Integers, ends: Integers) ->
     owners, kept = rows[starts], np.ones(len(starts), bool)
     for left in (True, False):
         growing = np.flatnonzero(kept)
-        while len(growing := growing[ends[growing] - starts[growing] < LONGEST]):
+        while len(growing := growing[ends[growing] - starts[growing] < LONGEST_STRING]):
             texts, places = owners[growing], starts[growing] - 1 if left else ends[growing]
             inside = (places >= 0) & (places < len(codes)) & (rows.take(places, mode="clip") == texts)
             neighbours = texts << 32 | codes.take(places, mode="clip")
             _, group = np.unique(neighbours, return_inverse=True)
             alike = np.bincount(group, inside)[group]
-            agreeing = inside & (alike >= np.maximum(TOGETHER * np.bincount(texts)[texts], 2))
+            agreeing = inside & (alike >= np.maximum(STRING_GOES_ON * np.bincount(texts)[texts], 2))
             kept[growing[~agreeing & (np.bincount(texts, agreeing)[texts] > 0)]] = False
             growing = growing[agreeing]
             starts[growing] -= left

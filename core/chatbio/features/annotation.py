@@ -13,7 +13,7 @@ import regex
 
 from chatbio.errors import SettingError
 from chatbio.text.arrays import blocks
-from chatbio.text.corpus import HOLE, Corpus, View
+from chatbio.text.corpus import HOLE, Corpus, SymbolView
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, WORDS, relabelled
 from chatbio.text.word_lists import fold
@@ -149,34 +149,34 @@ def _tagged_words(tagger: str, parsing: bool, corpus: Corpus) -> Symbols:
 
 
 @cache
-def morphology(tagger: str) -> View:
-    return View("morphology", partial(_tagged_words, tagger, False))
+def morphology(tagger: str) -> SymbolView:
+    return SymbolView("morphology", partial(_tagged_words, tagger, False))
 
 
 @cache
-def dependencies(tagger: str, length: int) -> View:
+def dependencies(tagger: str, length: int) -> SymbolView:
     """Each token as the path of so many relations from it towards the root of its sentence, as in amod→obj."""
     if length == LONGEST_PATH:
-        return View("grammatical relations", partial(_tagged_words, tagger, True))
+        return SymbolView("grammatical relations", partial(_tagged_words, tagger, True))
 
     def read(corpus: Corpus) -> Symbols:
         paths = corpus.symbols(dependencies(tagger, LONGEST_PATH))
         return relabelled(paths, [UP.join(label.split(UP)[:length]) for label in paths.labels])
 
-    return View("grammatical relations", read)
+    return SymbolView("grammatical relations", read)
 
 
 @cache
-def parts_of_speech(tagger: str) -> View:
+def parts_of_speech(tagger: str) -> SymbolView:
     def read(corpus: Corpus) -> Symbols:
         tags = corpus.symbols(morphology(tagger))
         return relabelled(tags, [label.partition("|")[0] for label in tags.labels])
 
-    return View("parts of speech", read)
+    return SymbolView("parts of speech", read)
 
 
 @cache
-def lemmas(language: str) -> View:
+def lemmas(language: str) -> SymbolView:
     """Each token as its dictionary form, and every number as one symbol."""
 
     def read(corpus: Corpus) -> Symbols:
@@ -193,11 +193,11 @@ def lemmas(language: str) -> View:
         words = corpus.symbols(WORDS)
         return relabelled(words, list(map(lemma, words.labels)))
 
-    return View("lemmas", read)
+    return SymbolView("lemmas", read)
 
 
 @cache
-def combined(first: View, second: View) -> View:
+def combined(first: SymbolView, second: SymbolView) -> SymbolView:
     """Each token in two views at once, as in problem_NOUN."""
 
     def read(corpus: Corpus) -> Symbols:
@@ -207,7 +207,7 @@ def combined(first: View, second: View) -> View:
         labels = [f"{left.labels[pair // size]}_{right.labels[pair % size]}" for pair in pairs.tolist()]
         return left.coded(codes.astype(np.int32), labels)
 
-    return View(f"{first.name} with {second.name}", read)
+    return SymbolView(f"{first.name} with {second.name}", read)
 
 
 def _lower_case(corpus: Corpus) -> Symbols:
@@ -215,4 +215,4 @@ def _lower_case(corpus: Corpus) -> Symbols:
     return relabelled(words, list(map(fold, words.labels)))
 
 
-LOWER_CASE = View("lower-case words", _lower_case)
+LOWER_CASE = SymbolView("lower-case words", _lower_case)

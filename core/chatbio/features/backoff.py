@@ -14,7 +14,7 @@ from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, by_row, dense, row_sums, with_values
 from chatbio.progress import Progress
 from chatbio.text.arrays import run_lengths, run_starts
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.corpus import Corpus, SymbolView, Texts
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class OrderWeights:
 
 @dataclass(frozen=True, eq=False)
 class Models:
-    view: View
+    view: SymbolView
     levels: list[OrderWeights]  # from order 1 up
     symbols: int  # those seen in training, and one for all the others
     padding: int = -1  # the code of a symbol that is context only, and never predicted
@@ -73,7 +73,7 @@ class Models:
 def fit_models(
     counts: sparse.csr_array,
     corpus: Corpus,
-    view: View,
+    view: SymbolView,
     order: int,
     smoothing: Smoothing,
     progress: Progress,
@@ -99,7 +99,7 @@ def fit_models(
     return Models(view, levels, symbols, padding)
 
 
-def _contexts(corpus: Corpus, view: View, n: int, columns: Integers) -> Integers:
+def _contexts(corpus: Corpus, view: SymbolView, n: int, columns: Integers) -> Integers:
     """The number of each n-gram without its last symbol."""
     if n == 1:
         return np.zeros(len(columns), np.int32)
@@ -107,7 +107,7 @@ def _contexts(corpus: Corpus, view: View, n: int, columns: Integers) -> Integers
 
 
 def _shortened(
-    counts: sparse.csr_array, corpus: Corpus, view: View, n: int, smoothing: Smoothing
+    counts: sparse.csr_array, corpus: Corpus, view: SymbolView, n: int, smoothing: Smoothing
 ) -> tuple[sparse.csr_array, Integers]:
     """The counts of the order below, and for each entry the one that it becomes without its oldest symbol."""
     shorter = corpus.ngrams(view, n - 1)

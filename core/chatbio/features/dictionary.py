@@ -7,7 +7,7 @@ from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import column_sums, shares, top
-from chatbio.text.corpus import Texts, View
+from chatbio.text.corpus import SymbolView, Texts
 
 RANKINGS = ("gfr", "lfr", "ldr")
 
@@ -44,12 +44,12 @@ def select(profiles: sparse.csr_array, ranking: str, size: int) -> Integers:
 
 @dataclass(frozen=True, eq=False)
 class Dictionary:
-    view: View
+    view: SymbolView
     n: int
     columns: Integers  # of the corpus's n-grams
 
     @classmethod
-    def of(cls, profiles: Texts, view: View, n: int, ranking: str, size: int) -> "Dictionary":
+    def of(cls, profiles: Texts, view: SymbolView, n: int, ranking: str, size: int) -> "Dictionary":
         return cls(view, n, select(profiles.counts(view, n), ranking, size))
 
     def __len__(self) -> int:

@@ -10,7 +10,7 @@ from chatbio.arrays import Floats, Integers
 from chatbio.features.annotation import LOWER_CASE, combined, dependencies, lemmas, morphology, parts_of_speech
 from chatbio.features.dictionary import Dictionary
 from chatbio.features.matrices import TINY, by_row, column_sums, presence, row_sums, with_values
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.corpus import Corpus, SymbolView, Texts
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, WORDS, relabelled
 
@@ -38,7 +38,7 @@ DEPENDENCY_TYPES = ("dep1", "dep2", "dep3")  # beyond the paper's
 # The paper's prepositions, pronouns, conjunctions, particles and interjections, as Universal Dependencies tags them.
 CLOSED_CLASSES = {"ADP", "PRON", "DET", "CCONJ", "SCONJ", "PART", "INTJ"}
 FUNCTION_WORDS = 150
-WINDOW = 100  # words over which the type/token ratio is standardised
+TYPE_TOKEN_WINDOW = 100  # words over which the type/token ratio is standardised
 SENTENCE_ENDS = set(".!?…。！？؟।\n")
 
 
@@ -50,7 +50,7 @@ def needs_tags(features: str) -> bool:
     return "pos" in features or "morf" in features or features in DEPENDENCY_TYPES
 
 
-def orders(features: str, language: str, tagger: str) -> list[tuple[View, int]]:
+def orders(features: str, language: str, tagger: str) -> list[tuple[SymbolView, int]]:
     """What a type of n-gram counts. N-grams of tokens include the shorter ones, and those of characters do not."""
     family, longest = features[:-1], int(features[-1])
     if family == "chr":
@@ -71,7 +71,7 @@ def chi_squared(profiles: sparse.csr_array) -> Floats:
     return np.asarray(squares / np.maximum(totals, TINY) - totals)
 
 
-def select(profiles: Texts, counted: list[tuple[View, int]], size: int) -> list[Dictionary]:
+def select(profiles: Texts, counted: list[tuple[SymbolView, int]], size: int) -> list[Dictionary]:
     """The `size` n-grams with the highest chi-squared, of those used twice or more. A size of 0 keeps every one."""
     counts = [profiles.counts(view, n) for view, n in counted]
     totals, merit = (np.concatenate(list(map(measure, counts))) for measure in (column_sums, chi_squared))
@@ -95,13 +95,13 @@ def function_words(profiles: Texts, listed: Collection[str] | None, tagger: str)
 
 
 @cache
-def _closed_class(tagger: str) -> View:
+def _closed_class(tagger: str) -> SymbolView:
     def read(corpus: Corpus) -> Symbols:
         tagged = corpus.symbols(combined(LOWER_CASE, parts_of_speech(tagger)))
         parts = (label.rpartition("_") for label in tagged.labels)
         return relabelled(tagged, [word if tag in CLOSED_CLASSES else "⟨other⟩" for word, _, tag in parts])
 
-    return View("function words", read)
+    return SymbolView("function words", read)
 
 
 def style_markers(texts: Texts) -> Floats:
@@ -116,9 +116,9 @@ def style_markers(texts: Texts) -> Floats:
     opening = (np.diff(sentences, prepend=-1) != 0) | (np.diff(rows, prepend=-1) != 0)
 
     # Only whole windows count, unless the text is shorter than one.
-    counted = np.where(words < WINDOW, words, words - words % WINDOW)
+    counted = np.where(words < TYPE_TOKEN_WINDOW, words, words - words % TYPE_TOKEN_WINDOW)
     places = np.arange(len(rows)) - (np.cumsum(words) - words)[rows]
-    windows = np.cumsum(places % WINDOW == 0)
+    windows = np.cumsum(places % TYPE_TOKEN_WINDOW == 0)
     new_types = np.unique(windows * len(symbols.labels) + codes, return_index=True)[1]
     types = np.bincount(rows[new_types], places[new_types] < counted[rows[new_types]], len(texts))
 

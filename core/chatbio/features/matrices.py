@@ -18,7 +18,7 @@ Combine = Callable[[Floats, Floats], Floats]
 
 COMMON = 0.04
 WELL_FILLED = 0.15
-CELLS = 1 << 22  # in a block of working memory
+BLOCK_CELLS = 1 << 22  # in a block of working memory
 PIVOTS = 96  # rows of a system solved at a time
 TINY = 1e-12
 
@@ -97,7 +97,7 @@ def top(matrix: sparse.csr_array, size: int, merit: Floats | None = None) -> spa
 
 def row_blocks(rows: int, width: int) -> list[slice]:
     """Rows in groups small enough to hold `width` values for each."""
-    return blocks(np.full(rows, max(width, 1)), CELLS)
+    return blocks(np.full(rows, max(width, 1)), BLOCK_CELLS)
 
 
 def is_common(uses: Integers, rows: int) -> NDArray[np.bool_]:
@@ -170,7 +170,7 @@ def shared_sums(
     """Like `texts @ index` with `combine` in place of multiplication, over the n-grams that both have."""
     sums = np.zeros((texts.shape[0], index.shape[1]), np.float32)
     pairs = np.append(0, np.cumsum(index.indptr.take(texts.indices + 1) - index.indptr.take(texts.indices)))
-    for part in blocks(np.diff(pairs.take(texts.indptr)) + 1, CELLS // 32):
+    for part in blocks(np.diff(pairs.take(texts.indptr)) + 1, BLOCK_CELLS // 32):
         progress.check()
         bounds = texts.indptr[part.start : part.stop + 1]
         entries = slice(bounds[0], bounds[-1])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Integers
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.corpus import Corpus, SymbolView, Texts
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import masked_beyond
 
@@ -16,7 +16,7 @@ _WIDE_STOPS = frozenset("。！？")  # no space follows these
 
 
 @cache
-def padded_sentences(common_words: int, order: int) -> View:
+def padded_sentences(common_words: int, order: int) -> SymbolView:
     """Masked tokens, with `order` − 1 start symbols before each sentence and an end symbol after it.
 
     A sentence ends at a line break, or at a stop with a space after it.
@@ -38,10 +38,10 @@ def padded_sentences(common_words: int, order: int) -> View:
         starts, lengths = (np.repeat(values[~breaks], repeats) for values in (tokens.starts, tokens.lengths))
         return Symbols(codes, starts, lengths, ["⟨start⟩", "⟨end⟩", *tokens.labels])
 
-    return View("sentence patterns", read)
+    return SymbolView("sentence patterns", read)
 
 
-def sentence_counts(texts: Texts, view: View, order: int) -> tuple[sparse.csr_array, Integers]:
+def sentence_counts(texts: Texts, view: SymbolView, order: int) -> tuple[sparse.csr_array, Integers]:
     """A row for each sentence with the n-grams that end in its tokens or its end, and the text that it is in."""
     codes, ngrams = texts.corpus.symbols(view).codes, texts.corpus.ngrams(view, order)
     positions, rows = texts.positions(view, order)

@@ -11,7 +11,7 @@ from scipy import sparse
 from chatbio.arrays import Floats, Integers
 from chatbio.features.annotation import LOWER_CASE
 from chatbio.features.matrices import presence, with_values
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.corpus import Corpus, SymbolView, Texts
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS
 from chatbio.threads import IMPORTING
@@ -33,7 +33,7 @@ def _signs(corpus: Corpus) -> Symbols:
     return Symbols(codes, starts, ends - starts, ["ellipses", "positive emoticons", "negative emoticons"])
 
 
-SIGNS = View("ellipses and emoticons", _signs)
+SIGNS = SymbolView("ellipses and emoticons", _signs)
 
 _CHARACTER_KINDS: dict[str, Callable[[str], bool]] = {
     "characters": lambda character: character != "\n",
@@ -70,7 +70,7 @@ FEATURES = [*(f"{counted} / {per}" for counted, per in RATIOS), "Guiraud's R", "
 class Quantity:
     """Something counted in texts: each symbol's count times its weight."""
 
-    view: View
+    view: SymbolView
     columns: Integers  # the symbols that the texts use
     counts: sparse.csr_array  # texts by those symbols
     weights: Floats
@@ -124,7 +124,7 @@ def discoveries(features: Floats, writers: Integers, rate: float) -> Integers:
     return passed if len(passed) else np.arange(len(chances))
 
 
-def _used(texts: Texts, view: View) -> tuple[Integers, sparse.csr_array, list[str]]:
+def _used(texts: Texts, view: SymbolView) -> tuple[Integers, sparse.csr_array, list[str]]:
     counts, labels = texts.counts(view, 1), texts.corpus.symbols(view).labels
     columns = np.flatnonzero(np.bincount(counts.indices))
     return columns, counts[:, columns], [labels[column] for column in columns.tolist()]

@@ -10,7 +10,7 @@ from chatbio.errors import MaterialError
 from chatbio.fitness import checks, comparability, genres, population
 from chatbio.fitness.cleaning import Cleaned, clean
 from chatbio.fitness.language import stated_language
-from chatbio.fitness.shared_wording import SET_PHRASE, without_shared_wording
+from chatbio.fitness.shared_wording import SHORTEST_SHARED_WORDING, without_shared_wording
 from chatbio.model import Material, Question, Role, Writer
 from chatbio.pairs import FEWEST_WRITERS
 from chatbio.progress import SILENT, Progress
@@ -20,11 +20,11 @@ from chatbio.text.copies import RUN
 
 MOST_COMPARED = 200  # questioned texts, which make some 20,000 pairs
 # The questions that treat all writers alike, and the words in a row that their questioned texts may not share.
-_WITHOUT_CANDIDATES = {Question.LINKING: RUN, Question.ONE_HAND: SET_PHRASE}
+_WITHOUT_CANDIDATES = {Question.LINKING: RUN, Question.ONE_HAND: SHORTEST_SHARED_WORDING}
 
 
 @dataclass(frozen=True)
-class Standing:
+class TextStanding:
     """What the material says of one questioned text. `decision.Conditions` explains the fields."""
 
     with_genre: int
@@ -38,7 +38,7 @@ class Standing:
 class Fitness:
     material: Material  # without copied known messages, and masked; every message keeps its length
     unmasked: Material  # the same writers and messages, with their original text
-    standings: dict[str, Standing]  # of the questioned texts
+    standings: dict[str, TextStanding]  # of the questioned texts
     set_aside: tuple[SetAside, ...]
     checks: tuple[Check, ...]  # the gravest first
     profiles: tuple[Profile, ...]  # writers, then questioned texts
@@ -120,13 +120,13 @@ def _sifted(material: Material, question: Question, progress: Progress, restored
     return _Sifted(cleaned, known, unfit, replace(arranged, bridge=genres.usable_bridge(bridge, unfit)))
 
 
-def _standings(known: list[Profile], asked: list[Profile], cleaned: Cleaned, bridging: int) -> dict[str, Standing]:
+def _standings(known: list[Profile], asked: list[Profile], cleaned: Cleaned, bridging: int) -> dict[str, TextStanding]:
     sharers, standings = cache(partial(comparability.sharers, known)), {}
     for text in asked:
         with_genre, without_genre = sharers(comparability.genres(text), comparability.genres)
         with_script, without_script = sharers(comparability.scripts(text), comparability.scripts)
         copied = cleaned.duplicated.get(text.name, 0.0)
-        standings[text.name] = Standing(
+        standings[text.name] = TextStanding(
             with_genre or bridging, with_script, without_genre + without_script, copied, text.retyped
         )
     return standings

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.decision import POLICY
 from chatbio.fitness.setting_aside import Ledger
 from chatbio.model import Message, QuestionedText, Writer
@@ -21,7 +21,7 @@ from chatbio.text import copies, masking, uncomposed
 from chatbio.text.arrays import slices
 from chatbio.text.corpus import HOLE
 from chatbio.text.names import Names, addressed, learn_addressees, learn_names, mask_names
-from chatbio.text.recurring import Lines, Recurring
+from chatbio.text.recurring import Recurring, WordedLines
 from chatbio.text.uncomposed import Stretch
 from chatbio.text.words import Keys, find_words
 
@@ -82,8 +82,8 @@ class _Batch:
         return self.words.texts.take(self._edges)
 
     @property
-    def lines(self) -> Lines:
-        return Lines.of(self.words, self.bounds)
+    def lines(self) -> WordedLines:
+        return WordedLines.of(self.words, self.bounds)
 
     def set_aside(self, stretches: Iterable[Stretch], texts: list[str] | None = None) -> list[Stretch]:
         return self._ledger.set_aside(stretches, texts or self.texts, self._originals, self._holders)
@@ -150,7 +150,7 @@ def _clean_known(
     copied, shared = copies.known_copies(known.runs, words, batch.bounds, times)
     sizes = np.diff(batch.bounds)
     pairs, runs = np.unique(np.sort(shared), axis=0, return_counts=True)
-    much = runs > np.maximum(POLICY.most_copied * sizes[pairs].min(axis=1), copies.PASSAGE)
+    much = runs > np.maximum(POLICY.most_copied * sizes[pairs].min(axis=1), copies.SHORTEST_COPY)
     cleaned.overlapping = [(writers[a].name, writers[b].name) for a, b in pairs[much].tolist()]
 
     named = batch.without_names(known, cleaned)
@@ -182,7 +182,7 @@ def _clean_questioned(questioned: Sequence[QuestionedText], batch: _Batch, known
     uncopied = copies.mask_words(named, batch.words, passages)
     sizes = np.diff(batch.bounds)
     in_passages, in_either = _sums(passages, batch.bounds), _sums(passages | lines, batch.bounds)
-    found = np.where(in_either >= copies.PASSAGE, in_either, in_passages)
+    found = np.where(in_either >= copies.SHORTEST_COPY, in_either, in_passages)
     kept = []
     for text, part, size, masked, copied in zip(questioned, batch.parts, sizes, in_passages, found, strict=True):
         texts = uncopied[part]
@@ -212,5 +212,5 @@ def _without(items: Sequence[T], gone: set[int]) -> tuple[T, ...]:
     return tuple([item for number, item in enumerate(items) if number not in gone] if gone else items)
 
 
-def _sums(flags: copies.Flags, bounds: Integers) -> Integers:
+def _sums(flags: Flags, bounds: Integers) -> Integers:
     return np.diff(np.searchsorted(np.flatnonzero(flags), bounds))

@@ -10,7 +10,7 @@ from chatbio.model import Material, Role
 from chatbio.results import Check, CheckCode, Level
 
 SAMPLES, SAMPLE = 20, 1_000  # and the characters in each
-FEWEST_WORDS = 100
+WORDS_TO_TELL_LANGUAGE = 100
 # Of the words of four letters or more. Chat in a language has two thirds or more in its dictionary; a text in a sister
 # language has less than a half.
 IN_DICTIONARY = 0.5
@@ -30,7 +30,7 @@ def stated_language(material: Material) -> Iterator[Check]:
     # A guess from pairs of letters is quick, but takes some chat for another language. A dictionary has the last word.
     guesses = [chardet.detect(sample.encode("utf-8", "replace"))["language"] for sample in samples]
     words = _LONG_WORD.findall(" ".join(samples).lower())
-    if guesses.count(code) * 5 >= len(guesses) or len(words) < FEWEST_WORDS:
+    if guesses.count(code) * 5 >= len(guesses) or len(words) < WORDS_TO_TELL_LANGUAGE:
         return
     if code in _WITHOUT_DICTIONARY or _share_in_dictionary(words, code) < IN_DICTIONARY:
         yield Check(CheckCode.OTHER_LANGUAGE_STATED, Level.WARNING, values={"language": code})

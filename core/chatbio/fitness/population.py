@@ -16,11 +16,11 @@ from chatbio.model import Role
 from chatbio.results import CheckCode, Profile
 from chatbio.text.words import find_words
 
-SAMPLE = 12_000  # characters of each writer
+WRITER_SAMPLE = 12_000  # characters of each writer
 # Chat against prose: so many times the words a line of the nearest candidate. The slack keeps terse chat with chat.
 LINE_LENGTHS, LINE_SLACK = 3, 5
 COMMON_WORDS, FEWEST_WORDS = 60, 150
-REPEATS = 3  # or one pet word would make a stranger of its user
+MOST_USES_COUNTED = 3  # or one pet word would make a stranger of its user
 LACKING = 0.05  # the weight of lacking words beside new ones
 LEAST_SHARE = 0.004  # added to each share of words, as the ratio of two tiny ones is noise
 SMALLEST_GROUP = 3  # fewer writers show nothing about which words their community shares
@@ -120,7 +120,7 @@ def _share(counts: sparse.csr_array, words: Floats | Flags) -> Floats:
 def _novelty(counts: sparse.csr_array, new: Floats | Flags) -> Floats:
     """The logarithm of each writer's share of new words: as used, and with no word counted more than a few times."""
     return np.asarray(
-        np.log(_share(counts, new) * _share(with_values(counts, np.minimum(counts.data, REPEATS)), new)) / 2
+        np.log(_share(counts, new) * _share(with_values(counts, np.minimum(counts.data, MOST_USES_COUNTED)), new)) / 2
     )
 
 
@@ -143,8 +143,8 @@ def unlike_lines(lengths: Floats, candidates: Floats) -> Flags:
 
 def sample(messages: Sequence[str]) -> str:
     """Whole messages from all over a writer's text."""
-    texts = [text[:SAMPLE] for text in messages]
-    return "\n".join(texts[:: 1 + sum(map(len, texts)) // SAMPLE])
+    texts = [text[:WRITER_SAMPLE] for text in messages]
+    return "\n".join(texts[:: 1 + sum(map(len, texts)) // WRITER_SAMPLE])
 
 
 def _sides(similarity: Floats) -> Flags:

@@ -11,7 +11,7 @@ from chatbio.model import QuestionedText
 from chatbio.text.copies import mask_words
 from chatbio.text.words import MIX, find_words
 
-SET_PHRASE = 4  # words, as in "Sent from my phone"
+SHORTEST_SHARED_WORDING = 4  # words, as in "Sent from my phone"
 FEWEST_LINES = 4
 
 

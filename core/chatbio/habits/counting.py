@@ -13,10 +13,10 @@ from chatbio.arrays import Integers
 from chatbio.errors import SettingError
 from chatbio.habits.forms import LENGTHENING, squeezed
 from chatbio.habits.rules import RULES, Rule
-from chatbio.habits.texts import Texts
-from chatbio.habits.types import How, Strike, Variable, Variant
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.types import FormKind, Strike, Variable, Variant
 from chatbio.progress import SILENT, Progress
-from chatbio.search import Index, Kind, Query
+from chatbio.search import Index, Query, QueryKind
 
 Coded = Mapping[int, Sequence[tuple[int, int, int]]]  # each code's spans: a message's id, a start and an end
 _NOWHERE = np.zeros((2, 0), np.int64)
@@ -37,7 +37,7 @@ class Hits(NamedTuple):
 class Finder:
     """Keeps what was slow to find. Its places have the shape (2, hits): starts and ends."""
 
-    def __init__(self, texts: Texts) -> None:
+    def __init__(self, texts: HabitTexts) -> None:
         self.texts = texts
         self._ruled: dict[str, Integers] = {}
         self._sought: dict[Query, Integers] = {}
@@ -63,30 +63,30 @@ class Finder:
 
     def _places(self, variant: Variant, coded: Coded, progress: Progress) -> Integers:
         lexicon = self.texts.lexicon
-        if variant.how in (How.SPELLING, How.FIRST, How.LAST, How.LENGTHENED):
+        if variant.how in (FormKind.SPELLING, FormKind.FIRST, FormKind.LAST, FormKind.LENGTHENED):
             firsts, lasts = self._tokens(variant)
             return np.array([lexicon.starts[firsts], lexicon.ends[lasts]], np.int64)
-        if variant.how is How.CODE:
+        if variant.how is FormKind.CODE:
             at, breaks = self.texts.positions, self.texts.breaks
             spans = [span for form in variant.forms for span in coded.get(int(form), ()) if span[0] in at]
             places = [(breaks[at[message]] + 1 + start, breaks[at[message]] + 1 + end) for message, start, end in spans]
             return np.array(places, np.int64).reshape(-1, 2).T
-        if variant.how is How.RULE:
+        if variant.how is FormKind.RULE:
             return np.hstack([_NOWHERE, *(self._by_rule(form, progress) for form in variant.forms)])
-        queries = [Query(form, Kind(variant.how.value), variant.match_case) for form in variant.forms]
+        queries = [Query(form, QueryKind(variant.how.value), variant.match_case) for form in variant.forms]
         return np.hstack([_NOWHERE, *(self._search(query, progress) for query in queries)])
 
     def _tokens(self, variant: Variant) -> Integers:
         lexicon = self.texts.lexicon
-        if variant.how is How.LENGTHENED:
+        if variant.how is FormKind.LENGTHENED:
             tokens = lexicon.tokens_of([w for form in variant.forms for w in self.lengthenings.get(squeezed(form), ())])
             return np.array([tokens, tokens])
         words = lexicon.tokens_of([lexicon.numbers[form] for form in variant.forms if form in lexicon.numbers])
         phrases = [lexicon.find(form) for form in variant.forms if form not in lexicon.numbers]
         tokens = np.hstack([np.array([words, words]), *map(np.array, phrases)])
-        if variant.how is How.SPELLING:
+        if variant.how is FormKind.SPELLING:
             return tokens
-        side = 0 if variant.how is How.FIRST else 1
+        side = 0 if variant.how is FormKind.FIRST else 1
         return tokens[:, self.texts.at_edge[side, tokens[side]]]
 
     @cached_property

@@ -4,19 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from chatbio.errors import SettingError
-from chatbio.habits.types import WITHOUT, Decision, How, Kind, Variable, Variant
+from chatbio.habits.types import WITHOUT, Acceptance, FormKind, Variable, VariableKind, Variant
 
 MOST_VARIANTS = 100
 
 
 def own_variable(name: str, variants: Sequence[Variant], note: str = "") -> Variable:
     """The case gives it a key when it is saved."""
-    return checked(Variable("", name, Kind.OWN, tuple(variants), decision=Decision.ACCEPTED, note=note))
+    return checked(Variable("", name, VariableKind.OWN, tuple(variants), decision=Acceptance.ACCEPTED, note=note))
 
 
 def checked(variable: Variable) -> Variable:
     """As it can be counted: a lone variant stands against the messages without it."""
-    variants = [variant for variant in variable.variants if variant.how is not How.ABSENT]
+    variants = [variant for variant in variable.variants if variant.how is not FormKind.ABSENT]
     names = [variant.name.strip() for variant in variants]
     if not variable.name.strip():
         raise SettingError("Give the variable a name.")
@@ -27,7 +27,7 @@ def checked(variable: Variable) -> Variable:
             raise SettingError("Each variant needs a name and something to count.")
         if names.count(name) > 1:
             raise SettingError(f"Two variants are called “{name}”. Make them one, or rename one.")
-        if variant.how is How.CODE and not all(form.isdecimal() for form in variant.forms):
+        if variant.how is FormKind.CODE and not all(form.isdecimal() for form in variant.forms):
             raise SettingError(f"The variant “{name}” needs the number of a code.")
     lone = (WITHOUT,) if len(variants) == 1 else ()
     return replace(variable, name=variable.name.strip(), variants=(*variants, *lone))
@@ -36,7 +36,7 @@ def checked(variable: Variable) -> Variable:
 def joined(variables: Sequence[Variable]) -> Variable:
     """The first, with the variants of all. Variants of one name and sort become one."""
     variants: dict[str, Variant] = {}
-    for variant in (v for variable in variables for v in variable.variants if v.how is not How.ABSENT):
+    for variant in (v for variable in variables for v in variable.variants if v.how is not FormKind.ABSENT):
         name, alike = variant.name, variants.get(variant.name)
         if alike and (alike.how, alike.match_case) == (variant.how, variant.match_case):
             variant = replace(alike, forms=tuple(dict.fromkeys(alike.forms + variant.forms)))
@@ -52,7 +52,7 @@ def joined(variables: Sequence[Variable]) -> Variable:
 
 def split(variable: Variable, parting: Collection[str]) -> tuple[Variable, Variable | None]:
     """What stays when the variants of these names are taken out, and a new variable of them if they are several."""
-    variants = [variant for variant in variable.variants if variant.how is not How.ABSENT]
+    variants = [variant for variant in variable.variants if variant.how is not FormKind.ABSENT]
     stay, leave = (tuple(v for v in variants if (v.name in parting) == leaves) for leaves in (False, True))
     if not stay or not leave:
         raise SettingError("Choose some of the variants to take out, and leave at least one.")
@@ -61,7 +61,7 @@ def split(variable: Variable, parting: Collection[str]) -> tuple[Variable, Varia
 
 
 def name_for(variants: Sequence[Variant]) -> str:
-    names = [variant.name for variant in variants if variant.how is not How.ABSENT]
+    names = [variant.name for variant in variants if variant.how is not FormKind.ABSENT]
     return " / ".join(names[:4] + ["…"] * (len(names) > 4))
 
 

@@ -17,12 +17,12 @@ from chatbio.habits.judging import judge
 from chatbio.habits.pairs import FEWEST
 from chatbio.habits.rules import RULES, SMALL_NUMBER
 from chatbio.habits.spellings import Spelling, find_spellings
-from chatbio.habits.texts import Texts
-from chatbio.habits.types import WITHOUT, How, Kind, Variable, Variant, spelt
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.types import WITHOUT, FormKind, Variable, VariableKind, Variant, spelt
 from chatbio.model import Role
 from chatbio.progress import Progress
 
-MOST_VARIANTS = 6  # of an opening or closing
+MOST_FORMULAE = 6  # of an opening or closing
 MOST_ZETA_WORDS = 12
 ZETA = 0.2  # the share of their days by which a word must lead in one writer
 _SEARCHES = 3  # rules, spellings and words, which share the risk of a chance difference equally
@@ -60,7 +60,7 @@ def find_variables(finder: Finder, progress: Progress) -> list[Variable]:
 
 def _writers_differ(finder: Finder, family: Variable) -> bool:
     row = judge(finder.texts, family, finder.hits(family), ())
-    if family.variants[1].how is How.LENGTHENED:
+    if family.variants[1].how is FormKind.LENGTHENED:
         return bool(row.known.own[:, 1].sum() >= FEWEST)
     # One writer all but never drops the letter. With a plural, everybody has both forms.
     shares = row.known.own[:, 1] / np.maximum(row.known.own.sum(axis=1), 1)
@@ -84,40 +84,42 @@ def _words(spelling: Spelling, families: list[Variable]) -> Iterator[Variable]:
         family = next((family for family in families if repeats(family, words)), None)
         key, keyboard = (family.key, family.keyboard) if family else ("", False)
         name = " / ".join(words[:4])
-        yield Variable(f"spelling/{words[0]}", name, Kind.SPELLING, spelt(*words), key, keyboard, belief=belief(words))
+        yield Variable(
+            f"spelling/{words[0]}", name, VariableKind.SPELLING, spelt(*words), key, keyboard, belief=belief(words)
+        )
     if len(by_joint) > 1:
-        variants = tuple(Variant(forms[0], How.SPELLING, tuple(forms)) for forms in by_joint.values())
+        variants = tuple(Variant(forms[0], FormKind.SPELLING, tuple(forms)) for forms in by_joint.values())
         name = " / ".join(variant.name for variant in variants)
         firm = belief([variant.name for variant in variants])
-        yield Variable(f"joining/{spelling.forms[0]}", name, Kind.JOINING, variants, keyboard=True, belief=firm)
+        yield Variable(f"joining/{spelling.forms[0]}", name, VariableKind.JOINING, variants, keyboard=True, belief=firm)
 
 
 def _number_words(counts: Mapping[str, int]) -> Iterator[Variable]:
     languages = tomllib.loads((files("chatbio_resources") / "phrases" / "numbers.toml").read_text("utf-8"))
     words = max(languages.values(), key=lambda words: sum(counts.get(word, 0) ** 0.5 for word in words))
     if sum(word in counts for word in words) >= 2:
-        variants = (*SMALL_NUMBER.variable.variants, Variant("words", How.SPELLING, tuple(words)))
+        variants = (*SMALL_NUMBER.variable.variants, Variant("words", FormKind.SPELLING, tuple(words)))
         yield replace(SMALL_NUMBER.variable, name=f"2 or {words[0]}", variants=variants)
 
 
-def _edges(texts: Texts, taken: set[str]) -> Iterator[Variable]:
+def _edges(texts: HabitTexts, taken: set[str]) -> Iterator[Variable]:
     """The words that stand at the start, or the end, of a message more often than elsewhere: the candidates' first."""
     lexicon = texts.lexicon
     words = lexicon.words[: lexicon.known]
     theirs = _candidates(texts)[texts.sources[texts.token_messages[: lexicon.known]]]
     totals = np.bincount(words, minlength=len(lexicon.labels))
-    sides = ((Kind.OPENINGS, How.FIRST, "First word"), (Kind.CLOSINGS, How.LAST, "Last word"))
+    sides = ((VariableKind.OPENINGS, FormKind.FIRST, "First word"), (VariableKind.CLOSINGS, FormKind.LAST, "Last word"))
     for (kind, how, name), at_edge in zip(sides, texts.at_edge[:, : lexicon.known], strict=True):
         edge, own = (np.bincount(words[chosen], minlength=len(totals)) for chosen in (at_edge, at_edge & theirs))
         fit = np.flatnonzero((edge >= 2 * FEWEST) & (edge >= _AT_EDGE * totals))
         ranked = (lexicon.labels[word] for word in fit[np.lexsort((-edge[fit], -own[fit]))])
-        chosen = [word for word in ranked if word not in taken and not _COUNTED.fullmatch(word)][:MOST_VARIANTS]
+        chosen = [word for word in ranked if word not in taken and not _COUNTED.fullmatch(word)][:MOST_FORMULAE]
         if chosen:
             variants = tuple(Variant(word, how, (word,)) for word in chosen)
             yield Variable(kind.value, f"{name} of a message", kind, variants + (WITHOUT,) * (len(chosen) == 1))
 
 
-def _zeta_words(texts: Texts, taken: set[str]) -> Iterator[Variable]:
+def _zeta_words(texts: HabitTexts, taken: set[str]) -> Iterator[Variable]:
     """Craig's Zeta, with sittings for segments: the words that one candidate keeps using and the others avoid."""
     lexicon, candidates = texts.lexicon, _candidates(texts)
     tokens = texts.own_tokens[texts.own_tokens < lexicon.known]
@@ -141,9 +143,13 @@ def _zeta_words(texts: Texts, taken: set[str]) -> Iterator[Variable]:
     for word in [word for word in words if word not in taken and word[0].isalpha()][:MOST_ZETA_WORDS]:
         variants = (*spelt(word), WITHOUT)
         yield Variable(
-            f"word/{word}", f"The word “{word}”", Kind.VOCABULARY, variants, searched=_SEARCHES * int(common.sum())
+            f"word/{word}",
+            f"The word “{word}”",
+            VariableKind.VOCABULARY,
+            variants,
+            searched=_SEARCHES * int(common.sum()),
         )
 
 
-def _candidates(texts: Texts) -> NDArray[np.bool_]:
+def _candidates(texts: HabitTexts) -> NDArray[np.bool_]:
     return np.array([writer.role is Role.CANDIDATE for writer in texts.material.writers], bool)

@@ -18,7 +18,7 @@ _SILENT_H = re.compile("(?<=[tw])h")
 _remembered = lru_cache(maxsize=1 << 15)
 
 
-class Change(Enum):
+class SpellingChange(Enum):
     APOSTROPHE = auto()
     ACCENT = auto()
     JOINED = auto()
@@ -69,19 +69,19 @@ def sounds(word: str) -> str:
     return squeezed(_SILENT_H.sub("", word).translate(_SOUNDS))
 
 
-def change(one: str, other: str) -> Change | None:
+def change(one: str, other: str) -> SpellingChange | None:
     """How two words differ, or None where they are too unlike."""
     if unaccented(one) == unaccented(other):
-        return Change.ACCENT
+        return SpellingChange.ACCENT
     short, long = sorted((bare(one), bare(other)), key=len)
     if short == long:
-        return Change.APOSTROPHE
+        return SpellingChange.APOSTROPHE
     if any(map(str.isdigit, short + long)):
-        return Change.DIGIT if _digit_for_letters(short, long) else None
+        return SpellingChange.DIGIT if _digit_for_letters(short, long) else None
     if one.startswith(f"{other}'") or other.startswith(f"{one}'"):
         return None
     if squeezed(short) == squeezed(long):
-        return Change.LENGTHENED if LENGTHENING.search(long) else Change.DOUBLED
+        return SpellingChange.LENGTHENED if LENGTHENING.search(long) else SpellingChange.DOUBLED
     if _within(short, long):
         return _omission(short, long)
     if len(long) == 1:
@@ -93,11 +93,11 @@ def change(one: str, other: str) -> Change | None:
         if ("'" in one) != ("'" in other) and len(long) < 4:
             return None
         if any(lost in group and gained in group for group in _ALIKE):
-            return Change.SOUND
-        return Change.LETTER if len(long) > 3 and short[0] == long[0] else None
+            return SpellingChange.SOUND
+        return SpellingChange.LETTER if len(long) > 3 and short[0] == long[0] else None
     if len(lost) == 2 and lost == gained[::-1]:
-        return Change.SWAPPED if len(long) > 3 else None
-    return Change.RESPELT if _sounds_like(short, long) else None
+        return SpellingChange.SWAPPED if len(long) > 3 else None
+    return SpellingChange.RESPELT if _sounds_like(short, long) else None
 
 
 def difference(one: str, other: str) -> tuple[str, str, str, str]:
@@ -113,25 +113,25 @@ def _within(short: str, long: str) -> bool:
     return all(letter in letters for letter in short)
 
 
-def _omission(short: str, long: str) -> Change | None:
+def _omission(short: str, long: str) -> SpellingChange | None:
     lost = len(long) - len(short)
     if len(short) <= 2 and len(long) > 4 and (len(short) < 2 or short != consonants(long)):
         return None
     if len(short) == 1:
-        return Change.ONE_LETTER
+        return SpellingChange.ONE_LETTER
     if long.startswith(short):
-        return Change.ENDING_DROPPED if lost == 1 else Change.CLIPPED
+        return SpellingChange.ENDING_DROPPED if lost == 1 else SpellingChange.CLIPPED
     if long.endswith(short):
-        return Change.START_DROPPED if lost == 2 or (lost == 1 and long[0] in _VOWELS + "h") else None
+        return SpellingChange.START_DROPPED if lost == 2 or (lost == 1 and long[0] in _VOWELS + "h") else None
     if short[0] == long[0] and squeezed(consonants(short)) == squeezed(consonants(long)):
-        return Change.VOWELS_DROPPED
+        return SpellingChange.VOWELS_DROPPED
     if lost == 1:
-        return Change.LETTER_DROPPED
+        return SpellingChange.LETTER_DROPPED
     if short[0] != long[0] or len(short) > 6 or 2 * len(consonants(short)) < len(consonants(long)):
         return None
     if consonants(short[1:]) == short[1:]:
-        return Change.ABBREVIATED
-    return Change.SHORTENED if len(short) > 3 and (short[-1] == long[-1] or lost == 2) else None
+        return SpellingChange.ABBREVIATED
+    return SpellingChange.SHORTENED if len(short) > 3 and (short[-1] == long[-1] or lost == 2) else None
 
 
 def _digit_for_letters(short: str, long: str) -> bool:

@@ -11,7 +11,7 @@ from scipy import sparse
 from chatbio.arrays import Integers
 from chatbio.habits.counting import Finder
 from chatbio.habits.rules import RULES
-from chatbio.habits.texts import Texts
+from chatbio.habits.texts import HabitTexts
 from chatbio.habits.usage import distinct
 from chatbio.progress import Progress
 from chatbio.results import HabitKind
@@ -33,7 +33,7 @@ class _Uses(NamedTuple):
 class Inventory:
     """An item is a word, two words, a sign, or a variant of a rule."""
 
-    texts: Texts
+    texts: HabitTexts
     forms: list[tuple[HabitKind, str]]
     rivals: dict[int, slice]  # for a rule's variant, all the variants of that rule
     known: _Uses  # by item, and then in the order of the texts
@@ -42,7 +42,7 @@ class Inventory:
     days: sparse.csr_array
 
     @classmethod
-    def of(cls, texts: Texts, progress: Progress) -> "Inventory":
+    def of(cls, texts: HabitTexts, progress: Progress) -> "Inventory":
         forms: list[tuple[HabitKind, str]] = []
         rivals: dict[int, slice] = {}
         parts = []
@@ -118,7 +118,7 @@ def _shared(keys: Integers, known: int) -> tuple[Integers, Integers, Integers]:
     return wanted, having, at[having]
 
 
-def _words(texts: Texts) -> tuple[list[str], _Uses]:
+def _words(texts: HabitTexts) -> tuple[list[str], _Uses]:
     lexicon = texts.lexicon
     wanted, tokens, items = _shared(lexicon.words, lexicon.known)
     return [lexicon.labels[word] for word in wanted.tolist()], _Uses(
@@ -126,7 +126,7 @@ def _words(texts: Texts) -> tuple[list[str], _Uses]:
     )
 
 
-def _phrases(texts: Texts) -> tuple[list[str], _Uses]:
+def _phrases(texts: HabitTexts) -> tuple[list[str], _Uses]:
     lexicon, size = texts.lexicon, max(len(texts.lexicon.labels), 1)
     keys = np.where(lexicon.joints[:-1] == ord(" "), lexicon.words[:-1].astype(np.int64) * size + lexicon.words[1:], -1)
     wanted, tokens, items = _shared(keys, lexicon.known)
@@ -134,7 +134,7 @@ def _phrases(texts: Texts) -> tuple[list[str], _Uses]:
     return labels, _Uses(items, lexicon.starts[tokens], lexicon.ends[tokens + 1])
 
 
-def _signs(texts: Texts) -> tuple[list[str], _Uses]:
+def _signs(texts: HabitTexts) -> tuple[list[str], _Uses]:
     typed = {sign for message in texts.messages[texts.known :] for sign in set(message.text)}
     signs = sorted(sign for sign in typed if sign.isprintable() and sign not in _NO_SIGNS and category(sign)[0] in "PS")
     items = np.full(0x110000, -1, np.int32)

@@ -12,13 +12,22 @@ from numpy.typing import NDArray
 
 from chatbio.arrays import Floats, Integers
 from chatbio.habits.counting import Hits
-from chatbio.habits.table import FEWEST, FEWEST_DAYS, LEVEL, NO_HABIT, Asked, BaseRate, Counts, Row
-from chatbio.habits.texts import Texts
+from chatbio.habits.table import (
+    FEWEST,
+    FEWEST_DAYS,
+    LEVEL,
+    NO_HABIT,
+    HabitRow,
+    QuestionedColumn,
+    VariantBaseRate,
+    VariantCounts,
+)
+from chatbio.habits.texts import HabitTexts
 from chatbio.habits.types import Variable
 from chatbio.model import Role
 from chatbio.text.arrays import run_starts
 
-USUAL = 2 / 3  # of a writer's opportunities, and of their days
+USUAL_SHARE = 2 / 3  # of a writer's opportunities, and of their days
 RECURRING = 1 / 3  # of a writer's days, for a variant that has nothing to stand in its place
 TIMES, GAP = 2, 0.2  # by which one writer's share of a variant must exceed the others'
 FEWEST_FOR_BASE_RATE = 3
@@ -37,13 +46,13 @@ class _Contrast(NamedTuple):
     place: tuple[int, int] | None = None
 
 
-def judge(texts: Texts, variable: Variable, hits: Hits, asked: Sequence[Asked]) -> Row:
+def judge(texts: HabitTexts, variable: Variable, hits: Hits, asked: Sequence[QuestionedColumn]) -> HabitRow:
     size = len(variable.variants)
     if variable.by_message:
         hits = hits.where(run_starts(hits.messages))
     own = hits.where(~texts.borrowed[hits.starts])
     edges = texts.firsts[: texts.writers + 1]
-    known = Counts(*(_between(each, variable, edges[:-1], edges[1:]) for each in (hits, own)))
+    known = VariantCounts(*(_between(each, variable, edges[:-1], edges[1:]) for each in (hits, own)))
     firsts, ends = np.array([(text.first, text.end) for text in asked], np.int64).reshape(-1, 2).T
     days = _days(texts, variable, own.where(own.messages < texts.known))
 
@@ -59,13 +68,13 @@ def judge(texts: Texts, variable: Variable, hits: Hits, asked: Sequence[Asked]) 
         )
         prefers = np.column_stack([usual == 0, usual != 0])
     else:
-        steady = (shares >= USUAL - 1e-9) & (known.own >= USUAL * totals[:, None] - 1e-9)
+        steady = (shares >= USUAL_SHARE - 1e-9) & (known.own >= USUAL_SHARE * totals[:, None] - 1e-9)
         judged = (totals >= FEWEST) & (active >= FEWEST_DAYS)
         usual, prefers = np.where(judged & steady.any(axis=1), steady.argmax(axis=1), NO_HABIT), shares > 0.5
 
     candidates = np.array([writer.role is Role.CANDIDATE for writer in texts.material.writers], bool)
     counted = ~candidates & (totals >= FEWEST_FOR_BASE_RATE)
-    base_rate = BaseRate(tuple(prefers[counted].sum(axis=0).tolist()), int(counted.sum()))
+    base_rate = VariantBaseRate(tuple(prefers[counted].sum(axis=0).tolist()), int(counted.sum()))
     # One suspect is compared with the reference writers, and several candidates with each other.
     compared = candidates if candidates.sum() > 1 else np.ones_like(candidates)
     contrast = _contrast(variable, days, shares, candidates, compared)
@@ -73,11 +82,11 @@ def judge(texts: Texts, variable: Variable, hits: Hits, asked: Sequence[Asked]) 
     distinctive = contrast.marked and chance <= LEVEL
     if contrast.place and candidates.sum() == 1:
         distinctive &= 2 * base_rate.preferring[contrast.place[1]] <= base_rate.of
-    return Row(
+    return HabitRow(
         variable,
-        Counts(known.written[candidates], known.own[candidates]),
+        VariantCounts(known.written[candidates], known.own[candidates]),
         known.written[~candidates].sum(axis=0),
-        Counts(*(_between(each, variable, firsts, ends) for each in (hits, own))),
+        VariantCounts(*(_between(each, variable, firsts, ends) for each in (hits, own))),
         used[candidates],
         active[candidates],
         usual[candidates],
@@ -98,7 +107,7 @@ def _between(hits: Hits, variable: Variable, firsts: Integers, ends: Integers) -
     return counts.astype(np.int32)
 
 
-def _days(texts: Texts, variable: Variable, hits: Hits) -> _Days:
+def _days(texts: HabitTexts, variable: Variable, hits: Hits) -> _Days:
     size = len(variable.variants)
     if variable.by_message:
         messages = np.bincount(texts.days[: texts.known])

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.arrays import Floats, Integers
-from chatbio.habits.forms import Change, bare, change, consonants, sounds, squeezed
+from chatbio.habits.forms import SpellingChange, bare, change, consonants, sounds, squeezed
 from chatbio.habits.oddness import oddness
-from chatbio.habits.texts import Texts
-from chatbio.habits.usage import Usage, distinct
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.usage import FormUsage, distinct
 from chatbio.progress import Progress
 from chatbio.text.arrays import slices
 
 FEWEST = 3  # uses of a form
-MOST_WORDS = 12_000
-LONGEST = 30  # letters
+LARGEST_VOCABULARY = 12_000
+LONGEST_WORD = 30  # letters
 COMMON, COMMONEST = 2_000, 300  # words that may be shortened, and those that may lose their first letter too
 _SHORT = 6  # letters
 _CROWD = 40  # words that share a key; beyond it only the commonest are paired
@@ -31,16 +31,16 @@ class Forms:
     counts: Integers
     proper: NDArray[np.bool_]  # it mostly has a capital inside a sentence, as a name does
     odd: Floats  # how unlike the other words its letters are
-    usage: Usage
+    usage: FormUsage
     joined: list[tuple[int, int]]  # forms that differ in a space or hyphen
 
 
-def known_forms(texts: Texts, progress: Progress) -> Forms:
+def known_forms(texts: HabitTexts, progress: Progress) -> Forms:
     lexicon = texts.lexicon
     tokens = texts.own_tokens[texts.own_tokens < lexicon.known]
     counts = np.bincount(lexicon.words[tokens[lexicon.plain[tokens]]], minlength=len(lexicon.labels))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    vocabulary = list(islice((word for word in order if _is_word(lexicon.labels[word])), MOST_WORDS))
+    vocabulary = list(islice((word for word in order if _is_word(lexicon.labels[word])), LARGEST_VOCABULARY))
     words = vocabulary[: np.count_nonzero(counts[vocabulary] >= FEWEST)]
     labels = [lexicon.labels[word] for word in words]
     numbers = np.full(len(lexicon.labels), -1)
@@ -85,12 +85,12 @@ def known_forms(texts: Texts, progress: Progress) -> Forms:
     capitals, others = (
         np.bincount(forms[inner & (lexicon.capital[firsts] == is_)], minlength=len(labels)) for is_ in (True, False)
     )
-    usage = Usage.of(texts, forms, firsts, lasts, len(labels))
+    usage = FormUsage.of(texts, forms, firsts, lasts, len(labels))
     odd = np.append(oddness([bare(lexicon.labels[word]) for word in vocabulary])[:size], np.zeros(len(labels) - size))
     return Forms(labels, size, np.bincount(forms, minlength=len(labels)), capitals > others, odd, usage, joined)
 
 
-def like_pairs(forms: Forms, progress: Progress) -> dict[tuple[int, int], Change]:
+def like_pairs(forms: Forms, progress: Progress) -> dict[tuple[int, int], SpellingChange]:
     """Each pair has its commoner form first."""
     words = forms.labels[: forms.words]
     near = chain(_sharing_a_key(words, progress), _shortenings(words, progress))
@@ -102,13 +102,13 @@ def like_pairs(forms: Forms, progress: Progress) -> dict[tuple[int, int], Change
             if how := change(words[one], words[other]):
                 found[one, other] = how
     for one, other in forms.joined:
-        found[(one, other) if forms.counts[one] >= forms.counts[other] else (other, one)] = Change.JOINED
+        found[(one, other) if forms.counts[one] >= forms.counts[other] else (other, one)] = SpellingChange.JOINED
     return found
 
 
 def _is_word(label: str) -> bool:
     """A digit may stand for a sound, as in "gr8"."""
-    return len(label) <= LONGEST and "_" not in label and sum(map(str.isdigit, label)) < 2
+    return len(label) <= LONGEST_WORD and "_" not in label and sum(map(str.isdigit, label)) < 2
 
 
 def _shortenings(words: list[str], progress: Progress) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from chatbio.arrays import Integers
 from chatbio.habits import wording
-from chatbio.habits.table import NO_HABIT, HabitTable, Row
+from chatbio.habits.table import NO_HABIT, HabitRow, HabitTable
 from chatbio.results import Cell, Table
 
 MOST_WORDED = 200  # questioned texts
@@ -44,7 +44,7 @@ def as_sheet(table: HabitTable) -> Table:
     return Table("Table of habits", tuple(columns), tuple(lines))
 
 
-def _variable(table: HabitTable, row: Row, whole: list[int], worded: list[int]) -> dict[str, Any]:
+def _variable(table: HabitTable, row: HabitRow, whole: list[int], worded: list[int]) -> dict[str, Any]:
     variable, names = row.variable, [variant.name for variant in row.variable.variants]
 
     def counts(owners: list[str], lines: Integers) -> dict[str, dict[str, int]]:

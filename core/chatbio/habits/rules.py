@@ -10,7 +10,7 @@ from functools import cached_property
 
 import regex
 
-from chatbio.habits.types import How, Kind, Variable, Variant
+from chatbio.habits.types import FormKind, Variable, VariableKind, Variant
 from chatbio.text.corpus import HOLE
 
 _LETTER = r"[\p{L}\p{M}]"
@@ -25,7 +25,7 @@ _MONEY = "[£$€₺₹¥]"
 class Rule:
     key: str
     name: str
-    kind: Kind
+    kind: VariableKind
     frame: str  # the expression, with {} where the variants stand as alternatives
     variants: dict[str, str]  # each has one group, which is what the concordance shows
     keyboard: bool = False
@@ -37,26 +37,28 @@ class Rule:
 
     @property
     def variable(self) -> Variable:
-        variants = tuple(Variant(name, How.RULE, (f"{self.key}/{name}",)) for name in self.variants)
+        variants = tuple(Variant(name, FormKind.RULE, (f"{self.key}/{name}",)) for name in self.variants)
         return Variable(self.key, self.name, self.kind, variants, keyboard=self.keyboard)
 
 
 _CASES = {"capital": r"(\p{Lu})(?!\p{Lu})", "small letter": r"(\p{Ll})"}
 _ALL = (
-    Rule("first letter", "First letter of a line", Kind.CAPITALS, r"\n[ \t]*(?:{})", _CASES, True),
+    Rule("first letter", "First letter of a line", VariableKind.CAPITALS, r"\n[ \t]*(?:{})", _CASES, True),
     Rule(
         "sentence",
         "First letter after a sentence",
-        Kind.CAPITALS,
+        VariableKind.CAPITALS,
         rf"[.?!](?<={_LETTER}{{3}}.) +(?:{{}})",
         _CASES,
         True,
     ),
-    Rule("i", "I or i", Kind.CAPITALS, r"(?:{})(?<=[\s(].)(?=[ ,?!]|['’]\p{L})", {"I": "(I)", "i": "(i)"}, True),
+    Rule(
+        "i", "I or i", VariableKind.CAPITALS, r"(?:{})(?<=[\s(].)(?=[ ,?!]|['’]\p{L})", {"I": "(I)", "i": "(i)"}, True
+    ),
     Rule(
         "ending",
         "How a line ends",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"\n(?<=(?:{{}}){_BLANK}\n)",
         {
             "emoticon or emoji": rf"({_FACE}|{_EMOJI}[\ufe0f\p{{Emoji_Modifier}}]?)",
@@ -69,7 +71,7 @@ _ALL = (
     Rule(
         "before question",
         "Space before ? and !",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"[?!](?![\p{{L}}\p{{N}}=])(?<={_LETTER}(?:{{}}))",
         {"no space": "([?!])", "space": r"([ \u00a0\u202f]+[?!])"},
         True,
@@ -77,21 +79,21 @@ _ALL = (
     Rule(
         "comma",
         "Spaces at a comma",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf",(?<=(?=(?:{{}}){_LETTER}) ?,)",
         {"a, b": rf"(?<={_LETTER})(, +)", "a,b": rf"(?<={_LETTER})(,)", "a , b": "( , )", "a ,b": "( ,)"},
     ),
     Rule(
         "after sentence",
         "Spaces after a sentence",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"(?:{{}})(?={_LETTER})(?<={_LETTER}{{3}}[.?!] *)",
         {"one space": "([.?!] )", "two or more": "([.?!]  +)", "no space": r"([?!]|\.(?=\p{Lu}\p{Ll}))"},
     ),
     Rule(
         "dots",
         "Length of a row of dots",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         "{}",
         {"four or more": r"(\.\.\.\.+)", "...": r"(\.\.\.)", "..": r"(\.\.)(?![/\d])", "… (one sign)": "(…+)"},
         True,
@@ -99,28 +101,28 @@ _ALL = (
     Rule(
         "after dots",
         "Spaces at a row of dots",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"\.\.(?<!\.\.\.)(?<=(?=(?:{{}}){_LETTER})(?<={_LETTER}) ?\.\.)",
         {"a... b": r"(\.+ +)", "a...b": r"(\.+)", "a ... b": r"( \.+ +)", "a ...b": r"( \.+)"},
     ),
     Rule(
         "question marks",
         "Question marks",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"[?!](?<![?!].)(?<=(?=(?:{{}}){_APART}).)",
         {"?!": r"((?:\?++!|!++\?)[?!]*+)", "???": r"(\?\?\?++)", "??": r"(\?\?)", "?": r"(\?)"},
     ),
     Rule(
         "exclamation marks",
         "Exclamation marks",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         r"!(?<![?!].)(?<=(?=(?:{})(?![\p{L}\p{N}?!=])).)",
         {"!!!": "(!!!++)", "!!": "(!!)", "!": "(!)(?!!)"},
     ),
     Rule(
         "dash",
         "Kind of dash",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"[-–—](?<!-.)(?<=(?<={_LETTER})(?=(?:{{}}){_LETTER}) ?.)",
         {"a - b": "( - )", "a -- b": "( --+ )", "a--b": "(--+)", "a – b": "( [–—] )", "a—b": "([–—])", "a- b": "(- )"},
         True,
@@ -128,7 +130,7 @@ _ALL = (
     Rule(
         "quotation",
         "Kind of quotation mark",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         r"(?:{})(?<=[\s(].)(?=[\p{L} ]?\p{L})",
         {
             '"a"': '(")(?! )',
@@ -144,7 +146,7 @@ _ALL = (
     Rule(
         "apostrophe",
         "Shape of the apostrophe",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         rf"(?:{{}})(?<={_LETTER}.)(?={_LETTER})",
         {"straight": "(')", "curly": "([’‘])", "accent sign": "([´`])"},
         True,
@@ -152,7 +154,7 @@ _ALL = (
     Rule(
         "comma width",
         "Width of the comma among Chinese characters",
-        Kind.PUNCTUATION,
+        VariableKind.PUNCTUATION,
         r"(?:{})(?<=\p{Han}.)",
         {"full width": "(，)", "half width": "(,)"},
         True,
@@ -160,7 +162,7 @@ _ALL = (
     Rule(
         "face",
         "Emoticon or emoji",
-        Kind.EMOTICONS,
+        VariableKind.EMOTICONS,
         "{}",
         {
             "without a nose :)": rf"([:;](?<![\d:;].)['’]?(?:[)(]+|(?<!\w.)[DPp/]+)){_APART}",
@@ -174,7 +176,7 @@ _ALL = (
     Rule(
         "smile",
         "Smile",
-        Kind.EMOTICONS,
+        VariableKind.EMOTICONS,
         rf"(?:{{}}){_APART}",
         {
             ":))": r"(:-?\)\)+)",
@@ -190,7 +192,7 @@ _ALL = (
     Rule(
         "laughter",
         "Laughter",
-        Kind.EMOTICONS,
+        VariableKind.EMOTICONS,
         "{}",
         {
             "haha": "(a?h+a+h+a[ah]*|hah|а?хах[ах]*)",
@@ -210,14 +212,14 @@ _ALL = (
     Rule(
         "kisses",
         "Row of x at the end of a line",
-        Kind.EMOTICONS,
+        VariableKind.EMOTICONS,
         rf"\n(?<=[\s.!?)](?:{{}}){_BLANK}\n)",
         {"x": "([xX])", "xx": "([xX]{2})", "xxx or more": "([xX]{3,})", "xoxo": "((?i:xo)+[xX]?)"},
     ),
     Rule(
         "time",
         "Time of day",
-        Kind.NUMBERS,
+        VariableKind.NUMBERS,
         r"[0-9](?<![\w.:,].)(?<=(?=(?:{})(?!\w|[.:,]\d)).)",
         {
             "5pm": r"(\d\d?(?:[.:]?\d\d)?(?i:[ap]\.?m))",
@@ -230,7 +232,7 @@ _ALL = (
     Rule(
         "date",
         "Date in figures",
-        Kind.NUMBERS,
+        VariableKind.NUMBERS,
         r"[0-9](?<![\w./-].)(?<=(?=(?:{})(?![\w/-]|\.\d)).)",
         {
             "31/12/24": r"([0-3]?\d/[0-3]?\d/(?:19|20)?\d\d)",
@@ -242,14 +244,14 @@ _ALL = (
     Rule(
         "money",
         "Place of the currency sign",
-        Kind.NUMBERS,
+        VariableKind.NUMBERS,
         rf"{_MONEY}(?<=(?=(?:{{}}))(?:\d ?)?.)",
         {"5£": rf"(\d{_MONEY})", "5 £": rf"(\d {_MONEY})(?!\w)", "£5": rf"({_MONEY}\d+)", "£ 5": rf"({_MONEY} \d+)"},
     ),
     Rule(
         "small number",
         "A number from 2 to 10 in figures",
-        Kind.NUMBERS,
+        VariableKind.NUMBERS,
         r"(?:{})(?= \p{L})(?<=\s\d+)",
         {"figures": "([2-9]|10)"},
     ),

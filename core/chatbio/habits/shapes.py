@@ -7,19 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.arrays import Floats, Integers
-from chatbio.habits.forms import Change, bare, consonants, difference
+from chatbio.habits.forms import SpellingChange, bare, consonants, difference
 from chatbio.habits.pairs import Forms
 from chatbio.text.arrays import numbered
 
-SAME_LETTERS = (Change.APOSTROPHE, Change.ACCENT, Change.LENGTHENED)
-CLOSE = (*SAME_LETTERS, Change.JOINED, Change.DOUBLED)
-VAGUE = (Change.DIGIT, Change.CLIPPED, Change.RESPELT, Change.START_DROPPED, Change.SHORTENED)
+SAME_LETTERS = (SpellingChange.APOSTROPHE, SpellingChange.ACCENT, SpellingChange.LENGTHENED)
+SLIGHT_CHANGES = (*SAME_LETTERS, SpellingChange.JOINED, SpellingChange.DOUBLED)
+VAGUE = (
+    SpellingChange.DIGIT,
+    SpellingChange.CLIPPED,
+    SpellingChange.RESPELT,
+    SpellingChange.START_DROPPED,
+    SpellingChange.SHORTENED,
+)
 
 
 class Pair(NamedTuple):
     one: int  # the commoner form
     other: int
-    change: Change
+    change: SpellingChange
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +54,7 @@ class Shapes:
             np.array([_doubtful(forms, pair) for pair in pairs]),
         )
 
-    def among(self, *changes: Change) -> NDArray[np.bool_]:
+    def among(self, *changes: SpellingChange) -> NDArray[np.bool_]:
         return np.isin(self.changes, [change.value for change in changes])
 
 
@@ -59,22 +65,26 @@ def by_letters(
 
     A form that looks like any other word is likely to be one, and an odd form to be made of its ordinary neighbour.
     """
-    by_oddness = (shape.growth == 0) | shape.among(Change.DOUBLED)
+    by_oddness = (shape.growth == 0) | shape.among(SpellingChange.DOUBLED)
     made, word = np.where(np.where(by_oddness, np.less(*forms.odd[pairs]), shape.growth < 0), pairs[::-1], pairs)
-    ending, step = shape.among(Change.ENDING_DROPPED), np.abs(shape.growth) < 2
+    ending, step = shape.among(SpellingChange.ENDING_DROPPED), np.abs(shape.growth) < 2
     # A form that is rare, has a capital, is far from the word or is most writers' may be odd for another reason.
-    near = ~shape.among(*SAME_LETTERS, *VAGUE, Change.JOINED, Change.ABBREVIATED, Change.ONE_LETTER)
+    near = ~shape.among(
+        *SAME_LETTERS, *VAGUE, SpellingChange.JOINED, SpellingChange.ABBREVIATED, SpellingChange.ONE_LETTER
+    )
     near &= (forms.counts[made] >= 8) & (forms.counts[word] >= 6) & ~forms.proper[made]
     near &= (shape.longer > 3) & ~interjections
     users = forms.usage.writers
     near &= 2 * np.diff(users.indptr)[made] <= users.shape[1]
 
-    replaced = shape.among(Change.LETTER, Change.SOUND)
+    replaced = shape.among(SpellingChange.LETTER, SpellingChange.SOUND)
     vowelless = np.array([consonants(label) == label for label in map(bare, forms.labels)])
-    exempt = shape.among(*CLOSE) | shape.among(Change.ONE_LETTER) & (commonness > 2.3) | vowelless[made]
+    exempt = (
+        shape.among(*SLIGHT_CHANGES) | shape.among(SpellingChange.ONE_LETTER) & (commonness > 2.3) | vowelless[made]
+    )
     exempt |= near & step & ~replaced
     exempt |= np.where(interjections, shape.shorter < 4, ending)
-    against = np.select([exempt, shape.among(Change.LETTER, *VAGUE) | ~step, replaced], [0, 4, 2.5], 1.5)
+    against = np.select([exempt, shape.among(SpellingChange.LETTER, *VAGUE) | ~step, replaced], [0, 4, 2.5], 1.5)
     # The commonest words are shortened to ordinary forms too, as "what" is to "wat".
     against *= np.where((shape.growth != 0) & ~interjections, np.clip(1.6 - commonness, 0, 1), 1)
     evidence = np.minimum(1.2 * np.maximum(forms.odd[made] - forms.odd[word], 0) - against, 5 * near)
@@ -84,15 +94,15 @@ def by_letters(
     evidence += (near & step & (ends[made] == ends[word])) * np.clip(shape.longer - 5, 0, 2.5)
     evidence += (near & ending) * np.maximum(3.5 - np.log(np.bincount(shape.patterns)[shape.patterns]), 0)
     # The shortest words differ in an accent alone, and a row of one letter is often a numeral or a name.
-    evidence -= 1.5 * (shape.among(Change.ACCENT) & (shape.longer < 3))
+    evidence -= 1.5 * (shape.among(SpellingChange.ACCENT) & (shape.longer < 3))
     rows = np.array([len(set(label)) == 1 for label in forms.labels])
-    return np.asarray(evidence - 4 * (shape.among(Change.LENGTHENED) & rows[word]))
+    return np.asarray(evidence - 4 * (shape.among(SpellingChange.LENGTHENED) & rows[word]))
 
 
 def _doubtful(forms: Forms, pair: Pair) -> bool:
     """One of them is likely to be a word in its own right: a number, a plural, or "well" beside the rarer "we'll"."""
     one, other = forms.labels[pair.one], forms.labels[pair.other]
-    if pair.change is Change.APOSTROPHE:
+    if pair.change is SpellingChange.APOSTROPHE:
         possessive = any(len(form) > 7 and form.endswith("'s") for form in (one, other))
         return possessive or ("'" in other and bool(forms.counts[pair.one] > 1.5 * forms.counts[pair.other]))
     return (one.isdigit() or other.isdigit()) and bool(forms.counts[pair.other] < 0.005 * forms.counts.sum())
@@ -100,7 +110,7 @@ def _doubtful(forms: Forms, pair: Pair) -> bool:
 
 def _pattern(forms: Forms, pair: Pair) -> tuple[str, str, bool]:
     """What one form has, what the other has instead, and whether that is at the end."""
-    if pair.change in (*SAME_LETTERS, Change.JOINED):
+    if pair.change in (*SAME_LETTERS, SpellingChange.JOINED):
         return pair.change.name, "", False
     long, short = sorted((bare(forms.labels[form]) for form in pair[:2]), key=lambda word: (-len(word), word))
     start, lost, gained, end = difference(long, short)

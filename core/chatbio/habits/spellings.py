@@ -12,37 +12,44 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from chatbio.arrays import Floats, Integers
-from chatbio.habits.forms import Change, bare
+from chatbio.habits.forms import SpellingChange, bare
 from chatbio.habits.pairs import Forms, known_forms, like_pairs
-from chatbio.habits.shapes import CLOSE, SAME_LETTERS, VAGUE, Pair, Shapes, by_letters
+from chatbio.habits.shapes import SAME_LETTERS, SLIGHT_CHANGES, VAGUE, Pair, Shapes, by_letters
 from chatbio.habits.sides import Sides
-from chatbio.habits.texts import Texts
-from chatbio.habits.usage import Usage, sums
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.usage import FormUsage, sums
 from chatbio.progress import Progress
 from chatbio.text.arrays import slices
 
 # Before their use is looked at, the log of the odds that two words which differ so are one.
 _ODDS = {
-    Change.LENGTHENED: 2.5,
-    Change.APOSTROPHE: 1.0,
-    Change.ACCENT: 0.5,
-    Change.JOINED: -0.5,
-    Change.DOUBLED: -1.5,
-    Change.VOWELS_DROPPED: -2.0,
-    Change.LETTER_DROPPED: -2.5,
-    Change.ABBREVIATED: -2.5,
-    Change.SWAPPED: -2.5,
-    Change.ONE_LETTER: -2.5,
-    Change.SOUND: -3.0,
-    Change.ENDING_DROPPED: -3.0,
-    Change.DIGIT: -4.0,
-    Change.CLIPPED: -3.5,
-    Change.RESPELT: -4.0,
-    Change.START_DROPPED: -4.5,
-    Change.SHORTENED: -5.0,
-    Change.LETTER: -5.0,
+    SpellingChange.LENGTHENED: 2.5,
+    SpellingChange.APOSTROPHE: 1.0,
+    SpellingChange.ACCENT: 0.5,
+    SpellingChange.JOINED: -0.5,
+    SpellingChange.DOUBLED: -1.5,
+    SpellingChange.VOWELS_DROPPED: -2.0,
+    SpellingChange.LETTER_DROPPED: -2.5,
+    SpellingChange.ABBREVIATED: -2.5,
+    SpellingChange.SWAPPED: -2.5,
+    SpellingChange.ONE_LETTER: -2.5,
+    SpellingChange.SOUND: -3.0,
+    SpellingChange.ENDING_DROPPED: -3.0,
+    SpellingChange.DIGIT: -4.0,
+    SpellingChange.CLIPPED: -3.5,
+    SpellingChange.RESPELT: -4.0,
+    SpellingChange.START_DROPPED: -4.5,
+    SpellingChange.SHORTENED: -5.0,
+    SpellingChange.LETTER: -5.0,
 }
-_FAR = (Change.ONE_LETTER, Change.DIGIT, Change.RESPELT, Change.START_DROPPED, Change.SHORTENED, Change.LETTER)
+_FAR = (
+    SpellingChange.ONE_LETTER,
+    SpellingChange.DIGIT,
+    SpellingChange.RESPELT,
+    SpellingChange.START_DROPPED,
+    SpellingChange.SHORTENED,
+    SpellingChange.LETTER,
+)
 _BELIEVED, _FIRM = 0.3, 2.0  # log odds, for the second spelling of a word and for each further one
 MOST_FORMS = 8  # of a word
 _MOST_BY_USERS = 3
@@ -67,7 +74,7 @@ class Spellings:
     searched: int  # the pairs that the writers' choices could have brought in
 
 
-def find_spellings(texts: Texts, progress: Progress) -> Spellings:
+def find_spellings(texts: HabitTexts, progress: Progress) -> Spellings:
     forms = known_forms(texts, progress.part(0, 0.3))
     like = [Pair(*pair, change) for pair, change in like_pairs(forms, progress.part(0.3, 0.7)).items()]
     like.sort(key=lambda pair: -_ODDS[pair.change])
@@ -95,7 +102,7 @@ def find_spellings(texts: Texts, progress: Progress) -> Spellings:
     return Spellings(sets, searched)
 
 
-def _odds(forms: Forms, usage: Usage, pairs: dict[tuple[int, int], Pair], progress: Progress) -> tuple[Floats, int]:
+def _odds(forms: Forms, usage: FormUsage, pairs: dict[tuple[int, int], Pair], progress: Progress) -> tuple[Floats, int]:
     """Of each pair of heads; and how many had a chance before their writers were looked at."""
     one, other = np.array(list(pairs)).T
     shape = Shapes.of(forms, list(pairs.values()))
@@ -108,12 +115,12 @@ def _odds(forms: Forms, usage: Usage, pairs: dict[tuple[int, int], Pair], progre
             taken[near] = sides.taken(one[near], other[near])
 
     # Interjections all have the same neighbours, which is none, and every writer has favourites among them.
-    loose = ~shape.among(*CLOSE)
+    loose = ~shape.among(*SLIGHT_CHANGES)
     interjections = loose & (np.minimum(usage.apart[one], usage.apart[other]) > 0.55)
     alike[interjections] = np.minimum(alike[interjections], 1.2)
     # No account of the writers is exact, so that much evidence is worth less than it says. Nor can writers who
     # differ make one word of two short ones that are far apart and not plainly alike in use.
-    cut = shape.among(Change.ENDING_DROPPED, Change.CLIPPED)
+    cut = shape.among(SpellingChange.ENDING_DROPPED, SpellingChange.CLIPPED)
     far = shape.among(*_FAR) & (shape.shorter < 4)
     most = np.select([interjections & (far | ~cut & (shape.shorter < 4)), far], [1, 3 + 2 * alike], 10)
     taken = np.minimum(np.sign(taken) * 6 * np.log1p(np.abs(taken) / 6), most)
@@ -122,7 +129,7 @@ def _odds(forms: Forms, usage: Usage, pairs: dict[tuple[int, int], Pair], progre
     pooled = usage.writers.sum(axis=1) > 1.2 * forms.usage.writers.sum(axis=1)
     shorts, longs = np.where(shape.growth < 0, [other, one], [one, other])
     commonness = np.log((forms.counts[one] + forms.counts[other]) / forms.counts.sum() / _COMMON)
-    one_letter = shape.among(Change.ONE_LETTER)
+    one_letter = shape.among(SpellingChange.ONE_LETTER)
     taken = np.where(one_letter & pooled[shorts] & (commonness > 2.3) & ~interjections, 3, taken)
 
     # With so many uses, little of what the writers show can be a burst.
@@ -148,14 +155,14 @@ def _odds(forms: Forms, usage: Usage, pairs: dict[tuple[int, int], Pair], progre
     short = np.flatnonzero(shortened & (taken > 1) & (odds > -5))
     odds[short] += _same_users(usage, shorts[short], odds[short])
     # An accent tells two words apart, unless someone drops it from other words too.
-    accents = np.flatnonzero(shape.among(Change.ACCENT) & (odds > -5))
+    accents = np.flatnonzero(shape.among(SpellingChange.ACCENT) & (odds > -5))
     marked = np.array([not forms.labels[form].isascii() for form in one[accents]], bool)
     plain = np.where(marked, other[accents], one[accents])
     odds[accents] += np.minimum(_same_users(usage, plain, odds[accents]), 1.5) - 1.5
     return odds, int(np.count_nonzero(odds - taken > _HOPELESS))
 
 
-def _same_users(usage: Usage, forms: Integers, odds: Floats) -> Floats:
+def _same_users(usage: FormUsage, forms: Integers, odds: Floats) -> Floats:
     """What it adds to the odds of each form that its users have others of these forms too, as texters shorten words."""
     uses = usage.writers[forms]
     shares = uses.multiply(1 / uses.sum(axis=1)[:, None]).tocsr()
@@ -177,8 +184,8 @@ def _learned(shape: Shapes, common: NDArray[np.bool_], attested: NDArray[np.bool
     def others(groups: Integers, values: Floats) -> Floats:
         return sums(groups, values)[groups] - values
 
-    lengths, fixed = np.minimum(shape.longer, _LONG), shape.among(*SAME_LETTERS, Change.JOINED)
-    by_change = np.array([0, *(_ODDS[change] for change in Change)])[shape.changes]
+    lengths, fixed = np.minimum(shape.longer, _LONG), shape.among(*SAME_LETTERS, SpellingChange.JOINED)
+    by_change = np.array([0, *(_ODDS[change] for change in SpellingChange)])[shape.changes]
     prior = expit(by_change + np.where(fixed, 0, 0.4 * (lengths - 5)))
     near = (shape.shorter >= 3) & (shape.longer >= 4) & ~shape.among(*VAGUE)
     sorts = ((shape.changes * (_LONG + 1) + lengths) * 2 + shape.at_end) * 2 + attested

@@ -10,9 +10,9 @@ from chatbio.errors import MaterialError, SettingError
 from chatbio.habits.counting import Coded, Finder, Hits
 from chatbio.habits.finding import find_variables
 from chatbio.habits.judging import judge
-from chatbio.habits.table import Asked, HabitTable, Row
-from chatbio.habits.texts import Texts
-from chatbio.habits.types import Decision, Kind, Strike, Variable
+from chatbio.habits.table import HabitRow, HabitTable, QuestionedColumn
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.types import Acceptance, Strike, Variable, VariableKind
 from chatbio.model import Material, Role
 from chatbio.progress import SILENT, Progress
 from chatbio.search import Sources
@@ -30,11 +30,11 @@ class Survey:
         if not any(writer.role is Role.CANDIDATE and writer.messages for writer in material.writers):
             raise MaterialError("There is no candidate. Make at least one writer with known text a candidate.")
         self.material = material
-        self.texts = Texts.of(material, progress.part(0, 1, "Reading the texts"))
+        self.texts = HabitTexts.of(material, progress.part(0, 1, "Reading the texts"))
         self.finder = Finder(self.texts)
         self._found: list[Variable] | None = None
         self._sources: Sources | None = None
-        self._rows: dict[_Counted, Row] = {}
+        self._rows: dict[_Counted, HabitRow] = {}
 
     def found(self, progress: Progress = SILENT) -> list[Variable]:
         if self._found is None:
@@ -63,7 +63,7 @@ class Survey:
             key = _Counted.of(variable, questioned, struck[variable.key], coded or {})
             kept[key] = self._rows.get(key) or self._row(variable, asked, struck[variable.key], coded, part)
             row = replace(kept[key], variable=variable)
-            if variable.decision is not Decision.FOUND or variable.kind is Kind.OWN or _worth_listing(row):
+            if variable.decision is not Acceptance.FOUND or variable.kind is VariableKind.OWN or _worth_listing(row):
                 rows.append(row)
         self._rows = kept if len(self._rows) > _MOST_KEPT else self._rows | kept
         rows.sort(key=_rank)
@@ -82,14 +82,16 @@ class Survey:
         return self.finder.unstruck(self.finder.hits(variable, coded, progress), own)
 
     @property
-    def asked(self) -> tuple[Asked, ...]:
+    def asked(self) -> tuple[QuestionedColumn, ...]:
         firsts = self.texts.firsts[self.texts.writers :].tolist()
         found = []
         for text, first, end in zip(self.material.questioned, firsts, firsts[1:], strict=False):
-            found.append(Asked(text.name, first, end, True, self._excerpt(first) if end - first == 1 else ""))
+            found.append(
+                QuestionedColumn(text.name, first, end, True, self._excerpt(first) if end - first == 1 else "")
+            )
             if end - first > 1 and firsts[-1] - firsts[0] <= MOST_MESSAGES:
                 found += [
-                    Asked(f"{text.name}.{at - first + 1}", at, at + 1, False, self._excerpt(at))
+                    QuestionedColumn(f"{text.name}.{at - first + 1}", at, at + 1, False, self._excerpt(at))
                     for at in range(first, end)
                 ]
         return tuple(found)
@@ -99,8 +101,13 @@ class Survey:
         return text if len(text) <= _SHORT else ""
 
     def _row(
-        self, variable: Variable, asked: Sequence[Asked], strikes: list[Strike], coded: Coded | None, progress: Progress
-    ) -> Row:
+        self,
+        variable: Variable,
+        asked: Sequence[QuestionedColumn],
+        strikes: list[Strike],
+        coded: Coded | None,
+        progress: Progress,
+    ) -> HabitRow:
         try:
             hits = self.finder.hits(variable, coded, progress)
         except SettingError as error:
@@ -121,16 +128,16 @@ class _Counted:
     @classmethod
     def of(cls, variable: Variable, questioned: bool, strikes: list[Strike], coded: Coded) -> "_Counted":
         codes = [int(form) for variant in variable.variants if variant.how == "code" for form in variant.forms]
-        bare = Variable("", "", Kind.OWN, variable.variants, searched=variable.searched)
+        bare = Variable("", "", VariableKind.OWN, variable.variants, searched=variable.searched)
         return cls(bare, questioned, frozenset(strikes), tuple(tuple(coded.get(code, ())) for code in codes))
 
 
-def _worth_listing(row: Row) -> bool:
+def _worth_listing(row: HabitRow) -> bool:
     counts = row.known.own[:, :-1] if row.variable.by_message else row.known.own
     return bool(counts.sum() >= FEWEST_LISTED)
 
 
-def _rank(row: Row) -> tuple[bool, bool, float]:
+def _rank(row: HabitRow) -> tuple[bool, bool, float]:
     """Words come last, since they often tell of the topic, and a keyboard's choice tells less than a writer's."""
     worth = row.telling * row.variable.belief**3 * (0.7 if row.variable.keyboard else 1)
-    return row.variable.kind is Kind.VOCABULARY, not row.distinctive, -worth
+    return row.variable.kind is VariableKind.VOCABULARY, not row.distinctive, -worth

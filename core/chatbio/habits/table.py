@@ -15,13 +15,13 @@ NO_HABIT = -1
 OFTEN = 0.25  # of a writer's opportunities
 
 
-class Standing(StrEnum):
+class Consistency(StrEnum):
     CONSISTENT = "consistent"
     VARIES = "varies"
     TOO_FEW = "too few"
 
 
-class Verdict(StrEnum):
+class Agreement(StrEnum):
     """Of a questioned text beside one writer."""
 
     AGREES = "agrees"
@@ -31,7 +31,7 @@ class Verdict(StrEnum):
     NO_OPPORTUNITY = "no opportunity"
 
 
-class Asked(NamedTuple):
+class QuestionedColumn(NamedTuple):
     """A questioned text, or one message of it."""
 
     name: str
@@ -41,13 +41,13 @@ class Asked(NamedTuple):
     excerpt: str = ""  # the text, where it is one short message
 
 
-class BaseRate(NamedTuple):
+class VariantBaseRate(NamedTuple):
     preferring: tuple[int, ...]  # for each variant, the reference writers who choose it on most of their days
     of: int  # those with opportunities enough to tell
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class VariantCounts:
     """Each array has the shape (writers or questioned texts, variants)."""
 
     written: Integers
@@ -55,18 +55,18 @@ class Counts:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class HabitRow:
     variable: Variable
-    known: Counts  # of the candidates
+    known: VariantCounts  # of the candidates
     reference: Integers  # the reference writers' together
-    asked: Counts
+    asked: VariantCounts
     days: Integers  # shape (candidates, variants): on how many each variant was used
     active: Integers  # each candidate's days with an opportunity
     usual: Integers  # each candidate's consistent variant, or NO_HABIT
     chance: float  # of so great a difference between writers, allowing for all the variables that were searched
     distinctive: bool
     standing_out: tuple[int, int] | None  # the candidate and variant that differ most from the others
-    base_rate: BaseRate
+    base_rate: VariantBaseRate
     telling: float  # orders the table
     struck: int = 0
     problem: str = ""  # why it could not be counted
@@ -78,24 +78,24 @@ class Row:
         often = min(OFTEN, shares[keeping].max() / 3) if keeping.any() else OFTEN
         return list(np.flatnonzero(keeping | (shares >= often)).tolist())
 
-    def standing(self, writer: int) -> Standing:
+    def standing(self, writer: int) -> Consistency:
         if self.usual[writer] != NO_HABIT:
-            return Standing.CONSISTENT
+            return Consistency.CONSISTENT
         few = self.known.own[writer].sum() < FEWEST or self.active[writer] < FEWEST_DAYS
-        return Standing.TOO_FEW if few else Standing.VARIES
+        return Consistency.TOO_FEW if few else Consistency.VARIES
 
-    def verdict(self, asked: int, writer: int) -> Verdict:
+    def verdict(self, asked: int, writer: int) -> Agreement:
         counts, usual = self.asked.own[asked], self.usual[writer]
         if self.variable.by_message:  # that a message lacks it says nothing
             counts = counts[:-1]
         if not counts.any():
-            return Verdict.NO_OPPORTUNITY
+            return Agreement.NO_OPPORTUNITY
         if usual == NO_HABIT:
-            never = self.standing(writer) is Standing.VARIES and not self.known.written[writer, :-1].any()
-            return Verdict.DIFFERS if self.variable.by_message and never else Verdict.NO_HABIT
+            never = self.standing(writer) is Consistency.VARIES and not self.known.written[writer, :-1].any()
+            return Agreement.DIFFERS if self.variable.by_message and never else Agreement.NO_HABIT
         if counts[usual] == counts.sum():
-            return Verdict.AGREES
-        return Verdict.MIXED if counts[usual] else Verdict.DIFFERS
+            return Agreement.AGREES
+        return Agreement.MIXED if counts[usual] else Agreement.DIFFERS
 
     @property
     def occurring(self) -> list[int]:
@@ -109,17 +109,17 @@ class HabitTable:
     candidates: tuple[str, ...]
     dated: tuple[bool, ...]  # where a candidate's texts are not, stretches of them stand for days
     reference: int  # writers
-    asked: tuple[Asked, ...]  # none while the list is being chosen
-    rows: tuple[Row, ...]  # the most telling first
+    asked: tuple[QuestionedColumn, ...]  # none while the list is being chosen
+    rows: tuple[HabitRow, ...]  # the most telling first
     freeze: Freeze | None = None
 
     @property
     def frozen(self) -> bool:
         return self.freeze is not None and not self.freeze.reopened
 
-    def grouped(self) -> list[tuple[Row, list[Row]]]:
+    def grouped(self) -> list[tuple[HabitRow, list[HabitRow]]]:
         """Each row with those that repeat its habit, and so are no further evidence."""
-        groups: dict[str, tuple[Row, list[Row]]] = {row.variable.key: (row, []) for row in self.rows}
+        groups: dict[str, tuple[HabitRow, list[HabitRow]]] = {row.variable.key: (row, []) for row in self.rows}
         for row in self.rows:
             if row.variable.family in groups:
                 groups[row.variable.family][1].append(groups.pop(row.variable.key)[0])

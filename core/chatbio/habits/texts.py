@@ -17,14 +17,14 @@ from chatbio.text.arrays import blocks, code_points
 from chatbio.text.corpus import HOLE
 from chatbio.text.masking import mask_contacts
 
-BLOCK = 1 << 15  # characters, which one call scans in a few milliseconds
+SCAN_BLOCK = 1 << 15  # characters, which one call scans in a few milliseconds
 STRETCH = 1000  # characters of undated text that stand for a day
 _MOST_STRETCHES = 1 << 20
 _PARAGRAPHED = 0.2  # of the known messages; where fewer have a line break, each line is taken for a message
 
 
 @dataclass(frozen=True, eq=False)
-class Texts:
+class HabitTexts:
     """The writers' messages and then the questioned ones, each after a line break."""
 
     material: Material
@@ -36,7 +36,7 @@ class Texts:
     borrowed: NDArray[np.bool_]  # for each character, whether it is such a hole
 
     @classmethod
-    def of(cls, material: Material, progress: Progress = SILENT) -> "Texts":
+    def of(cls, material: Material, progress: Progress = SILENT) -> "HabitTexts":
         """Ignored writers are left out, and their names masked."""
         ignored = [label for w in material.writers if w.role is Role.IGNORED for label in (w.name, *w.aliases)]
         material = replace(material, writers=tuple(w for w in material.writers if w.role is not Role.IGNORED))
@@ -46,13 +46,13 @@ class Texts:
         return cls.masked(material, written, own, progress.part(0.7, 1))
 
     @classmethod
-    def masked(cls, material: Material, written: Sequence[str], own: Sequence[str], progress: Progress) -> "Texts":
+    def masked(cls, material: Material, written: Sequence[str], own: Sequence[str], progress: Progress) -> "HabitTexts":
         """With each message's text given twice: as its words are counted, and as it is judged."""
         groups = groups_of(material)
         messages = [message for group in groups for message in group]
         firsts = np.cumsum([0, *map(len, groups)])
         sizes = np.fromiter(map(len, written), np.int64, len(written)) + 1
-        breaks, parts = np.append(0, sizes.cumsum()), blocks(sizes, BLOCK) or [slice(0, 0)]
+        breaks, parts = np.append(0, sizes.cumsum()), blocks(sizes, SCAN_BLOCK) or [slice(0, 0)]
         as_written, as_own = (["\n" + "\n".join(texts[part]) for part in parts] for texts in (written, own))
         lexicon = Lexicon.read(as_written, int(breaks[firsts[len(material.writers)]]), progress)
         borrowed = np.concatenate([code_points(a) != code_points(b) for a, b in zip(as_written, as_own, strict=True)])

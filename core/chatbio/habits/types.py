@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class VariableKind(StrEnum):
     SPELLING = "spelling"
     FAMILY = "family"  # of spellings that go together
     JOINING = "joining"
@@ -19,7 +19,7 @@ class Kind(StrEnum):
     OWN = "own"  # the analyst's
 
 
-class How(StrEnum):
+class FormKind(StrEnum):
     """What the forms of a variant are."""
 
     SPELLING = "spelling"  # whole words in any letter case; "you" is not in "you're"
@@ -34,7 +34,7 @@ class How(StrEnum):
     ABSENT = "absent"  # no forms: a message that has none of the other variants
 
 
-class Decision(StrEnum):
+class Acceptance(StrEnum):
     FOUND = "found"  # none has been taken
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -43,12 +43,12 @@ class Decision(StrEnum):
 @dataclass(frozen=True)
 class Variant:
     name: str
-    how: How = How.SPELLING
+    how: FormKind = FormKind.SPELLING
     forms: tuple[str, ...] = ()
     match_case: bool = False  # of a search
 
 
-WITHOUT = Variant("message without it", How.ABSENT)
+WITHOUT = Variant("message without it", FormKind.ABSENT)
 # A variable that the analyst picked by eye was in effect one of many tried. Nobody knows how many.
 PICKED_FROM = 500
 
@@ -57,19 +57,19 @@ PICKED_FROM = 500
 class Variable:
     key: str  # stays the same when it is renamed
     name: str
-    kind: Kind
+    kind: VariableKind
     variants: tuple[Variant, ...]
     family: str = ""  # the key of the family whose habit this one repeats
     keyboard: bool = False  # a keyboard or autocorrect can decide it
     searched: int = PICKED_FROM  # the variables among which it was picked, which its test must allow for
     belief: float = 1  # from 0 to 1, that its variants are one choice; it orders the list and nothing else
-    decision: Decision = Decision.FOUND
+    decision: Acceptance = Acceptance.FOUND
     note: str = ""
 
     @property
     def by_message(self) -> bool:
         """With nothing to stand in its place, a variant's opportunities are the messages."""
-        return any(variant.how is How.ABSENT for variant in self.variants)
+        return any(variant.how is FormKind.ABSENT for variant in self.variants)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Freeze:
 
 
 @dataclass(frozen=True, order=True)
-class Mark:
+class MarkedHit:
     """A hit in a message."""
 
     start: int
@@ -105,4 +105,4 @@ class Mark:
 
 def spelt(*words: str) -> tuple[Variant, ...]:
     """One variant for each word or phrase."""
-    return tuple(Variant(word, How.SPELLING, (word,)) for word in words)
+    return tuple(Variant(word, FormKind.SPELLING, (word,)) for word in words)

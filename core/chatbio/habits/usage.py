@@ -10,7 +10,7 @@ from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
 from chatbio.habits.forms import bare
-from chatbio.habits.texts import Texts
+from chatbio.habits.texts import HabitTexts
 from chatbio.text.arrays import run_lengths, run_starts, spread
 
 _TRUST = 10  # uses at which a form's own neighbours count for as much as everybody's
@@ -32,14 +32,14 @@ class _Models(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Usage:
+class FormUsage:
     """Of each form, which is a word or a pair of words. A burst in one sitting counts for less than its uses."""
 
     neighbours: sparse.csr_array  # shape (forms, neighbours on the left and then on the right)
     writers: sparse.csr_array  # shape (forms, writers)
 
     @classmethod
-    def of(cls, texts: Texts, forms: Integers, firsts: Integers, lasts: Integers, count: int) -> "Usage":
+    def of(cls, texts: HabitTexts, forms: Integers, firsts: Integers, lasts: Integers, count: int) -> "FormUsage":
         """Each use is given by its form's number and its first and last token."""
         left, right, size = _neighbours(texts)
         sittings = texts.sittings[texts.token_messages[firsts]]
@@ -54,7 +54,7 @@ class Usage:
             sparse.csr_array((uses, (rows, texts.writer_of(texts.sittings)[own])), (count, texts.writers)),
         )
 
-    def pooled(self, heads: Integers) -> "Usage":
+    def pooled(self, heads: Integers) -> "FormUsage":
         """With each form's uses given to its head."""
         moves = sparse.csr_array((np.ones(len(heads)), (heads, np.arange(len(heads)))), (len(heads),) * 2)
         return replace(self, neighbours=(moves @ self.neighbours).sorted_indices(), writers=moves @ self.writers)
@@ -140,7 +140,7 @@ def rows_of(matrix: sparse.csr_array) -> Integers:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
-def _neighbours(texts: Texts) -> tuple[Integers, Integers, int]:
+def _neighbours(texts: HabitTexts) -> tuple[Integers, Integers, int]:
     """For each known token, the word on its left and on its right, without accents. The last number is for none.
 
     A rare word is known only by its ending, which in many languages tells its class.

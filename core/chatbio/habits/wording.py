@@ -4,25 +4,32 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chatbio.habits.table import LEVEL, NO_HABIT, HabitTable, Row, Standing, Verdict
-from chatbio.habits.types import Kind
+from chatbio.habits.table import LEVEL, NO_HABIT, Agreement, Consistency, HabitRow, HabitTable
+from chatbio.habits.types import VariableKind
 from chatbio.text.plural import counted, listed
 
-MOST_WRITERS = 4  # that are described one by one
-MOST_HABITS = 8  # in a sentence on a whole text
+MOST_WRITERS_DESCRIBED = 4  # that are described one by one
+MOST_HABITS_NAMED = 8  # in a sentence on a whole text
 _SELDOM = 0.2  # of the opportunities
 CAUTION = (
     "The table describes; it is no likelihood ratio. Habits go together, so agreements must not be added up or "
     "multiplied, and a habit can be imitated."
 )
-_WORDS = (Kind.SPELLING, Kind.JOINING, Kind.OPENINGS, Kind.CLOSINGS, Kind.VOCABULARY, Kind.OWN)
+_WORDS = (
+    VariableKind.SPELLING,
+    VariableKind.JOINING,
+    VariableKind.OPENINGS,
+    VariableKind.CLOSINGS,
+    VariableKind.VOCABULARY,
+    VariableKind.OWN,
+)
 
 
 def out_of(counts: Sequence[int] | np.ndarray, variant: int) -> str:
     return f"{counts[variant]:,} of {sum(counts):,}" if sum(counts) else "–"
 
 
-def base_rate(row: Row, variant: int) -> str:
+def base_rate(row: HabitRow, variant: int) -> str:
     return f"{row.base_rate.preferring[variant]:,} of {row.base_rate.of:,}" if row.base_rate.of else "–"
 
 
@@ -32,16 +39,16 @@ def short_names(names: Sequence[str]) -> list[str]:
     return firsts if len(set(firsts)) == len(names) else list(names)
 
 
-def habit(row: Row, variant: int) -> str:
+def habit(row: HabitRow, variant: int) -> str:
     """A variant so named that it can stand without its variable."""
     title, name = row.variable.name, row.variable.variants[variant].name
     if row.variable.kind in _WORDS or name in title.split():
         return _quoted(row, variant)
     title = title[0].lower() + title[1:]
-    return f"{title} {name}" if row.variable.kind is Kind.FAMILY else f"{title} {_quoted(row, variant)}"
+    return f"{title} {name}" if row.variable.kind is VariableKind.FAMILY else f"{title} {_quoted(row, variant)}"
 
 
-def about_known(table: HabitTable, row: Row) -> list[str]:
+def about_known(table: HabitTable, row: HabitRow) -> list[str]:
     """Whether the variable is consistent, distinctive and rare, and what else might explain it."""
     if row.problem:
         return [f"It could not be counted. {row.problem}"]
@@ -49,7 +56,7 @@ def about_known(table: HabitTable, row: Row) -> list[str]:
     return [*sentences, _distinctiveness(table, row), *_rarity(table, row), *_cautions(row)]
 
 
-def about_text(table: HabitTable, row: Row, asked: int) -> str:
+def about_text(table: HabitTable, row: HabitRow, asked: int) -> str:
     """What one questioned text has, and whose variant that is."""
     name, counts = table.asked[asked].name, row.asked.own[asked]
     had = variants_had(row, asked)
@@ -64,17 +71,17 @@ def about_text(table: HabitTable, row: Row, asked: int) -> str:
     for writer in _described(table, row):
         who, usual, own = table.candidates[writer], row.usual[writer], row.known.own[writer]
         match row.verdict(asked, writer):
-            case Verdict.AGREES:
+            case Agreement.AGREES:
                 sentences.append(f"That agrees with {who} ({out_of(own, usual)}).")
-            case Verdict.DIFFERS if usual == NO_HABIT:
+            case Agreement.DIFFERS if usual == NO_HABIT:
                 sentences.append(f"That differs from {who}, who never uses it.")
-            case Verdict.DIFFERS:
+            case Agreement.DIFFERS:
                 also, these = row.known.written[writer, had].sum(), "this" if len(had) == 1 else "these"
                 sentences.append(
                     f"That differs from {who}, who has {_quoted(row, usual)} ({out_of(own, usual)}) and "
                     + (f"{these} {_times(also, 'time')}." if also else f"never {these}.")
                 )
-            case Verdict.MIXED:
+            case Agreement.MIXED:
                 sentences.append(
                     f"That partly agrees with {who}, who has {_quoted(row, usual)} ({out_of(own, usual)})."
                 )
@@ -100,12 +107,12 @@ def overview(table: HabitTable, asked: int) -> list[str]:
         return [f"{name} has no opportunity for any variable in which a candidate is consistent."]
     sentences = []
     for keepers in sorted(owned, key=lambda keepers: (not keepers, len(keepers), keepers)):
-        names = listed([table.candidates[writer] for writer in keepers], MOST_WRITERS)
+        names = listed([table.candidates[writer] for writer in keepers], MOST_WRITERS_DESCRIBED)
         if not keepers:
             whose = f"Seldom or never used by {table.candidates[0] if everyone == 1 else 'any candidate'}"
         else:
             whose = f"Usual for {names}" + " alone" * (everyone > 1) if len(keepers) == 1 else f"Used by {names}"
-        sentences.append(f"{whose}: {listed(owned[keepers], MOST_HABITS)}.")
+        sentences.append(f"{whose}: {listed(owned[keepers], MOST_HABITS_NAMED)}.")
     return sentences
 
 
@@ -126,12 +133,12 @@ def provenance(table: HabitTable) -> str:
     return f"{frozen}, before ChatBio showed the questioned columns."
 
 
-def variants_had(row: Row, asked: int) -> list[int]:
+def variants_had(row: HabitRow, asked: int) -> list[int]:
     counts = row.asked.own[asked, : -1 if row.variable.by_message else None]
     return [int(at) for at in np.argsort(-counts, kind="stable") if counts[at]]
 
 
-def _quoted(row: Row, variant: int) -> str:
+def _quoted(row: HabitRow, variant: int) -> str:
     name = row.variable.variants[variant].name
     return name if name[:1] in "\"'“‘«„`" else f"“{name}”"
 
@@ -140,15 +147,15 @@ def _times(number: int, unit: str) -> str:
     return {1: "once", 2: "twice"}.get(int(number), counted(number, unit)) if unit == "time" else counted(number, unit)
 
 
-def _described(table: HabitTable, row: Row) -> list[int]:
+def _described(table: HabitTable, row: HabitRow) -> list[int]:
     """Of many candidates, the one who stands out and the best attested."""
-    if len(table.candidates) <= MOST_WRITERS:
+    if len(table.candidates) <= MOST_WRITERS_DESCRIBED:
         return list(range(len(table.candidates)))
     attested = np.argsort(-row.active, kind="stable")[:2].tolist()
     return list(dict.fromkeys([*(row.standing_out or ())[:1], *attested]))
 
 
-def _consistency(table: HabitTable, row: Row, writer: int) -> str:
+def _consistency(table: HabitTable, row: HabitRow, writer: int) -> str:
     name, counts, active = table.candidates[writer], row.known.own[writer], row.active[writer]
     days = "days" if table.dated[writer] else "stretches of text"
     where = "on" if table.dated[writer] else "in"
@@ -161,14 +168,14 @@ def _consistency(table: HabitTable, row: Row, writer: int) -> str:
     if not counts[variant]:
         return f"{name} never uses it." if row.variable.by_message else f"{name} has no opportunity for it."
     match row.standing(writer):
-        case Standing.CONSISTENT:
+        case Consistency.CONSISTENT:
             return f"{name} is consistent: {grounds}."
-        case Standing.VARIES:
+        case Consistency.VARIES:
             return f"{name} is not consistent: {grounds}."
     return f"{name} has too few to tell: {grounds}."
 
 
-def _distinctiveness(table: HabitTable, row: Row) -> str:
+def _distinctiveness(table: HabitTable, row: HabitRow) -> str:
     if len(table.candidates) == 1 and not table.reference:
         return "There is no other writer, so whether it is distinctive cannot be told."
     rivals = {1: "the reference writers", 2: "the other candidate"}.get(len(table.candidates), "the other candidates")
@@ -183,7 +190,7 @@ def _distinctiveness(table: HabitTable, row: Row) -> str:
     return f"It is not shown to be distinctive: any difference might be chance, {allowing}."
 
 
-def _rarity(table: HabitTable, row: Row) -> Iterator[str]:
+def _rarity(table: HabitTable, row: HabitRow) -> Iterator[str]:
     preferring, of = row.base_rate
     if of and row.variable.by_message:
         yield f"{preferring[0]:,} of {counted(of, 'reference writer')} keep using it."
@@ -197,10 +204,10 @@ def _rarity(table: HabitTable, row: Row) -> Iterator[str]:
         yield "There are no reference writers to tell how common it is."
 
 
-def _cautions(row: Row) -> Iterator[str]:
+def _cautions(row: HabitRow) -> Iterator[str]:
     if row.variable.keyboard:
         yield "A keyboard or autocorrect can decide it."
-    if row.variable.kind is Kind.VOCABULARY:
+    if row.variable.kind is VariableKind.VOCABULARY:
         yield "A word may tell of the topic rather than the writer."
     if borrowed := int((row.known.written - row.known.own).clip(0).sum()):
         yield f"Counted but not judged: {counted(borrowed, 'hit')} in names or in copied or automatic text."

@@ -8,7 +8,7 @@ from chatbio.fitness.inputs import checked_material
 from chatbio.habits.table import HabitTable
 from chatbio.library.attribution import Attribution
 from chatbio.library.hands import Hands
-from chatbio.library.texts import Populations, Questioned, Texts, Writers, gather
+from chatbio.library.texts import GivenPopulations, GivenQuestioned, GivenTexts, GivenWriters, gather
 from chatbio.model import DEFAULT_METHOD, Material, MethodChoice, Question, Request
 from chatbio.progress import SILENT, Progress
 from chatbio.results import AttributionRun, OneHandRun
@@ -22,11 +22,11 @@ _OPTIONS = sorted(vars(Request()).keys() - {"question", "methods"})
 
 
 def attribute(
-    known: Writers,
-    questioned: Texts | Questioned,
-    reference: Writers = (),
+    known: GivenWriters,
+    questioned: GivenTexts | GivenQuestioned,
+    reference: GivenWriters = (),
     *,
-    population: Populations = (),
+    population: GivenPopulations = (),
     method: str | MethodChoice = DEFAULT_METHOD,
     language: str = "",
     progress: Progress = SILENT,
@@ -50,11 +50,11 @@ def attribute(
 
 
 def attribute_each(
-    known: Writers,
-    questioned: Questioned,
-    reference: Writers = (),
+    known: GivenWriters,
+    questioned: GivenQuestioned,
+    reference: GivenWriters = (),
     *,
-    population: Populations = (),
+    population: GivenPopulations = (),
     method: str | MethodChoice = DEFAULT_METHOD,
     language: str = "",
     progress: Progress = SILENT,
@@ -68,10 +68,10 @@ def attribute_each(
 
 
 def one_hand(
-    questioned: Questioned,
-    reference: Writers = (),
+    questioned: GivenQuestioned,
+    reference: GivenWriters = (),
     *,
-    population: Populations = (),
+    population: GivenPopulations = (),
     progress: Progress = SILENT,
     **options: Any,
 ) -> Hands:
@@ -84,11 +84,11 @@ def one_hand(
 
 
 def variables(
-    known: Writers,
-    questioned: Texts | Questioned = (),
-    reference: Writers = (),
+    known: GivenWriters,
+    questioned: GivenTexts | GivenQuestioned = (),
+    reference: GivenWriters = (),
     *,
-    population: Populations = (),
+    population: GivenPopulations = (),
     progress: Progress = SILENT,
 ) -> HabitTable:
     """The table of habits: the variables found in the known texts, counted for each writer and questioned text."""
@@ -96,7 +96,7 @@ def variables(
     return tabulate(checked_material(material), progress.part(0.1, 1))
 
 
-def _named(questioned: Questioned) -> Questioned:
+def _named(questioned: GivenQuestioned) -> GivenQuestioned:
     """Each of several strings is a text."""
     if isinstance(questioned, list | tuple) and len(questioned) > 1 and all(isinstance(q, str) for q in questioned):
         return {f"Q{number}": text for number, text in enumerate(questioned, 1)}

@@ -6,7 +6,7 @@ from chatbio.habits.table import HabitTable
 from chatbio.presentation import answers, criteria
 from chatbio.presentation.checks import warning_lines
 from chatbio.presentation.findings import first_ranked
-from chatbio.results import AttributionRun, Finding, Habit, Outcome, Ranked, Span
+from chatbio.results import AttributionRun, EvidenceSpan, Finding, Habit, Outcome, RankedWriter
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +39,7 @@ class Attribution:
         return 10**log10_lr if self.finding.names_one and log10_lr is not None else None
 
     @property
-    def ranking(self) -> list[Ranked]:
+    def ranking(self) -> list[RankedWriter]:
         return self.finding.ranking(self.run.candidates)
 
     @property
@@ -48,7 +48,7 @@ class Attribution:
         return self.finding.evidence[0].habits if self.finding.evidence else ()
 
     @property
-    def evidence(self) -> tuple[Span, ...]:
+    def evidence(self) -> tuple[EvidenceSpan, ...]:
         """The passages that speak most for the first candidate, down to those that speak most against."""
         return self.finding.evidence[0].spans if self.finding.evidence else ()
 

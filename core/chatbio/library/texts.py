@@ -17,14 +17,18 @@ from chatbio.workflows.attribute import take_in_files
 from chatbio.workflows.intake import Preview
 from chatbio.workflows.populations import PopulationFile, attach_to_material
 
-Texts = str | Message | Path | Iterable[str | Message | Path]  # what one person wrote
-Writers = Mapping[str, Texts] | Iterable[Writer] | str | Path | Iterable[Path]
-Questioned = Mapping[str, Texts] | QuestionedText | Iterable[QuestionedText] | Path | Iterable[Path]
-Populations = str | Path | PopulationFile | Iterable[str | Path | PopulationFile]
+GivenTexts = str | Message | Path | Iterable[str | Message | Path]  # what one person wrote
+GivenWriters = Mapping[str, GivenTexts] | Iterable[Writer] | str | Path | Iterable[Path]
+GivenQuestioned = Mapping[str, GivenTexts] | QuestionedText | Iterable[QuestionedText] | Path | Iterable[Path]
+GivenPopulations = str | Path | PopulationFile | Iterable[str | Path | PopulationFile]
 
 
 def gather(
-    known: Writers, questioned: Texts | Questioned, reference: Writers, population: Populations, progress: Progress
+    known: GivenWriters,
+    questioned: GivenTexts | GivenQuestioned,
+    reference: GivenWriters,
+    population: GivenPopulations,
+    progress: Progress,
 ) -> tuple[Material, tuple[str, ...]]:
     """The material, and what the importers had to say about any files."""
     with ExitStack() as stack:
@@ -45,7 +49,7 @@ class _Reader:
         self._progress = Progress(cancelled=progress.cancelled)
         self.notes: list[str] = []
 
-    def writers(self, given: Writers, role: Role) -> tuple[Writer, ...]:
+    def writers(self, given: GivenWriters, role: Role) -> tuple[Writer, ...]:
         if isinstance(given, Mapping):
             return tuple(Writer(name, self._messages(name, texts), role) for name, texts in given.items())
         items = _listed(Path(given) if isinstance(given, str) else given)
@@ -57,7 +61,7 @@ class _Reader:
             'Give the writers by name, as in {"Ann": [...], "Bob": [...]}, or as the Path of their files.'
         )
 
-    def questioned(self, given: Texts | Questioned) -> tuple[QuestionedText, ...]:
+    def questioned(self, given: GivenTexts | GivenQuestioned) -> tuple[QuestionedText, ...]:
         if isinstance(given, Mapping):
             return tuple(QuestionedText(name, self._messages(name, texts)) for name, texts in given.items())
         items = _listed(given)

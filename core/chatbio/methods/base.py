@@ -12,7 +12,7 @@ from chatbio.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from chatbio.methods.gallery import Gallery
-    from chatbio.text.corpus import Texts, View
+    from chatbio.text.corpus import SymbolView, Texts
 
 AUTOMATIC = "auto"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -62,7 +62,7 @@ def setting(default: Any, help: str, *, choices: Iterable[str] = (), within: tup
 class Contribution:
     """What the n-grams of one view and length add to a score. A weight is for all occurrences together."""
 
-    view: "View"
+    view: "SymbolView"
     n: int
     columns: Integers  # ascending
     weights: Floats

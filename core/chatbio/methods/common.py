@@ -14,7 +14,7 @@ from chatbio.methods.gallery import Gallery
 from chatbio.model import SettingValue
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import blocks, end_to_end
-from chatbio.text.corpus import Texts, View
+from chatbio.text.corpus import SymbolView, Texts
 from chatbio.text.views import CHARACTERS, WORDS
 from chatbio.threads import from_threads
 
@@ -22,7 +22,7 @@ M = TypeVar("M", bound=Method)
 
 THESIS = "R. S. Kuzu, Authorship Recognition in Online Social Platforms, MSc thesis, Boğaziçi University, 2017"
 UNITS = {"characters": CHARACTERS, "words": WORDS}
-BLOCK = 1 << 19  # characters scored at a time
+SCORING_BLOCK = 1 << 19  # characters scored at a time
 PROSE = 400  # characters in a typical message, from which the texts are documents rather than chat
 INSTANCES = 3000  # about as many as a Gram matrix allows in a few seconds
 SHORTEST_INSTANCE = 500
@@ -57,7 +57,7 @@ class BlockMethod(Method):
     """Scores a block of texts at a time on each core, in bounded memory."""
 
     def score(self, texts: Texts, progress: Progress = SILENT) -> Floats:
-        parts = progress.together(blocks(texts.lengths + self.row_cost, BLOCK) or [slice(0, 0)])
+        parts = progress.together(blocks(texts.lengths + self.row_cost, SCORING_BLOCK) or [slice(0, 0)])
 
         def scored(job: tuple[slice, Progress]) -> list[Floats]:
             part, step = job
@@ -83,7 +83,7 @@ class NgramMethod(BlockMethod):
     n: int = setting(None, "Characters or words in an n-gram", within=(1, 20))
 
     @property
-    def view(self) -> View:
+    def view(self) -> SymbolView:
         return UNITS[self.unit]
 
     def with_length(self, gallery: Gallery, *, chat: int, prose: int) -> Self:

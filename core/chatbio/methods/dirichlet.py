@@ -18,7 +18,7 @@ from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.text.corpus import Texts
 
-STEPS = 200
+FITTING_STEPS = 200
 SETTLED = 1e-3  # the relative change in every parameter at which the fit stops
 
 
@@ -86,7 +86,7 @@ def fit_dirichlet(counts: sparse.csr_array, progress: Progress = SILENT) -> Floa
     """The most likely α, from counts with a row for each writer, by Minka's (2000) fixed-point iteration."""
     totals = row_sums(counts).astype(np.float64)
     alphas = column_sums(counts) / totals.sum() * counts.shape[1]
-    for _ in progress.each(range(STEPS)):
+    for _ in progress.each(range(FITTING_STEPS)):
         rises = digamma(counts.data + alphas[counts.indices]) - digamma(alphas)[counts.indices]
         factors = (
             column_sums(with_values(counts, rises)) / (digamma(totals + alphas.sum()) - digamma(alphas.sum())).sum()

@@ -11,10 +11,10 @@ from chatbio.arrays import Integers
 from chatbio.model import Material, QuestionedText, Role, Writer
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import run_lengths, run_starts
-from chatbio.text.corpus import HOLE, Annotations, Corpus, Texts
+from chatbio.text.corpus import HOLE, AnnotationCache, Corpus, Texts
 from chatbio.text.views import CHARACTERS
 
-PASSAGE = 100  # characters; a message of twice this length or more is cut into passages
+PASSAGE_LENGTH = 100  # characters; a message of twice this length or more is cut into passages
 OCCASION, LONGEST_OCCASION = 300, 5_000
 
 
@@ -37,7 +37,7 @@ class Gallery:
         cls,
         material: Material,
         progress: Progress = SILENT,
-        annotations: Annotations | None = None,
+        annotations: AnnotationCache | None = None,
         bridge: Sequence[Writer] | None = None,
     ) -> "Gallery":
         """The gallery of a material. Its corpus holds the questioned texts too, as `corpus.questioned`."""
@@ -148,8 +148,8 @@ def _cuts(corpus: Corpus, first: int, last: int) -> Integers:
     """The characters that neighbouring passages share: every line break between messages, and spaces in long ones."""
     breaks = corpus.breaks[first : last + 1]
     inner = []
-    for message in np.flatnonzero(np.diff(breaks) >= 2 * PASSAGE).tolist():
+    for message in np.flatnonzero(np.diff(breaks) >= 2 * PASSAGE_LENGTH).tolist():
         text, origin = corpus.texts[first + message], int(breaks[message]) + 1
-        for offset in range(PASSAGE - 1, len(text) - PASSAGE + 1, PASSAGE):
-            inner.append(origin + max(text.find(" ", offset, offset + PASSAGE // 2), offset))
+        for offset in range(PASSAGE_LENGTH - 1, len(text) - PASSAGE_LENGTH + 1, PASSAGE_LENGTH):
+            inner.append(origin + max(text.find(" ", offset, offset + PASSAGE_LENGTH // 2), offset))
     return np.sort(np.concatenate([breaks, np.array(inner, np.int64)]))

@@ -11,7 +11,7 @@ from chatbio.features.matrices import Matrix, directions
 from chatbio.features.projection import project
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import CLASSIFIERS, Classifier, create_classifier
-from chatbio.methods.classifiers.elm import RIDGE
+from chatbio.methods.classifiers.elm import ELM_RIDGE
 from chatbio.methods.common import THESIS, InstanceMethod, cost_setting, filled
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.presets import IBA_PRESETS, PRESET_HELP
@@ -64,7 +64,7 @@ class Iba(InstanceMethod, Approach):
             units=240 if method.classifier == "mlp" else 2000,
             mixing=0.5,
             width=0.5,
-            ridge=RIDGE,
+            ridge=ELM_RIDGE,
             equalise=True,
         )
         method._refuse_negative_counts()

@@ -32,7 +32,7 @@ from chatbio.text.corpus import Texts
 # with each known text once, and not once a round.
 LOTS = 20
 KNOWN_TEXTS = 40  # few writers have their text divided, so that there are about this many
-NEAREST = 300  # impostors of a known text in the rank-based variant,
+NEAREST_IMPOSTORS = 300  # impostors of a known text in the rank-based variant,
 DRAWN = 30  # and how many of them meet it in a round
 
 
@@ -120,7 +120,7 @@ class Impostors(VectorMethod):
         likeness = gram(unit_rows(known), progress)
         likeness[self.writers_[:, None] == self.writers_] = -1
         others = len(likeness) - np.bincount(self.writers_).max()
-        return np.argsort(-likeness, axis=1, kind="stable")[:, : min(NEAREST, others)].T.copy()
+        return np.argsort(-likeness, axis=1, kind="stable")[:, : min(NEAREST_IMPOSTORS, others)].T.copy()
 
     def _half_of_the_texts(self, chance: np.random.Generator) -> Integers:
         """With texts by two writers at least, so that every writer meets an impostor."""

@@ -18,7 +18,7 @@ from chatbio.text.corpus import Texts
 
 REPETITIONS = (3, 30)
 REFERENCE_TEXT = 1_500_000  # characters; decides the repetitions between those bounds
-STEP = 4  # the largest ratio between neighbouring sizes of reference model
+SIZE_RATIO = 4  # the largest ratio between neighbouring sizes of reference model
 
 
 @dataclass(kw_only=True, eq=False)
@@ -81,7 +81,9 @@ class LambdaG(BlockMethod):
 
 def _ladder(sizes: Floats) -> tuple[Floats, Floats]:
     """Sizes that span the writers', and a column of weights for each writer that interpolates in the logarithm."""
-    rungs = np.geomspace(sizes.min(), sizes.max(), 1 + int(np.ceil(np.log(sizes.max() / sizes.min()) / np.log(STEP))))
+    rungs = np.geomspace(
+        sizes.min(), sizes.max(), 1 + int(np.ceil(np.log(sizes.max() / sizes.min()) / np.log(SIZE_RATIO)))
+    )
     return rungs, np.array([np.interp(np.log(sizes), np.log(rungs), peak) for peak in np.eye(len(rungs))])
 
 

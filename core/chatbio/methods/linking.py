@@ -11,18 +11,18 @@ from chatbio.progress import Progress
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, PATTERNS, WORDS
 
-KINDS = (*((CHARACTERS, n) for n in (2, 3, 4, 5)), (WORDS, 1), (WORDS, 2), (PATTERNS, 2), (PATTERNS, 3))
+LINKING_NGRAM_KINDS = (*((CHARACTERS, n) for n in (2, 3, 4, 5)), (WORDS, 1), (WORDS, 2), (PATTERNS, 2), (PATTERNS, 3))
 LONGEST_OCCASION = 2_000  # characters; an n-gram counts once on each occasion
 SMALLEST_ACCOUNT = 4 * OCCASION
-DAMPING = 1.5
+COUNT_DAMPING = 1.5
 PERSISTENCE_POWER = 0.6
 PERSISTENCE_PRIOR = 2
-RIDGE = 0.5
+LINKING_RIDGE = 0.5
 # With few accounts, their own spread is no measure of chance, so it leans on what large galleries show.
 USUAL_SPREAD = 0.008
 PRIOR_ACCOUNTS = 10
 SHARPNESS = 1.5
-CLOSE = 0.6
+LEAST_CLOSENESS = 0.6
 COMPARABLE = 0.45  # relative likeness; it is 0.6 or more within a language, and 0.3 or less across two
 VERY_CLOSE = 0.8  # the closeness from which an account may be a further one of the same person
 STANDING = 0.9  # of the largest score that chance gives
@@ -37,10 +37,10 @@ def likeness(gallery: Gallery, progress: Progress) -> tuple[Floats, Floats]:
     occasions, quarters = _quarters(gallery)
     size = len(gallery.writers)
     accounts, halves = np.zeros((size, size), np.float32), np.zeros((2 * size, 2 * size), np.float32)
-    for kind, step in progress.each(KINDS):
+    for kind, step in progress.each(LINKING_NGRAM_KINDS):
         counts = pooled(presence(occasions.counts(*kind)), quarters, 4 * size)
-        accounts += gram(_vectors(_joined(counts)), step.part(0.2, 0.5)) / len(KINDS)
-        halves += gram(_vectors(counts), step.part(0.5, 1)) / len(KINDS)
+        accounts += gram(_vectors(_joined(counts)), step.part(0.2, 0.5)) / len(LINKING_NGRAM_KINDS)
+        halves += gram(_vectors(counts), step.part(0.5, 1)) / len(LINKING_NGRAM_KINDS)
     return accounts, halves
 
 
@@ -63,13 +63,13 @@ def _vectors(parts: sparse.csr_array) -> sparse.csr_array:
     persistence = (in_parts - users + PERSISTENCE_PRIOR) / (by_chance + PERSISTENCE_PRIOR)
     shared = np.flatnonzero(users > 1)
     parts, weights = parts[:, shared], persistence[shared] ** PERSISTENCE_POWER
-    return _joined(unit_rows(with_values(parts, np.log1p(parts.data / DAMPING) * weights[parts.indices]))) * 0.5
+    return _joined(unit_rows(with_values(parts, np.log1p(parts.data / COUNT_DAMPING) * weights[parts.indices]))) * 0.5
 
 
 def link_scores(alike: Floats) -> Floats:
     """A score for each pair, positive only where each account is the other's best partner and both tests are passed."""
     closeness = _closeness(alike)
-    scores = np.minimum(_lead(alike, closeness >= VERY_CLOSE), CLOSENESS_WEIGHT * (closeness - CLOSE))
+    scores = np.minimum(_lead(alike, closeness >= VERY_CLOSE), CLOSENESS_WEIGHT * (closeness - LEAST_CLOSENESS))
     np.fill_diagonal(scores, -np.inf)
     return scores
 
@@ -81,7 +81,7 @@ def _lead(alike: Floats, very_close: NDArray[np.bool_]) -> Floats:
     lengths = np.sqrt(alike.diagonal() + TINY)
     cosines = alike / lengths / lengths[:, None]
     # Partial correlations: the likeness that no third account explains.
-    precision = np.linalg.inv(cosines + RIDGE * np.eye(size, dtype=np.float32))
+    precision = np.linalg.inv(cosines + LINKING_RIDGE * np.eye(size, dtype=np.float32))
     scale = np.sqrt(precision.diagonal())
     scores = -precision / scale / scale[:, None]
     scores -= scores.mean(axis=1, keepdims=True, where=others)

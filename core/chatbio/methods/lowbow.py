@@ -11,7 +11,7 @@ from chatbio.features.histograms import local_histograms
 from chatbio.features.matrices import unit_rows, with_values
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers.linear import SupportVectors
-from chatbio.methods.common import BLOCK, DictionaryMethod, InstanceMethod, cost_setting, evidence, filled
+from chatbio.methods.common import SCORING_BLOCK, DictionaryMethod, InstanceMethod, cost_setting, evidence, filled
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import blocks
@@ -44,7 +44,7 @@ class Lowbow(InstanceMethod, DictionaryMethod):
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.fit_dictionary(gallery)
         instances, writers = self.instances(gallery)
-        parts = progress.part(0.1, 0.3).each(blocks(instances.lengths, BLOCK))
+        parts = progress.part(0.1, 0.3).each(blocks(instances.lengths, SCORING_BLOCK))
         vectors = sparse.vstack([self._vectors(instances.take(part)) for part, _ in parts], format="csr")
         self.classifier_ = SupportVectors(cost=self.cost).fit(vectors, writers, progress.part(0.3, 1))
         return self

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, by_row, presence, with_values
-from chatbio.methods.weights import Kind, Loss, Sums, WeightTable
+from chatbio.methods.weights import Loss, NgramKind, Sums, WeightTable
 from chatbio.text.arrays import blocks, run_starts
-from chatbio.text.corpus import BLOCK, Corpus, Texts
+from chatbio.text.corpus import CORPUS_BLOCK, Corpus, Texts
 from chatbio.text.tallies import RowCounts, tallied, tally
 
 SMOOTHING = 0.2  # of an average writer's use
@@ -30,7 +30,7 @@ class Preferences:
     floor: float
 
     @classmethod
-    def of(cls, kind: Kind, occasions: Texts, authors: Integers) -> "Preferences":
+    def of(cls, kind: NgramKind, occasions: Texts, authors: Integers) -> "Preferences":
         occurrences, weights = _uses(kind, occasions, authors)
         ngrams, writers = weights.shape
         totals, sizes = weights @ _ones(writers), _ones(ngrams) @ weights
@@ -43,7 +43,7 @@ class Preferences:
 
         # The uses become the weights in place, as they are the largest thing that a large gallery makes.
         on_others = np.zeros(writers)
-        for part in blocks(np.diff(weights.indptr), BLOCK):
+        for part in blocks(np.diff(weights.indptr), CORPUS_BLOCK):
             occasions.corpus.progress.check()
             uses = weights[part]
             found = np.log1p(uses.data / exposure.take(uses.indices) / by_row(uses, SMOOTHING * usual[part] ** 0.9))
@@ -80,10 +80,10 @@ class Preferences:
         return np.asarray(np.sqrt(sums.variances + self.floor))
 
 
-def _uses(kind: Kind, occasions: Texts, authors: Integers) -> tuple[Floats, sparse.csr_array]:
+def _uses(kind: NgramKind, occasions: Texts, authors: Integers) -> tuple[Floats, sparse.csr_array]:
     """How often each n-gram occurs, and for each a row of how many occasions each writer used it on."""
     ngrams = occasions.corpus.ngrams(*kind).size
-    occurrences, parts = np.zeros(ngrams, np.int32), blocks(occasions.lengths, BLOCK)
+    occurrences, parts = np.zeros(ngrams, np.int32), blocks(occasions.lengths, CORPUS_BLOCK)
 
     def by_writer(part: slice) -> RowCounts:
         counts = occasions.take(part).counts(*kind)
@@ -102,7 +102,7 @@ def _ones(size: int) -> Floats:
     return np.ones(size, np.float32)
 
 
-def _emphasis(kind: Kind, corpus: Corpus) -> Floats:
+def _emphasis(kind: NgramKind, corpus: Corpus) -> Floats:
     """For each n-gram, that of its weightiest symbol."""
     labels, ngrams = corpus.symbols(kind.view).labels, corpus.ngrams(*kind)
     if kind.n == 1:

@@ -17,7 +17,7 @@ from chatbio.progress import SILENT, Progress
 from chatbio.text.corpus import Texts
 
 FILLED = 0.8  # of a writer's distinct n-grams, about as many as a fold keeps
-SIZES = (200, 3000)
+PROFILE_SIZE_RANGE = (200, 3000)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -42,7 +42,7 @@ class FrequentProfiles(ProfileMethod):
         """With profiles that most writers can fill, because a fuller profile matches more of any text."""
         method = self.with_length(gallery, chat=3, prose=5)
         distinct = np.diff(method.frequencies(gallery.profiles()).indptr)
-        return filled(method, size=int(np.clip(FILLED * np.quantile(distinct, 0.1), *SIZES)))
+        return filled(method, size=int(np.clip(FILLED * np.quantile(distinct, 0.1), *PROFILE_SIZE_RANGE)))
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.index_ = self._profiles(gallery.profiles()).T.tocsr()

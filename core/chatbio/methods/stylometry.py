@@ -10,11 +10,11 @@ from chatbio.features.matrices import TINY, dense, pooled
 from chatbio.features.stylometry import RATIOS, VOWELS, discoveries, quantities, style_features
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import Classifier, create_classifier
-from chatbio.methods.common import BLOCK, THESIS, InstanceMethod, cost_setting
+from chatbio.methods.common import SCORING_BLOCK, THESIS, InstanceMethod, cost_setting
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import blocks, spread
-from chatbio.text.corpus import Texts, View
+from chatbio.text.corpus import SymbolView, Texts
 from chatbio.text.views import CHARACTERS
 
 PIECE = 500  # characters
@@ -53,7 +53,7 @@ class Stylometry(InstanceMethod):
         sizes = _sizes(instances)
         ample = np.flatnonzero(2 * sizes >= (np.bincount(writers, sizes) / np.bincount(writers))[writers])
         instances, writers = instances.take(ample), writers[ample]
-        parts = progress.part(0, 0.3).each(blocks(instances.lengths, BLOCK))
+        parts = progress.part(0, 0.3).each(blocks(instances.lengths, SCORING_BLOCK))
         features = np.vstack([self._features(instances.take(part)) for part, _ in parts])
         self.means_, self.deviations_ = features.mean(axis=0), features.std(axis=0)
         self.deviations_[np.ptp(features, axis=0) == 0] = np.inf
@@ -69,7 +69,7 @@ class Stylometry(InstanceMethod):
         """Each ratio's effect is shared among the characters or words that it counts."""
         row, counted = self._standardised(self._features(text)), quantities(text, self.vowels.lower())
         effects = row[0] * self.classifier_.slopes(row, writer)
-        found: dict[View, Contribution] = {}
+        found: dict[SymbolView, Contribution] = {}
         for feature, effect in zip(self.kept_.tolist(), effects.tolist(), strict=True):
             if feature < len(RATIOS):
                 quantity = counted[RATIOS[feature][0]]

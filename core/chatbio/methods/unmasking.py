@@ -19,7 +19,7 @@ from chatbio.text.corpus import Texts
 CHUNKS = (10, 30)  # of a questioned text, at least and at most
 KNOWN_CHUNKS = (10, 40)  # of each writer
 SHORTEST_CHUNK = 25  # words
-RIDGE = 1.0  # as a share of a chunk's mean square length
+UNMASKING_RIDGE = 1.0  # as a share of a chunk's mean square length
 WRITERS = 32  # unmasked at a time
 
 
@@ -132,6 +132,6 @@ def _least_squares(rates: Floats, sides: Floats, weights: Floats) -> tuple[Float
     """The dual weights of each pair's machine, and each chunk's value under the machine that never saw it."""
     products = rates @ rates.transpose(0, 2, 1)
     scales = np.maximum(products.trace(axis1=1, axis2=2) / len(sides), TINY)
-    inverses = np.linalg.inv(products / scales[:, None, None] + 1 + np.diag(RIDGE / len(sides) / weights))
+    inverses = np.linalg.inv(products / scales[:, None, None] + 1 + np.diag(UNMASKING_RIDGE / len(sides) / weights))
     duals = inverses @ sides
     return duals, sides - duals / inverses.diagonal(axis1=1, axis2=2)

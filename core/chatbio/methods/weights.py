@@ -11,7 +11,7 @@ from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, Matrix, dense, presence, shared_sums, with_values
-from chatbio.text.corpus import Corpus, View
+from chatbio.text.corpus import Corpus, SymbolView
 from chatbio.threads import in_threads
 
 # A dense row is quicker, so it may take a little more room: that of this share of the writers, and of so many more.
@@ -20,12 +20,12 @@ LONG_ROW = 100  # writers
 PRIOR_WRITERS = 10
 
 
-class Kind(NamedTuple):
-    view: View
+class NgramKind(NamedTuple):
+    view: SymbolView
     n: int
 
 
-Counts = dict[Kind, sparse.csr_array]
+NgramCounts = dict[NgramKind, sparse.csr_array]
 
 
 class Sums(NamedTuple):
@@ -52,7 +52,7 @@ class Loss(NamedTuple):
         return cls(before, before.data - lost.data)
 
 
-def number_ahead(corpus: Corpus, kinds: Iterable[Kind]) -> None:
+def number_ahead(corpus: Corpus, kinds: Iterable[NgramKind]) -> None:
     """Number each view's longest n-grams, from which the shorter follow at little cost."""
     longest = {kind.view: kind for kind in sorted(kinds, key=lambda kind: kind.n)}
     in_threads(lambda kind: corpus.ngrams(*kind), sorted(longest.values(), key=lambda kind: kind.view.name))

@@ -11,7 +11,7 @@ from chatbio.features.annotation import LOWER_CASE
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Chart, Series, Study, Table
-from chatbio.text.corpus import Corpus, Texts, View
+from chatbio.text.corpus import Corpus, SymbolView, Texts
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import relabelled
 
@@ -100,7 +100,7 @@ def _whole_words(corpus: Corpus) -> Symbols:
     return relabelled(Symbols(codes[kept], tokens.starts[kept], lengths[kept], labels), labels)
 
 
-WHOLE_WORDS = View("whole words", _whole_words)
+WHOLE_WORDS = SymbolView("whole words", _whole_words)
 
 
 def _words(texts: Texts) -> sparse.csr_array:

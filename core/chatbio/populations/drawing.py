@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chatbio.fitness.checks import FEW_KNOWN_WORDS, POPULATION
-from chatbio.model import Draw, Fit, Material, Message, Population, Role, Taken, Writer
+from chatbio.model import Draw, Material, Message, Population, Role, Taken, Writer, WriterFit
 from chatbio.populations.records import Pool, unpack_messages
 from chatbio.populations.second_accounts import second_accounts
-from chatbio.populations.shortlist import Kind, ranked
+from chatbio.populations.shortlist import WritersWanted, ranked
 from chatbio.progress import Progress
 from chatbio.text.words import count_words
 
@@ -30,10 +30,10 @@ def pseudonym(attachment: int, member: int, writers: int) -> str:
 
 
 def with_populations(material: Material, attachments: Sequence[Attachment], progress: Progress) -> Material:
-    kind = Kind.of(material)
+    kind = WritersWanted.of(material)
     held = {text for writer in material.writers for text in _telling(writer.messages)}
     places = max(POPULATION, SHORTLIST - sum(_can_serve(writer, kind) for writer in material.writers))
-    draws, everyone = [], list[tuple[Writer, Fit]]()
+    draws, everyone = [], list[tuple[Writer, WriterFit]]()
     for attachment, part in progress.each(attachments):
         drawn = list(_drawn(attachment, kind, places, held, {w.name for w in material.writers}, part.part(0, 0.6)))
         chosen = [writer for writer, fit in drawn if fit.taken is Taken.CHOSEN]
@@ -53,8 +53,8 @@ def with_populations(material: Material, attachments: Sequence[Attachment], prog
 
 
 def _drawn(
-    attachment: Attachment, kind: Kind, places: int, held: set[str], names: set[str], progress: Progress
-) -> Iterator[tuple[Writer, Fit]]:
+    attachment: Attachment, kind: WritersWanted, places: int, held: set[str], names: set[str], progress: Progress
+) -> Iterator[tuple[Writer, WriterFit]]:
     """The most fitting first. Their messages are added to those that are `held`."""
     number, population, pool, _ = attachment
     texts = {member.number: data for member, data in zip(pool.members, pool.texts, strict=False)}
@@ -72,11 +72,11 @@ def _drawn(
             taken = Taken.COUNTED if one.same_genre and one.same_lines else Taken.UNFIT
         held |= telling
         genres = tuple(sorted(sample.genre for sample in one.member.samples if sample.genre))
-        fit = Fit(name, taken, one.member.words, genres, one.same_genre, one.same_lines, one.likeness)
+        fit = WriterFit(name, taken, one.member.words, genres, one.same_genre, one.same_lines, one.likeness)
         yield Writer(name, messages, Role.REFERENCE, population=population.name), fit
 
 
-def _can_serve(writer: Writer, kind: Kind) -> bool:
+def _can_serve(writer: Writer, kind: WritersWanted) -> bool:
     """Whether one of the case's own people takes a place that a population's writer would have had."""
     if writer.role is not Role.REFERENCE:
         return False
@@ -84,7 +84,7 @@ def _can_serve(writer: Writer, kind: Kind) -> bool:
     return count_words(" ".join([m.text for m in writer.messages if m.genre in genres])) >= FEW_KNOWN_WORDS
 
 
-def _of_genres(messages: tuple[Message, ...], kind: Kind) -> tuple[Message, ...]:
+def _of_genres(messages: tuple[Message, ...], kind: WritersWanted) -> tuple[Message, ...]:
     """Without the genres that are neither known nor questioned, unless the writer has no other."""
     wanted = kind.genres | kind.questioned_genres
     if "" in kind.genres or not any(message.genre in kind.genres for message in messages):

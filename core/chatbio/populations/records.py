@@ -44,7 +44,7 @@ class Member(msgspec.Struct, frozen=True):
         return sum(sample.messages for sample in self.samples)
 
 
-class Label(msgspec.Struct, frozen=True):
+class PopulationLabel(msgspec.Struct, frozen=True):
     """What the laboratory states about a population."""
 
     name: str = ""
@@ -52,21 +52,21 @@ class Label(msgspec.Struct, frozen=True):
     source: str = ""
     terms: str = ""
 
-    def checked(self) -> "Label":
+    def checked(self) -> "PopulationLabel":
         name, language, source, terms = (
             " ".join(text.encode(errors="replace").decode().split()) for text in msgspec.structs.astuple(self)
         )
         if language and not re.fullmatch("[a-z]{2,3}", language.lower()):
             raise SettingError(f"Give the language as its code, such as en or tr, and not as “{language}”.")
-        return Label(name, language.lower(), source, terms)
+        return PopulationLabel(name, language.lower(), source, terms)
 
 
 class Catalogue(msgspec.Struct, frozen=True):
-    label: Label
+    label: PopulationLabel
     members: tuple[Member, ...]
 
     @classmethod
-    def of(cls, label: Label, members: Iterable[Member]) -> "Catalogue":
+    def of(cls, label: PopulationLabel, members: Iterable[Member]) -> "Catalogue":
         """Writers are numbered in the order of their hashes, which tells nothing of who they are."""
         distinct = {member.sha256: member for member in members}
         numbered = (msgspec.structs.replace(distinct[key], number=n) for n, key in enumerate(sorted(distinct), 1))

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chatbio.fitness.population import SAMPLE
+from chatbio.fitness.population import WRITER_SAMPLE
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.linking import likeness, link_scores
 from chatbio.model import Material, Role, Writer
@@ -46,8 +46,10 @@ def _sampled(writers: Sequence[Writer]) -> list[Writer]:
     """Those with enough text to tell, each with messages from all over it."""
     sampled = []
     for writer in writers:
-        messages = [m._replace(text=m.text[:SAMPLE]) if len(m.text) > SAMPLE else m for m in writer.messages]
-        messages = messages[:: 1 + sum(len(message.text) for message in messages) // SAMPLE]
+        messages = [
+            m._replace(text=m.text[:WRITER_SAMPLE]) if len(m.text) > WRITER_SAMPLE else m for m in writer.messages
+        ]
+        messages = messages[:: 1 + sum(len(message.text) for message in messages) // WRITER_SAMPLE]
         if sum(len(message.text.strip()) for message in messages) >= LEAST_TEXT:
             sampled.append(replace(writer, messages=tuple(messages)))
     return sampled

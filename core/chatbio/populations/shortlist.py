@@ -21,14 +21,14 @@ _MOST_CANDIDATES = 200  # more say nothing new of their kind
 
 
 @dataclass(frozen=True)
-class Kind:
+class WritersWanted:
     """The kind of writer that a case needs."""
 
     samples: tuple[Sample, ...]  # of the candidates
     questioned_genres: frozenset[str]
 
     @classmethod
-    def of(cls, material: Material) -> "Kind":
+    def of(cls, material: Material) -> "WritersWanted":
         known = [w.messages for w in material.writers if w.role is Role.CANDIDATE and w.messages]
         samples = samples_of(known[:: 1 + len(known) // _MOST_CANDIDATES])
         asked = {message.genre for text in material.questioned for message in text.messages}
@@ -40,18 +40,18 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedMember:
     member: Member
     same_genre: bool
     same_lines: bool
     likeness: float
 
 
-def ranked(members: Sequence[Member], kind: Kind) -> list[Ranked]:
+def ranked(members: Sequence[Member], kind: WritersWanted) -> list[RankedMember]:
     """The most fitting first: by genre, length of line and amount of text, and then by vocabulary."""
     genres = kind.genres
     if not genres:
-        return [Ranked(member, True, True, 0.0) for member in members]
+        return [RankedMember(member, True, True, 0.0) for member in members]
     samples = [max(member.samples, key=lambda s: (_shares(s.genre, genres), s.words)) for member in members]
     same_genre = np.array([_shares(sample.genre, genres) for sample in samples])
     same_lines = ~unlike_lines(*(np.array([s.line_length for s in each]) for each in (samples, kind.samples)))
@@ -63,7 +63,7 @@ def ranked(members: Sequence[Member], kind: Kind) -> list[Ranked]:
     turn = np.argsort(np.argsort(-likeness, axis=0, kind="stable"), axis=0).min(axis=1)
     nearest = likeness.max(axis=1)
     order = np.lexsort((-nearest, turn, ~both_genres, ~enough, ~same_lines, ~same_genre))
-    return [Ranked(members[at], bool(same_genre[at]), bool(same_lines[at]), float(nearest[at])) for at in order]
+    return [RankedMember(members[at], bool(same_genre[at]), bool(same_lines[at]), float(nearest[at])) for at in order]
 
 
 def _shares(genre: str, genres: Collection[str]) -> bool:

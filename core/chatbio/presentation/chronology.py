@@ -8,27 +8,27 @@ from datetime import datetime
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from chatbio.habits.types import Mark
+from chatbio.habits.types import MarkedHit
 from chatbio.model import Message
 from chatbio.presentation import findings
 from chatbio.presentation.numbers import ratio_text
 from chatbio.results import AttributionRun, Finding
 from chatbio.text.plural import listed
 
-TITLE = "Message by message"
+CHRONOLOGY_TITLE = "Message by message"
 ALONE = (
     "One message is seldom enough for a finding, and being the most similar does not show that someone wrote it. "
     "The ratios of single messages must not be multiplied."
 )
 APART = "Each of these messages was questioned alone. For a finding on them together, join them and analyse again."
 NO_HABITS = "No habit is marked: these messages have none from the table of habits, or its list is not yet frozen."
-LONGEST = 600  # characters that are shown of a message
+LONGEST_SHOWN = 600  # characters that are shown of a message
 _TURNS, _TURNS_WITHIN = "The style turns here", "The style turns within it"
 _ANOTHER = "The findings change here"
 _NOT_WEIGHED = "Not weighed alone"
 
 
-class Entry(NamedTuple):
+class ChronologyEntry(NamedTuple):
     text: int  # a position among the run's questioned texts
     label: str  # "Q1.3" for the third message of Q1
     message: Message
@@ -47,16 +47,18 @@ def weighed_alone(run: AttributionRun) -> list[int]:
     return [at for at, own in enumerate(run.results[0].by_message) if own]
 
 
-def entries(run: AttributionRun) -> list[Entry]:
+def entries(run: AttributionRun) -> list[ChronologyEntry]:
     """Messages without a time come last, in their own order."""
     found = [entry for position in range(len(run.questioned)) for entry in entries_of(run, position)]
     return sorted(found, key=lambda entry: entry.message.time or datetime.max)
 
 
-def entries_of(run: AttributionRun, position: int) -> list[Entry]:
+def entries_of(run: AttributionRun, position: int) -> list[ChronologyEntry]:
     text, together = run.questioned[position], run.findings[position]
     if len(text.messages) == 1:
-        return [Entry(position, text.name, text.messages[0], together, _TURNS_WITHIN if together.turn else "")]
+        return [
+            ChronologyEntry(position, text.name, text.messages[0], together, _TURNS_WITHIN if together.turn else "")
+        ]
     ends = list(accumulate(len(message.text) + 1 for message in text.messages))
     by_message = run.results[0].by_message
     own: Sequence[Finding | None] = (by_message and by_message[position]) or [None] * len(ends)
@@ -64,7 +66,7 @@ def entries_of(run: AttributionRun, position: int) -> list[Entry]:
     if together.turn:
         turns[bisect_right(ends, together.turn.offset)] = _TURNS
     return [
-        Entry(position, f"{text.name}.{at + 1}", message, finding, turns.get(at, ""))
+        ChronologyEntry(position, f"{text.name}.{at + 1}", message, finding, turns.get(at, ""))
         for at, (message, finding) in enumerate(zip(text.messages, own, strict=True))
     ]
 
@@ -75,11 +77,11 @@ def _changes_of_name(own: Sequence[Finding | None]) -> list[int]:
     return [at for (_, before), (at, now) in pairwise(names) if now != before]
 
 
-def verdict(run: AttributionRun, entry: Entry) -> str:
+def verdict(run: AttributionRun, entry: ChronologyEntry) -> str:
     return findings.headline(run, entry.finding) if entry.finding else _NOT_WEIGHED
 
 
-def leaning(run: AttributionRun, entry: Entry) -> str:
+def leaning(run: AttributionRun, entry: ChronologyEntry) -> str:
     """Which way the message points, however weakly."""
     if entry.finding is None:
         return ""
@@ -90,7 +92,7 @@ def leaning(run: AttributionRun, entry: Entry) -> str:
     return f"Most similar: {first.writer}, {ratio}"
 
 
-def contrasted(run: AttributionRun, marks: Iterable[Sequence[Mark]]) -> tuple[str, ...]:
+def contrasted(run: AttributionRun, marks: Iterable[Sequence[MarkedHit]]) -> tuple[str, ...]:
     """The one or two candidates whose habits are told apart by eye: those whose own habits the messages have most."""
     own = Counter(mark.writers[0] for each in marks for mark in each if len(mark.writers) == 1)
     most = sorted(run.candidates, key=lambda name: -own[name])[:2]
@@ -104,7 +106,7 @@ def key(pair: Sequence[str], first: str, second: str) -> str:
     )
 
 
-def pieces(text: str, marks: Sequence[Mark], pair: Sequence[str]) -> list[tuple[str, int | None]]:
+def pieces(text: str, marks: Sequence[MarkedHit], pair: Sequence[str]) -> list[tuple[str, int | None]]:
     """The message in stretches, each with the position in `pair` of the one of them whose habit it is."""
     sides: list[int | None] = [None] * len(text)
     for mark in marks:
@@ -116,7 +118,7 @@ def pieces(text: str, marks: Sequence[Mark], pair: Sequence[str]) -> list[tuple[
     return [("".join(letter for letter, _ in run), side) for side, run in runs]
 
 
-def habits_shown(marks: Sequence[Mark], candidates: int) -> list[str]:
+def habits_shown(marks: Sequence[MarkedHit], candidates: int) -> list[str]:
     """As in "Like Ann: ü, dun". A variant that is like all of several candidates tells nothing, and is left out."""
     variants: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     for mark in marks:
@@ -129,7 +131,7 @@ def habits_shown(marks: Sequence[Mark], candidates: int) -> list[str]:
     ]
 
 
-def _named(mark: Mark) -> str:
+def _named(mark: MarkedHit) -> str:
     """A spelling speaks for itself, and its variable is named after it. “Capital” alone would not say of what."""
     if not mark.variable or mark.variant.lower() in re.split(r"[\s,/]+", mark.variable.lower()):
         return mark.variant

@@ -13,19 +13,19 @@ from chatbio.results import AttributionRun, Finding, LinkingRun, OneHandRun, Run
 from chatbio.text.plural import counted
 
 MATERIAL, SETTINGS, FINDINGS = "Material", "Settings", "Findings"
-AUTOMATIC = "Automatic"  # settings that the analyst left to the method, and that follow the material
+LEFT_TO_THE_METHOD = "Automatic"  # settings that the analyst left to the method, and that follow the material
 _NONE = "–"
 
 Held = TypeVar("Held", Writer, QuestionedText)
 
 
-class Side(NamedTuple):
+class ComparedRun(NamedTuple):
     run: Run
     material: Material
     software: Mapping[str, str]
 
 
-class Line(NamedTuple):
+class ComparedLine(NamedTuple):
     part: str
     subject: str
     first: str
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     change: str  # empty where there is none
 
 
-def compared(first: Side, second: Side) -> list[Line]:
+def compared(first: ComparedRun, second: ComparedRun) -> list[ComparedLine]:
     writers = _paired(first.material.writers, second.material.writers)
     texts = _paired(first.material.questioned, second.material.questioned)
     earlier_names = {new.name: old.name for old, new in writers if old and new}
@@ -49,11 +49,11 @@ def compared(first: Side, second: Side) -> list[Line]:
         *(_held_line(old, new) for old, new in writers),
         _line(MATERIAL, "Language", first.material.language, second.material.language),
         *_side_by_side(SETTINGS, *settings),
-        *_side_by_side(AUTOMATIC, *({k: v for k, v in each.items() if k not in given} for each in used)),
+        *_side_by_side(LEFT_TO_THE_METHOD, *({k: v for k, v in each.items() if k not in given} for each in used)),
     ]
 
 
-def summary(lines: Sequence[Line]) -> str:
+def summary(lines: Sequence[ComparedLine]) -> str:
     changes = Counter(line.part for line in lines if line.change)
     parts = (MATERIAL, SETTINGS, FINDINGS)
     return " ".join(f"{part}: {counted(changes[part], 'change') if changes[part] else 'the same'}." for part in parts)
@@ -75,9 +75,9 @@ def _name(old: Held | None, new: Held | None) -> str:
     return next(each.name for each in (old, new) if each)
 
 
-def _held_line(old: Held | None, new: Held | None) -> Line:
+def _held_line(old: Held | None, new: Held | None) -> ComparedLine:
     change = _changes(old, new) if old and new else "added" if new else "removed"
-    return Line(MATERIAL, _name(old, new), _held(old), _held(new), change)
+    return ComparedLine(MATERIAL, _name(old, new), _held(old), _held(new), change)
 
 
 def _held(each: Writer | QuestionedText | None) -> str:
@@ -108,7 +108,7 @@ def _of_methods(methods: Sequence[MethodChoice]) -> dict[str, str]:
     return {f"{method.name}: {key}": str(value) for method in methods for key, value in method.settings.items()}
 
 
-def _settings(side: Side) -> dict[str, str]:
+def _settings(side: ComparedRun) -> dict[str, str]:
     run, request = side.run, side.run.request
     return {
         "Question": request.question,
@@ -125,7 +125,7 @@ def _settings(side: Side) -> dict[str, str]:
 
 def _findings(
     first: Run, second: Run, texts: Sequence[tuple[QuestionedText | None, QuestionedText | None]], names: dict[str, str]
-) -> Iterator[Line]:
+) -> Iterator[ComparedLine]:
     """The second run's writers go by their names in the first."""
     before, after = _answers(first, {}), _answers(second, names)
     for old, new in texts:
@@ -170,10 +170,10 @@ def _renamed(finding: Finding, names: dict[str, str]) -> Finding:
     )
 
 
-def _side_by_side(part: str, first: Mapping[str, str], second: Mapping[str, str]) -> Iterator[Line]:
+def _side_by_side(part: str, first: Mapping[str, str], second: Mapping[str, str]) -> Iterator[ComparedLine]:
     return (_line(part, key, first.get(key, ""), second.get(key, "")) for key in {**first, **second})
 
 
-def _line(part: str, subject: str, first: str, second: str) -> Line:
+def _line(part: str, subject: str, first: str, second: str) -> ComparedLine:
     change = "" if first == second else "changed" if first and second else "added" if second else "removed"
-    return Line(part, subject, first or _NONE, second or _NONE, change)
+    return ComparedLine(part, subject, first or _NONE, second or _NONE, change)

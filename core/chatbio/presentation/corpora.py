@@ -43,14 +43,14 @@ class Edition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     note: str = ""
 
 
-class Measured(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class CorpusFigures(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     editions: tuple[Edition, ...] = msgspec.field(name="edition")  # the latest last
     corpora: dict[str, str]
 
 
 @cache
-def measured() -> Measured:
-    return msgspec.toml.decode((files("chatbio_resources") / "validation.toml").read_bytes(), type=Measured)
+def measured() -> CorpusFigures:
+    return msgspec.toml.decode((files("chatbio_resources") / "validation.toml").read_bytes(), type=CorpusFigures)
 
 
 def edition_for(version: str, policy: int, method: str) -> Edition | None:

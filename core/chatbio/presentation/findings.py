@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chatbio.decision import POLICY, Criterion, Ratios
 from chatbio.presentation import criteria
 from chatbio.presentation.numbers import SLACK, interval_text, named, ratio_text, ratio_words
-from chatbio.results import AttributionRun, Finding, Outcome, Ranked, Reason
+from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, RankedWriter
 from chatbio.text.plural import listed
 
 _BEYOND_WEAK = 1  # a ratio of 10
@@ -33,14 +33,18 @@ OUTCOME_LABELS = {
 
 # Under policy 1, which kept no decision.
 _REASONS = {
-    Reason.WEAK: "the findings are too weak either way",
-    Reason.ONE_DOCUMENT: "the method could be tested only on parts of a single document or day for each writer",
-    Reason.TOO_FEW_WRITERS: "there are too few other writers to compare with",
-    Reason.TOO_LITTLE_KNOWN_TEXT: "there is too little known text to test the method at this length",
-    Reason.NOT_VALIDATED: "the method did not pass validation on texts of this length",
-    Reason.UNLIKE: "the text is unlike the known material",
-    Reason.DUPLICATE: "the text is also among the known texts",
-    Reason.KEYBOARD: "the lead rests on characters that a keyboard, autocorrect or retyping may have supplied",
+    InconclusiveReason.WEAK: "the findings are too weak either way",
+    InconclusiveReason.ONE_DOCUMENT: (
+        "the method could be tested only on parts of a single document or day for each writer"
+    ),
+    InconclusiveReason.TOO_FEW_WRITERS: "there are too few other writers to compare with",
+    InconclusiveReason.TOO_LITTLE_KNOWN_TEXT: "there is too little known text to test the method at this length",
+    InconclusiveReason.NOT_VALIDATED: "the method did not pass validation on texts of this length",
+    InconclusiveReason.UNLIKE: "the text is unlike the known material",
+    InconclusiveReason.DUPLICATE: "the text is also among the known texts",
+    InconclusiveReason.KEYBOARD: (
+        "the lead rests on characters that a keyboard, autocorrect or retyping may have supplied"
+    ),
 }
 
 
@@ -54,7 +58,7 @@ def against(run: AttributionRun) -> str:
     return "the other candidate" if len(run.candidates) == 2 else "another of the candidates"
 
 
-def first_ranked(run: AttributionRun, finding: Finding) -> Ranked:
+def first_ranked(run: AttributionRun, finding: Finding) -> RankedWriter:
     return finding.ranking(run.candidates, 1)[0]
 
 
@@ -106,7 +110,7 @@ def sentence(run: AttributionRun, finding: Finding) -> str:
     )
 
 
-def _against_all(run: AttributionRun, text: str, first: Ranked) -> str:
+def _against_all(run: AttributionRun, text: str, first: RankedWriter) -> str:
     several = len(run.candidates) > 1
     who = f"all {len(run.candidates):,} candidates" if several else first.writer
     opening = f"The findings point away from {who} as the writer of {named(text)}"
@@ -122,13 +126,13 @@ def _against_all(run: AttributionRun, text: str, first: Ranked) -> str:
 def why_inconclusive(run: AttributionRun, finding: Finding) -> str:
     if finding.decision:
         return criteria.because(run, finding)
-    if finding.reason is not Reason.WEAK:
+    if finding.reason is not InconclusiveReason.WEAK:
         return _REASONS[finding.reason] if finding.reason else ""
     ratio = (first_ranked(run, finding).log10_lr or 0) * (1 + SLACK)
     if ratio <= -_BEYOND_WEAK:
         return "no candidate fits the text, and there are too few writers to test whether someone else wrote it"
     if ratio < _BEYOND_WEAK:
-        return _REASONS[Reason.WEAK]
+        return _REASONS[InconclusiveReason.WEAK]
     if finding.closer_reference:
         return "a reference writer is more similar to the text than any candidate is"
     if len(run.candidates) == 1:
@@ -139,17 +143,17 @@ def why_inconclusive(run: AttributionRun, finding: Finding) -> str:
 def is_weakened(finding: Finding) -> bool:
     if finding.decision:
         return finding.decision.ratios is Ratios.HELD
-    return finding.ratios is not None and finding.reason in (Reason.UNLIKE, Reason.KEYBOARD)
+    return finding.ratios is not None and finding.reason in (InconclusiveReason.UNLIKE, InconclusiveReason.KEYBOARD)
 
 
-def interval_words(finding: Finding, ranked: Ranked) -> str:
+def interval_words(finding: Finding, ranked: RankedWriter) -> str:
     """An interval that a limit has cut would pass for precision."""
     if not ranked.bounded:
         return interval_text(ranked.interval)
     return "held at this limit" if is_weakened(finding) else "at the limit"
 
 
-def _inconclusive(run: AttributionRun, finding: Finding, first: Ranked) -> str:
+def _inconclusive(run: AttributionRun, finding: Finding, first: RankedWriter) -> str:
     because = f", because {why_inconclusive(run, finding)}" if finding.reason else ""
     opening = f"The result for {named(finding.text)} is inconclusive{because}"
     if len(run.candidates) == 1:
@@ -179,9 +183,9 @@ def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
         yield Caution("With fewer than five writers the case cannot rule out that someone else wrote the text.")
     elif finding.outcome in (Outcome.NONE, Outcome.CANDIDATE) and not run.reference:
         yield Caution("There are no reference writers, so the candidates stand in for “another writer”.")
-    if finding.unlike and finding.reason is not Reason.UNLIKE:
+    if finding.unlike and finding.reason is not InconclusiveReason.UNLIKE:
         yield Caution("The text is also unlike the known material.")
-    if finding.turn and finding.reason is not Reason.TWO_HANDS:
+    if finding.turn and finding.reason is not InconclusiveReason.TWO_HANDS:
         two = "The text may also have two writers"
         yield Caution(f"{two}.", f"{two}: it seems to change {criteria.turn(finding)}.")
     if is_weakened(finding):
@@ -192,7 +196,7 @@ def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
             "The ratio is at the limit: the tests on this case's known texts are too few to support a stronger one.",
             is_doubt=False,
         )
-    if finding.second_account_of and finding.reason is not Reason.SECOND_ACCOUNT:
+    if finding.second_account_of and finding.reason is not InconclusiveReason.SECOND_ACCOUNT:
         yield Caution(
             "A more similar reference writer may be a candidate under another name.",
             f"{finding.closest_reference} may be {finding.second_account_of} under another name: if so, merge them.",

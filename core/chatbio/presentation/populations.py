@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from chatbio.model import Draw, Fit, Population, Taken
+from chatbio.model import Draw, Population, Taken, WriterFit
 from chatbio.populations.records import Member
 from chatbio.presentation.languages import language_name
 from chatbio.results import AttributionRun, Run
@@ -105,7 +105,7 @@ def choice(draw: Draw, used: Collection[str] | None = None) -> str:
     return " ".join(said)
 
 
-def _alike(chosen: Sequence[Fit]) -> str:
+def _alike(chosen: Sequence[WriterFit]) -> str:
     genre, lines = sum(not fit.same_genre for fit in chosen), sum(not fit.same_lines for fit in chosen)
     return (
         f"Of these, {genre or 'none'} {'are' if genre > 1 else 'is'} stated to be of another genre than the "
@@ -113,7 +113,7 @@ def _alike(chosen: Sequence[Fit]) -> str:
     )
 
 
-def fit_row(fit: Fit) -> tuple[str, str, str, int, str, float]:
+def fit_row(fit: WriterFit) -> tuple[str, str, str, int, str, float]:
     """Under `FIT_COLUMNS`."""
     uses = {Taken.CHOSEN: "put forward", Taken.COUNTED: "base rates only"}
     return fit.writer, uses.get(fit.taken, "not used"), _why(fit), fit.words, ", ".join(fit.genres), fit.likeness
@@ -125,7 +125,7 @@ def member_row(member: Member) -> tuple[int, int, int, str, str]:
     return member.number, member.messages, member.words, genres, period(member.first, member.last)
 
 
-def _why(fit: Fit) -> str:
+def _why(fit: WriterFit) -> str:
     if fit.taken is Taken.HELD:
         return "already in the case"
     if fit.candidate:

@@ -1,7 +1,7 @@
 """Rolling attribution in words. It places changes of style, and names no writer."""
 
 from chatbio.presentation.numbers import named
-from chatbio.results import Change, Timeline
+from chatbio.results import Timeline, WriterChange
 from chatbio.text.plural import counted, listed
 
 RELIABILITY = (
@@ -39,7 +39,7 @@ def cautions(timeline: Timeline) -> list[str]:
     ]
 
 
-def sides(change: Change) -> tuple[str, str]:
+def sides(change: WriterChange) -> tuple[str, str]:
     """Who is most similar before the change, and after it."""
     other = "a reference writer"
     return change.before or other, change.after or other

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chatbio.set_aside import SetAside, Uncomposed
 from chatbio.text.plural import counted, listed
 
-KINDS = {
+UNCOMPOSED_WORDS = {
     Uncomposed.EXPORT: "escapes, padding and invisible marks from an export",
     Uncomposed.QUOTATION: "lines quoted with “>”",
     Uncomposed.CODE: "pasted code",
@@ -30,7 +30,7 @@ class SetAsideWords(NamedTuple):
 
 
 def worded(item: SetAside) -> SetAsideWords:
-    kind, whose = KINDS[item.kind], listed([name for name, _ in item.messages], 3)
+    kind, whose = UNCOMPOSED_WORDS[item.kind], listed([name for name, _ in item.messages], 3)
     state = "restored by the analyst" if item.restored else "set aside"
     return SetAsideWords(kind[0].upper() + kind[1:], shown(item.examples[0]), _messages([item]), whose, state)
 
@@ -45,8 +45,12 @@ def summary(items: Sequence[SetAside]) -> str:
     openings = {False: "Set aside, as nobody's composition: ", True: "Restored by the analyst, and counted: "}
     sentences = []
     for restored, opening in openings.items():
-        own = {kind: [one for one in items if one.kind is kind and one.restored is restored] for kind in KINDS}
-        if kinds := [f"{KINDS[kind]} ({counted(_messages(found), 'message')})" for kind, found in own.items() if found]:
+        own = {
+            kind: [one for one in items if one.kind is kind and one.restored is restored] for kind in UNCOMPOSED_WORDS
+        }
+        if kinds := [
+            f"{UNCOMPOSED_WORDS[kind]} ({counted(_messages(found), 'message')})" for kind, found in own.items() if found
+        ]:
             sentences.append(f"{opening}{'; '.join(kinds)}.")
     return " ".join(sentences)
 

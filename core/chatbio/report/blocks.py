@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 LONG_CELL = 400  # the `length` from which a row may not fit on what is left of a page
 
 
-class Mark(StrEnum):
+class Emphasis(StrEnum):
     PLAIN = "plain"
     STRONG = "strong"
     ITALIC = "italic"
@@ -23,16 +23,16 @@ class Mark(StrEnum):
 
 class Piece(NamedTuple):
     text: str
-    mark: Mark = Mark.PLAIN
+    mark: Emphasis = Emphasis.PLAIN
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     pieces: tuple[Piece, ...]
     verbatim: bool = False  # evidence: set in its own typeface and direction, and never shortened
 
 
-Text = str | Line
+Text = str | TextLine
 Content = Text | tuple[Text, ...]  # several are set one below another
 
 
@@ -40,19 +40,19 @@ def length(content: Content) -> int:
     """In characters, a line break counting as the rest of its line."""
     if isinstance(content, str):
         return len(content) + 40 * content.count("\n")
-    return sum(map(length, (piece.text for piece in content.pieces) if isinstance(content, Line) else content))
+    return sum(map(length, (piece.text for piece in content.pieces) if isinstance(content, TextLine) else content))
 
 
-def marked(text: str, mark: Mark) -> Line:
-    return Line((Piece(text, mark),))
+def marked(text: str, mark: Emphasis) -> TextLine:
+    return TextLine((Piece(text, mark),))
 
 
-def titled(title: str, text: str) -> Line:
-    return Line((Piece(f"{title}. ", Mark.STRONG), Piece(text)))
+def titled(title: str, text: str) -> TextLine:
+    return TextLine((Piece(f"{title}. ", Emphasis.STRONG), Piece(text)))
 
 
-def verbatim(text: str) -> Line:
-    return Line((Piece(text),), verbatim=True)
+def verbatim(text: str) -> TextLine:
+    return TextLine((Piece(text),), verbatim=True)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListItem:
     """Of a list."""
 
     label: str
@@ -108,7 +108,7 @@ class Callout:
 
 
 @dataclass(frozen=True)
-class Column:
+class GridColumn:
     title: str
     numeric: bool = False
 
@@ -116,7 +116,7 @@ class Column:
 @dataclass(frozen=True)
 class Grid:
     caption: str
-    columns: tuple[Column, ...]  # if none has a title, there is no row of titles
+    columns: tuple[GridColumn, ...]  # if none has a title, there is no row of titles
     rows: tuple[tuple[Content, ...], ...]  # a row of one cell heads those below it, across all the columns
     note: str = ""
 
@@ -133,7 +133,7 @@ class Signature:
     labels: tuple[str, str]  # under a long and a short blank line
 
 
-Block = Letterhead | Title | Contents | Heading | Paragraph | Entry | Fields | Callout | Grid | Picture | Signature
+Block = Letterhead | Title | Contents | Heading | Paragraph | ListItem | Fields | Callout | Grid | Picture | Signature
 
 
 @dataclass(frozen=True)

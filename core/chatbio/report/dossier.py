@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from chatbio.habits.table import HabitTable
-from chatbio.habits.types import Mark
+from chatbio.habits.types import MarkedHit
 from chatbio.presentation.outcomes import Brief
-from chatbio.report.items import Quotations, Shown
+from chatbio.report.items import Quotations, ShownItem
 from chatbio.results import Run, Study
-from chatbio.store.types import Details, Entry, ExhibitInfo, Remark, ReportLayout, RunInfo
+from chatbio.store.types import Details, ExhibitInfo, LogEntry, Remark, ReportLayout, RunInfo
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Analysis:
     record: RunInfo
     people: tuple[Person, ...]
     labels: tuple[tuple[str, str], ...]  # each blind label, with the name behind it
-    marks: dict[int, tuple[Mark, ...]] = field(default_factory=dict)  # the habits in its messages, by their ids
+    marks: dict[int, tuple[MarkedHit, ...]] = field(default_factory=dict)  # the habits in its messages, by their ids
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Dossier:
     date: datetime  # of the last change to the case, so that an unchanged case gives the same bytes
     review: tuple[str, datetime] | None
     remarks: tuple[Remark, ...]
-    sections: dict[str, tuple[Shown, ...]]  # those that the expert has written
+    sections: dict[str, tuple[ShownItem, ...]]  # those that the expert has written
     layout: ReportLayout
     logo: bytes
     translations: dict[int, str]  # by the message's id
@@ -57,7 +57,7 @@ class Dossier:
     studies: tuple[Study, ...]
     habits: HabitTable | None
     examples: Quotations | None  # of the habits, where the expert has chosen none
-    log: tuple[Entry, ...]
+    log: tuple[LogEntry, ...]
 
     @property
     def run(self) -> Run:

@@ -8,22 +8,22 @@ from matplotlib.figure import Figure
 
 from chatbio.presentation.numbers import source
 from chatbio.progress import Progress
-from chatbio.report.blocks import Block, Column, Content, Entry, Grid, Heading, Paragraph, Picture, Text
+from chatbio.report.blocks import Block, Content, Grid, GridColumn, Heading, ListItem, Paragraph, Picture, Text
 from chatbio.report.dossier import Analysis, Dossier
 from chatbio.report.figures import Look
-from chatbio.report.items import Shown
+from chatbio.report.items import ShownItem
 from chatbio.report.options import ReportOptions, load_template
 from chatbio.report.outline import ANNEXES, Part
 from chatbio.report.short_names import short_names
 from chatbio.store.types import RunInfo
-from chatbio.text.markup import Item, parse
+from chatbio.text.markup import LiveItem, parse
 
 _MOST_ROWS = 24
 _FIRST_ROWS = 10
 _WIDTH = 6.9  # inches; a little over the page's, which sets the figures' text a little smaller
 
 
-class Draft:
+class ReportDraft:
     def __init__(self, dossier: Dossier, options: ReportOptions, progress: Progress) -> None:
         self.dossier, self.options = dossier, options
         self.template = load_template(options.template)
@@ -71,11 +71,11 @@ class Draft:
     def analysis(self, number: int) -> Analysis:
         return next(analysis for analysis in self.dossier.analyses if analysis.record.number == number)
 
-    def own(self, key: str) -> tuple[Shown, ...]:
+    def own(self, key: str) -> tuple[ShownItem, ...]:
         """One of the expert's sections, or the template's wording for it."""
         if key in self.dossier.sections:
             return self.dossier.sections[key]
-        return tuple(each for each in parse(self.template.wording.get(key, "")) if not isinstance(each, Item))
+        return tuple(each for each in parse(self.template.wording.get(key, "")) if not isinstance(each, LiveItem))
 
     def cite(self, exhibit: int, locator: str) -> str:
         """An exhibit that is one e-mail needs no Message-ID to find it by."""
@@ -90,19 +90,19 @@ class Draft:
             self.blocks.append(Paragraph(f"{self._part}.{self._paragraphs}", text, leads))
 
     def bullets(self, *entries: Text) -> None:
-        self.blocks += (Entry("•", text) for text in entries)
+        self.blocks += (ListItem("•", text) for text in entries)
 
     def table(
         self,
         title: str,
-        columns: Sequence[Column | str],
+        columns: Sequence[GridColumn | str],
         rows: Iterable[Sequence[Content]],
         note: str = "",
         whole: bool = False,
     ) -> None:
         """In the body, a long table shows its first rows and stands in full in the last annex, unless `whole`."""
         self._progress.check()
-        heads = tuple(Column(column) if isinstance(column, str) else column for column in columns)
+        heads = tuple(GridColumn(column) if isinstance(column, str) else column for column in columns)
         shown = tuple(map(tuple, rows))
         self._tables += 1
         caption = f"Table {self._tables}. {title}".removesuffix(". ")
@@ -132,8 +132,8 @@ def paragraphs(text: str) -> list[str]:
     return [line.strip().replace("\t", " ") for line in text.splitlines() if line.strip()]
 
 
-def number(title: str) -> Column:
-    return Column(title, numeric=True)
+def number(title: str) -> GridColumn:
+    return GridColumn(title, numeric=True)
 
 
 def _letters(place: int) -> str:

@@ -4,11 +4,23 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from chatbio.habits import wording
-from chatbio.habits.table import HabitTable, Row
-from chatbio.report.blocks import Block, Column, Content, Document, Grid, Heading, Line, Mark, Paragraph, Piece, marked
+from chatbio.habits.table import HabitRow, HabitTable
+from chatbio.report.blocks import (
+    Block,
+    Content,
+    Document,
+    Emphasis,
+    Grid,
+    GridColumn,
+    Heading,
+    Paragraph,
+    Piece,
+    TextLine,
+    marked,
+)
 from chatbio.text.arrays import slices
 
-TITLE = "Table of habits"
+HABITS_TITLE = "Table of habits"
 _ROOMY = 6  # columns, up to which names are given in full
 _ACROSS = 10  # columns of counts that fit a page
 _BESIDE = 3  # candidates, up to which their columns stand again beside each group of questioned ones
@@ -37,7 +49,7 @@ def habit_grids(table: HabitTable, asked: Sequence[int] | None = None) -> Iterat
         called = wording.short_names(table.candidates) if crowded else table.candidates
         names = [*(called[at] for at in some), *["Reference"] * bool(table.reference and some)]
         names += [table.asked[at].name for at in shown]
-        columns = Column("Variable and variant"), *(Column(name, numeric=True) for name in names)
+        columns = GridColumn("Variable and variant"), *(GridColumn(name, numeric=True) for name in names)
         lines = [line for row, member in _in_order(table) for line in _lines(table, row, member, some, shown)]
         note = _key(table) + more * (asked is None) if number == len(parts) - 1 else ""
         title = f"Variants by writer{' and questioned text' * bool(texts)}{', continued' * bool(number)}"
@@ -46,15 +58,15 @@ def habit_grids(table: HabitTable, asked: Sequence[int] | None = None) -> Iterat
 
 def habits_of_texts(table: HabitTable, asked: Sequence[int], quoting: bool = True) -> Grid:
     rows = tuple((_asked(table, at, quoting), tuple(wording.overview(table, at))) for at in asked)
-    return Grid("What each questioned text has", (Column("Text"), Column("Habits")), rows)
+    return Grid("What each questioned text has", (GridColumn("Text"), GridColumn("Habits")), rows)
 
 
 def variables_in_words(table: HabitTable, asked: Sequence[int] | None = None) -> Grid:
     cells: list[Content] = [(_title(row, member), *in_words(table, row, asked)) for row, member in _in_order(table)]
-    return Grid("The variables in words", (Column(""),), tuple((cell,) for cell in cells))
+    return Grid("The variables in words", (GridColumn(""),), tuple((cell,) for cell in cells))
 
 
-def in_words(table: HabitTable, row: Row, asked: Sequence[int] | None = None) -> list[str]:
+def in_words(table: HabitTable, row: HabitRow, asked: Sequence[int] | None = None) -> list[str]:
     """What the known texts show, and then each questioned text that has the variable."""
     texts = _printed(table) if asked is None else asked
     having = [at for at in texts if table.asked[at].whole and row.asked.written[at].any()]
@@ -65,10 +77,10 @@ def in_words(table: HabitTable, row: Row, asked: Sequence[int] | None = None) ->
 def habit_document(
     table: HabitTable, examiner: str, reference: str, date: datetime, status: str, paper: str
 ) -> Document:
-    opening = Heading(TITLE, 1), Paragraph("", f"{wording.provenance(table)} {wording.CAUTION}", leads=True)
+    opening = Heading(HABITS_TITLE, 1), Paragraph("", f"{wording.provenance(table)} {wording.CAUTION}", leads=True)
     texts = [habits_of_texts(table, _printed(table))] * bool(table.asked)
     blocks: tuple[Block, ...] = (*opening, *habit_grids(table), *texts, variables_in_words(table))
-    return Document(TITLE, examiner, date, reference, status, paper, blocks)
+    return Document(HABITS_TITLE, examiner, date, reference, status, paper, blocks)
 
 
 def _printed(table: HabitTable) -> Sequence[int]:
@@ -86,21 +98,23 @@ def _key(table: HabitTable) -> str:
     return " ".join([_KEY, *(sign for sign, used in signs.items() if used)])
 
 
-def _in_order(table: HabitTable) -> Iterator[tuple[Row, bool]]:
+def _in_order(table: HabitTable) -> Iterator[tuple[HabitRow, bool]]:
     for row, members in table.grouped():
         yield row, False
         yield from ((member, True) for member in members)
 
 
-def _title(row: Row, member: bool) -> Line:
+def _title(row: HabitRow, member: bool) -> TextLine:
     signs = " *" * row.distinctive + " †" * row.variable.keyboard
-    return Line((Piece("↳ " * member + row.variable.name, Mark.PLAIN if member else Mark.STRONG), Piece(signs)))
+    return TextLine(
+        (Piece("↳ " * member + row.variable.name, Emphasis.PLAIN if member else Emphasis.STRONG), Piece(signs))
+    )
 
 
 def _asked(table: HabitTable, at: int, quoting: bool) -> Content:
     asked = table.asked[at]
-    name = marked(asked.name, Mark.STRONG)
-    return (name, Line((Piece(asked.excerpt),), verbatim=True)) if asked.excerpt and quoting else name
+    name = marked(asked.name, Emphasis.STRONG)
+    return (name, TextLine((Piece(asked.excerpt),), verbatim=True)) if asked.excerpt and quoting else name
 
 
 def _unbroken(count: str) -> str:
@@ -108,15 +122,15 @@ def _unbroken(count: str) -> str:
 
 
 def _lines(
-    table: HabitTable, row: Row, member: bool, writers: Sequence[int], asked: Sequence[int]
+    table: HabitTable, row: HabitRow, member: bool, writers: Sequence[int], asked: Sequence[int]
 ) -> Iterator[tuple[Content, ...]]:
-    def cell(counts: Sequence[int], at: int, strong: bool) -> Line:
-        mark = Mark.STRONG if strong else Mark.PLAIN if counts[at] else Mark.MUTED
+    def cell(counts: Sequence[int], at: int, strong: bool) -> TextLine:
+        mark = Emphasis.STRONG if strong else Emphasis.PLAIN if counts[at] else Emphasis.MUTED
         return marked(_unbroken(wording.out_of(counts, at)), mark)
 
     yield (_title(row, member),)
     for at in row.occurring:
         cells = [cell(row.known.written[writer].tolist(), at, row.usual[writer] == at) for writer in writers]
-        cells += [marked(_unbroken(wording.base_rate(row, at)), Mark.PLAIN)] * bool(table.reference and writers)
+        cells += [marked(_unbroken(wording.base_rate(row, at)), Emphasis.PLAIN)] * bool(table.reference and writers)
         cells += [cell(row.asked.written[text].tolist(), at, at in wording.variants_had(row, text)) for text in asked]
         yield row.variable.variants[at].name, *cells

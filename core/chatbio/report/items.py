@@ -39,7 +39,7 @@ class Quotations:
 
 
 @dataclass(frozen=True)
-class Habit:
+class HabitItem:
     row: int  # of the table of habits
     examples: Quotations
 
@@ -63,7 +63,7 @@ class Missing:
     cause: str
 
 
-Shown = Prose | Tabular | Quotations | Habit | RunFigure | RunFindings | Missing
+ShownItem = Prose | Tabular | Quotations | HabitItem | RunFigure | RunFindings | Missing
 
 
 def figures_of(run: Run) -> list[str]:

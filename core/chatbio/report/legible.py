@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 import regex
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # scripts with no space between words
+UNSPACED_SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # scripts with no space between words
+)
 # Joiners, variation selectors and tags shape the character before them, and are shown only where they stand alone.
 _HIDDEN = regex.compile(
     r"[[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]--[\n\u200c\u200d\p{Variation_Selector}\U000E0020-\U000E007F]]"

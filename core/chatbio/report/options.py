@@ -7,7 +7,7 @@ from importlib.resources import files
 from chatbio.errors import SettingError
 from chatbio.report.outline import SECTIONS
 
-RESOURCES = files("chatbio_resources") / "report"
+REPORT_RESOURCES = files("chatbio_resources") / "report"
 PAPERS = {"a4": "A4", "letter": "US Letter"}
 
 
@@ -19,7 +19,7 @@ class Template:
 
 
 def load_template(name: str) -> Template:
-    return Template(**tomllib.loads((RESOURCES / f"{name}.toml").read_text("utf-8")))
+    return Template(**tomllib.loads((REPORT_RESOURCES / f"{name}.toml").read_text("utf-8")))
 
 
 TEMPLATES = {name: load_template(name).title for name in ("neutral", "england-and-wales", "united-states")}

@@ -8,10 +8,10 @@ import regex
 
 from chatbio.progress import SILENT, Progress
 from chatbio.report import figures
-from chatbio.report.blocks import LONG_CELL, Block, Document, Grid, Letterhead, Line, Mark, Picture, length
+from chatbio.report.blocks import LONG_CELL, Block, Document, Emphasis, Grid, Letterhead, Picture, TextLine, length
 from chatbio.report.fonts import FONT_FOLDER, Glyphs
 from chatbio.report.legible import graphemes, right_to_left
-from chatbio.report.options import RESOURCES
+from chatbio.report.options import REPORT_RESOURCES
 from chatbio.report.typesetter import typeset
 from chatbio.report.typography import printable, prose
 from chatbio.report.widths import widths
@@ -38,7 +38,7 @@ def to_pdf(document: Document, results: bytes, progress: Progress = SILENT) -> b
         "blocks": [_block(block, glyphs) for block, _ in drawing.each(document.blocks)],
         "fonts": sorted(glyphs.families),
     }
-    template, setting = (RESOURCES / "report.typ").read_text("utf-8"), progress.part(0.5, 1, "Setting the pages")
+    template, setting = (REPORT_RESOURCES / "report.typ").read_text("utf-8"), progress.part(0.5, 1, "Setting the pages")
     pdf = typeset(template, FONT_FOLDER, msgspec.json.encode(report), results, setting)
     progress.report(1)
     return pdf
@@ -63,9 +63,9 @@ def _data(value: Any, glyphs: Glyphs) -> Any:
         return _breakable(prose(value, glyphs.has))
     if isinstance(value, tuple):
         return [_data(item, glyphs) for item in value]
-    if isinstance(value, Line):
+    if isinstance(value, TextLine):
         pieces = [
-            {"text": text if mark is Mark.CODE else _breakable(text), "mark": mark}
+            {"text": text if mark is Emphasis.CODE else _breakable(text), "mark": mark}
             for text, mark in printable(value, glyphs.has)
         ]
         rtl = right_to_left("".join(piece.text for piece in value.pieces))

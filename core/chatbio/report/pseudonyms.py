@@ -9,8 +9,8 @@ from typing import Any
 import regex
 
 from chatbio.habits.table import HabitTable
-from chatbio.habits.types import How, Mark, Variable
-from chatbio.model import Fit, Message, MethodChoice, Population, QuestionedText, Request, VerbalScale, as_account
+from chatbio.habits.types import FormKind, MarkedHit, Variable
+from chatbio.model import Message, MethodChoice, Population, QuestionedText, Request, VerbalScale, WriterFit, as_account
 from chatbio.pairs import PairFinding
 from chatbio.presentation.outcomes import Brief
 from chatbio.progress import Progress
@@ -19,9 +19,9 @@ from chatbio.report.items import Missing, Quotations, Quote, RunFigure
 from chatbio.report.redaction import BLACK, Redactor
 from chatbio.results import (
     RUN_TYPES,
-    Change,
     Check,
     Evidence,
+    EvidenceSpan,
     Example,
     Finding,
     Habit,
@@ -34,15 +34,15 @@ from chatbio.results import (
     PairValidation,
     Place,
     Profile,
-    Span,
     Split,
     Timeline,
-    Usage,
     Validation,
+    WriterChange,
+    WriterUsage,
 )
 from chatbio.set_aside import SetAside
-from chatbio.store.types import Details, Entry, ExhibitInfo, ReportLayout, RunInfo
-from chatbio.text.markup import Prose, Styled, Tabular, Words, plain
+from chatbio.store.types import Details, ExhibitInfo, LogEntry, ReportLayout, RunInfo
+from chatbio.text.markup import Prose, Styled, StyledText, Tabular, plain
 
 # Any string that is not listed here is treated as prose, so that a new field is hidden rather than leaked.
 _WRITERS: dict[type, tuple[str, ...]] = {
@@ -57,16 +57,16 @@ _WRITERS: dict[type, tuple[str, ...]] = {
     ),
     Evidence: ("writer",),
     Example: ("writer",),
-    Usage: ("writer",),
+    WriterUsage: ("writer",),
     HabitUse: ("writer",),
     Validation: ("confusion",),
     Split: ("one_document",),
     Link: ("first", "second"),
-    Change: ("before", "after"),
+    WriterChange: ("before", "after"),
     Map: ("writers",),
     Person: ("name",),
-    Mark: ("writers",),
-    Fit: ("writer", "candidate"),
+    MarkedHit: ("writers",),
+    WriterFit: ("writer", "candidate"),
 }
 _TEXTS = {
     QuestionedText: ("name",),
@@ -92,7 +92,7 @@ _KEPT = {  # the software's own words, and evidence that `_Rewriter._prepared` h
     Details: ("language",),
     RunInfo: ("software", "sha256"),
     ExhibitInfo: ("name", "sha256", "format"),
-    Entry: ("action", "hash"),
+    LogEntry: ("action", "hash"),
     VerbalScale: ("name", "steps"),
     MethodChoice: ("name", "settings"),
     MethodResult: ("method", "settings"),
@@ -101,12 +101,12 @@ _KEPT = {  # the software's own words, and evidence that `_Rewriter._prepared` h
     Profile: ("name", "genres", "script"),
     Message: ("text", "locator", "genre"),
     Habit: ("form",),
-    Span: ("ngram", "kind"),
+    EvidenceSpan: ("ngram", "kind"),
     Example: ("locator", "before", "match", "after"),
     Link: ("shared",),
     PairValidation: ("genres",),
     Population: ("language", "genres", "sha256"),
-    Fit: ("genres",),
+    WriterFit: ("genres",),
     SetAside: ("examples", "messages"),
 }
 _PLAIN_LOCATOR = regex.compile(r"(?:(?:lines?|row|message|record|page|paragraph) [\d,–-]{1,12}(?:, )?)*")
@@ -190,7 +190,7 @@ class _Rewriter:
                 return Missing("", self._quoting(value.cause))
             case ExhibitInfo():
                 return replace(value, name="File name withheld")
-            case Entry():
+            case LogEntry():
                 return replace(value, summary="")
             case MethodChoice() | MethodResult():
                 paths = {key: "withheld" for key, item in value.settings.items() if regex.search(r"[/\\]", str(item))}
@@ -198,7 +198,7 @@ class _Rewriter:
             case Check():
                 words = {key: redactor.exact(item) for key, item in value.values.items() if isinstance(item, str)}
                 return replace(value, values=value.values | words)
-            case Mark():
+            case MarkedHit():
                 return replace(value, variable="", variant=self._sought(value.variant))
             case Place():
                 return replace(value, locator=_locator(value.locator))
@@ -226,8 +226,8 @@ class _Rewriter:
     def _styled(self, words: Styled) -> Styled:
         """Italics on a part of a name would hide it from the search, so they go."""
         whole = self.redactor.prose(plain(words))
-        apart = tuple(Words(self.redactor.prose(text), style) for text, style in words)
-        return apart if plain(apart) == whole else (Words(whole),)
+        apart = tuple(StyledText(self.redactor.prose(text), style) for text, style in words)
+        return apart if plain(apart) == whole else (StyledText(whole),)
 
     def _evidence(self, evidence: Evidence, text: str) -> Evidence:
         """A feature that lies in something hidden is left out, as its n-gram would spell part of it."""
@@ -265,7 +265,7 @@ class _Rewriter:
         def name(text: str, built_in: bool) -> str:
             return self.redactor.prose(text if built_in else self._sought(text))
 
-        rules = [variant.how in (How.RULE, How.ABSENT) for variant in variable.variants]
+        rules = [variant.how in (FormKind.RULE, FormKind.ABSENT) for variant in variable.variants]
         variants = tuple(replace(v, name=name(v.name, rule)) for v, rule in zip(variable.variants, rules, strict=True))
         note = self.redactor.prose(variable.note)
         return replace(variable, name=name(variable.name, all(rules)), variants=variants, note=note)

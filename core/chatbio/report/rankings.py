@@ -14,7 +14,7 @@ from chatbio.results import SLIVER, AttributionRun, Finding
 DIGITS = 5
 
 
-class Row(msgspec.Struct, gc=False):
+class RankingRow(msgspec.Struct, gc=False):
     author: str
     score: float
     log10_lr: float | None = None
@@ -29,16 +29,16 @@ class Rankings:
         # In a large gallery most ratios stand at the lower bound.
         self._words = lru_cache(maxsize=4096)(partial(ratio_words, scale=run.request.scale))
 
-    def of(self, finding: Finding, top: int | None = None) -> list[Row]:
+    def of(self, finding: Finding, top: int | None = None) -> list[RankingRow]:
         order = finding.order(top)
         writers, scores = map(self._candidates.__getitem__, order.tolist()), rounded(finding.scores[order])
         if finding.ratios is None:
-            return list(map(Row, writers, scores))
+            return list(map(RankingRow, writers, scores))
         ratios, lows, highs = rounded(finding.ratios[:, order])
         exact = finding.ratios[0, order].tolist()  # rounding could reach the next step of the scale
         words = (self._words(ratio) if ratio < 0 else in_words(self._run, finding, ratio) for ratio in exact)
         intervals = ((low, high) if high - low > SLIVER else None for low, high in zip(lows, highs, strict=True))
-        return list(map(Row, writers, scores, ratios, intervals, words, finding.at_limit(order).tolist()))
+        return list(map(RankingRow, writers, scores, ratios, intervals, words, finding.at_limit(order).tolist()))
 
 
 def rounded(values: Floats) -> list[Any]:

@@ -7,13 +7,13 @@ from functools import cache
 import regex
 from anyascii import anyascii
 
-from chatbio.report.legible import UNSPACED
+from chatbio.report.legible import UNSPACED_SCRIPTS
 from chatbio.text.contacts import FEWEST_DIGITS, possible_contacts
 
 BLACK = "█"
 FEWEST_DIGITS_IN_EVIDENCE = 5
 
-_UNSPACED = rf"{UNSPACED}\p{{Hangul}}"  # Korean joins its particles to a name
+_UNSPACED = rf"{UNSPACED_SCRIPTS}\p{{Hangul}}"  # Korean joins its particles to a name
 _WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
 _LATIN = regex.compile(r"[\p{Latin}--\p{ASCII}]+", regex.V1)
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED}]+")

@@ -14,7 +14,7 @@ from chatbio.pairs import PairFinding
 from chatbio.presentation import answers, chronology, findings, one_hand
 from chatbio.presentation.answers import Statement
 from chatbio.presentation.checks import worded
-from chatbio.presentation.chronology import Entry
+from chatbio.presentation.chronology import ChronologyEntry
 from chatbio.presentation.habits import habit_name
 from chatbio.presentation.linking import listed_links
 from chatbio.presentation.populations import choice
@@ -174,7 +174,7 @@ def _finding(run: AttributionRun, finding: Finding) -> Json:
     }
 
 
-def _message(run: AttributionRun, entry: Entry) -> Json:
+def _message(run: AttributionRun, entry: ChronologyEntry) -> Json:
     message, finding = entry.message, entry.finding
     first = finding and findings.first_ranked(run, finding)
     return {

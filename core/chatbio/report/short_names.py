@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-from chatbio.report.blocks import Block, Line, Piece
+from chatbio.report.blocks import Block, Piece, TextLine
 
 _ADDRESS = regex.compile(r"(?<=\S) \([^\s()]+@[^\s()]+\)$")
 
@@ -32,8 +32,12 @@ def with_short_names(blocks: Iterable[Block], names: Mapping[str, str]) -> tuple
     def shortened(value: Any) -> Any:
         if isinstance(value, str):
             return whole.sub(lambda name: names[name[0]], value) if "@" in value else value
-        if isinstance(value, Line):
-            return value if value.verbatim else Line(tuple(Piece(shortened(text), mark) for text, mark in value.pieces))
+        if isinstance(value, TextLine):
+            return (
+                value
+                if value.verbatim
+                else TextLine(tuple(Piece(shortened(text), mark) for text, mark in value.pieces))
+            )
         if isinstance(value, tuple):
             return tuple(map(shortened, value))
         if is_dataclass(value) and not isinstance(value, type):

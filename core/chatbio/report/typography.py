@@ -5,11 +5,11 @@ from itertools import accumulate
 
 import regex
 
-from chatbio.report.blocks import Line, Piece
-from chatbio.report.legible import UNSPACED, anchored, graphemes, legible, shortened
+from chatbio.report.blocks import Piece, TextLine
+from chatbio.report.legible import UNSPACED_SCRIPTS, anchored, graphemes, legible, shortened
 
 _ENDLESS = 130  # letters
-_ENDLESS_WORD = regex.compile(rf"[^\s{UNSPACED}]{{{_ENDLESS},}}")
+_ENDLESS_WORD = regex.compile(rf"[^\s{UNSPACED_SCRIPTS}]{{{_ENDLESS},}}")
 _JOINS_NEXT = regex.compile(r"(?r)\p{Joining_Type=D}\p{Joining_Type=T}*\Z")
 _JOINS_PREVIOUS = regex.compile(r"[\p{Joining_Type=D}\p{Joining_Type=R}]")
 _JOINER = "\u200d"
@@ -22,7 +22,7 @@ def prose(text: str, has_glyph: Callable[[str], bool]) -> str:
     return anchored(legible(text, has_glyph))
 
 
-def printable(line: Line, has_glyph: Callable[[str], bool]) -> list[Piece]:
+def printable(line: TextLine, has_glyph: Callable[[str], bool]) -> list[Piece]:
     if not line.verbatim:
         return [Piece(prose(text, has_glyph), mark) for text, mark in line.pieces]
     pieces = [Piece(legible(text, has_glyph), mark) for text, mark in _whole_graphemes(line.pieces) if text]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from chatbio.report.blocks import Content, Grid, Line, Mark
+from chatbio.report.blocks import Content, Emphasis, Grid, TextLine
 
 _PAGE = 465  # points, as are all widths here, at the size of a table's text
 _PADDING = 12
@@ -13,7 +13,7 @@ _LONGEST_WORD = 170  # a longer one is broken rather than given a column of its 
 _SHORT = 105  # a column that needs no more, as a date does, is not made to wrap
 _CODE_LETTER = 4.35
 _LETTERS = dict.fromkeys(" \u00a0iljtfr.,:;'()!|/-I", 2.9) | dict.fromkeys("mwMW@%→—█", 7.9)
-_SCALES = {Mark.MUTED: 0.9, Mark.STRONG: 1.1}
+_SCALES = {Emphasis.MUTED: 0.9, Emphasis.STRONG: 1.1}
 _MEASURED = 20  # of a column's longest lines and words
 
 
@@ -42,27 +42,27 @@ def widths(grid: Grid) -> list[float]:
 
 def _needs(title: str, cells: list[Content]) -> _Needs:
     lines = [line for cell in cells for line in _lines(cell)]
-    code = max((_CODE_LETTER * len(text) for text, mark in lines if mark is Mark.CODE), default=0)
-    texts = [(title, Mark.STRONG), *(line for line in lines if line[1] is not Mark.CODE)]
+    code = max((_CODE_LETTER * len(text) for text, mark in lines if mark is Emphasis.CODE), default=0)
+    texts = [(title, Emphasis.STRONG), *(line for line in lines if line[1] is not Emphasis.CODE)]
     words = {(word, mark) for text, mark in texts for word in text.split(" ")}
     least = max(min(_widest(words), _LONGEST_WORD), code)
     text = _width("n") * sum(len(text) for text, _ in texts) / max(len(cells), 1)
     return _Needs(least + _PADDING, max(least, _widest(texts)) + _PADDING, text + _PADDING)
 
 
-def _lines(content: Content) -> Iterator[tuple[str, Mark]]:
+def _lines(content: Content) -> Iterator[tuple[str, Emphasis]]:
     if isinstance(content, tuple):
         for text in content:
             yield from _lines(text)
-    elif isinstance(content, Line):
-        mark = content.pieces[0].mark if len(content.pieces) == 1 else Mark.PLAIN
+    elif isinstance(content, TextLine):
+        mark = content.pieces[0].mark if len(content.pieces) == 1 else Emphasis.PLAIN
         text = "".join(piece.text for piece in content.pieces)
-        yield from ((line, Mark.STRONG if content.verbatim else mark) for line in text.split("\n"))
+        yield from ((line, Emphasis.STRONG if content.verbatim else mark) for line in text.split("\n"))
     else:
-        yield from ((line, Mark.PLAIN) for line in content.split("\n"))
+        yield from ((line, Emphasis.PLAIN) for line in content.split("\n"))
 
 
-def _widest(lines: Iterable[tuple[str, Mark]]) -> float:
+def _widest(lines: Iterable[tuple[str, Emphasis]]) -> float:
     longest = heapq.nlargest(_MEASURED, lines, key=lambda line: (len(line[0]), line))
     return max(_width(text) * _SCALES.get(mark, 1) for text, mark in longest)
 

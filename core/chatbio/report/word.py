@@ -16,7 +16,7 @@ from docx.shared import Cm, Pt, RGBColor
 from chatbio.progress import SILENT, Progress
 from chatbio.report import blocks, figures
 from chatbio.report import word_xml as xml
-from chatbio.report.blocks import Document, Mark, Text
+from chatbio.report.blocks import Document, Emphasis, Text
 from chatbio.report.typography import prose
 from chatbio.report.widths import widths
 
@@ -119,21 +119,21 @@ class _Writer:
             case blocks.Contents():
                 self._paragraph("Contents", "Caption")
                 headings = (each for each in self.document.blocks if isinstance(each, blocks.Heading))
-                parts, halves = tuple(each.text for each in headings if each.level == 1), [xml.Span(1)] * 2
+                parts, halves = tuple(each.text for each in headings if each.level == 1), [xml.ColumnWidth(1)] * 2
                 middle = (len(parts) + 1) // 2
                 self._table(halves, [xml.row(halves, (parts[:middle], parts[middle:]), "Contents")], progress)
             case blocks.Heading(text, level, new_page):
                 self._paragraph(text, f"Heading {level}", xml.NEW_PAGE * new_page)
             case blocks.Paragraph(number, text, leads):
                 self._paragraph(text, "Numbered", xml.KEEP_WITH_NEXT * leads, number)
-            case blocks.Entry(label, text, inner):
+            case blocks.ListItem(label, text, inner):
                 self._paragraph(text, "Subentry" if inner else "Entry", number=label)
             case blocks.Fields(rows):
-                columns = (xml.Span(1), xml.Span(3))
+                columns = (xml.ColumnWidth(1), xml.ColumnWidth(3))
                 self._table(columns, (xml.row(columns, row, "Finding") for row in rows), progress)
                 self._paragraph("", "Cell")  # Word joins tables that touch
             case blocks.Callout(title, lines, notes):
-                box, content = [xml.Span(1)], (blocks.marked(title, Mark.STRONG), *lines, *notes)
+                box, content = [xml.ColumnWidth(1)], (blocks.marked(title, Emphasis.STRONG), *lines, *notes)
                 self._table(box, [xml.row(box, [content], "Finding", fill=xml.SHADED)], progress)
                 self._paragraph("", "Cell")
             case blocks.Grid():
@@ -151,15 +151,19 @@ class _Writer:
         self.end.addprevious(_parsed(xml.paragraph(text, self.style_ids[style], placing, number)))
 
     def _grid(self, grid: blocks.Grid, progress: Progress) -> None:
-        titles = [blocks.marked(column.title, Mark.STRONG) for column in grid.columns]
-        columns = [xml.Span(width, column.numeric) for width, column in zip(widths(grid), grid.columns, strict=True)]
+        titles = [blocks.marked(column.title, Emphasis.STRONG) for column in grid.columns]
+        columns = [
+            xml.ColumnWidth(width, column.numeric) for width, column in zip(widths(grid), grid.columns, strict=True)
+        ]
         header = [xml.row(columns, titles, "Cell", xml.HEADER_ROW)] * any(column.title for column in grid.columns)
         rows = (xml.row(columns, row, "Cell") for row in grid.rows)
         self._paragraph(grid.caption, "Caption")
         self._table(columns, chain(header, rows), progress, "Ruled")
         self._paragraph(grid.note, "Note")
 
-    def _table(self, columns: Sequence[xml.Span], rows: Iterable[str], progress: Progress, style: str = "") -> None:
+    def _table(
+        self, columns: Sequence[xml.ColumnWidth], rows: Iterable[str], progress: Progress, style: str = ""
+    ) -> None:
         unit = Cm(self.width).twips / sum(column.width for column in columns)
         table = _parsed(xml.empty_table([round(unit * column.width) for column in columns], style))
         self.end.addprevious(table)

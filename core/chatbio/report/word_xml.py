@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from chatbio.report.blocks import LONG_CELL, Content, Line, Mark, Piece, Text, length
+from chatbio.report.blocks import LONG_CELL, Content, Emphasis, Piece, Text, TextLine, length
 from chatbio.report.legible import right_to_left
 from chatbio.report.typography import printable
 
 _EVIDENCE_FONT, _CODE_FONT = ("Verdana", 16), ("Consolas", 15)  # sizes in half points
 _WHOLE_WIDTH = 5000  # Word counts fiftieths of a per cent
 _MARKS = {
-    Mark.STRONG: ("<w:b/>", ""),
-    Mark.ITALIC: ("<w:i/>", ""),
-    Mark.MUTED: ('<w:color w:val="555555"/>', ""),
-    Mark.SUPPORTING: ("", '<w:u w:val="single"/><w:shd w:val="clear" w:fill="D6E6F7"/>'),
-    Mark.OPPOSING: ("", '<w:u w:val="dotted"/><w:shd w:val="clear" w:fill="FBE5CF"/>'),
+    Emphasis.STRONG: ("<w:b/>", ""),
+    Emphasis.ITALIC: ("<w:i/>", ""),
+    Emphasis.MUTED: ('<w:color w:val="555555"/>', ""),
+    Emphasis.SUPPORTING: ("", '<w:u w:val="single"/><w:shd w:val="clear" w:fill="D6E6F7"/>'),
+    Emphasis.OPPOSING: ("", '<w:u w:val="dotted"/><w:shd w:val="clear" w:fill="FBE5CF"/>'),
 }
 KEEP_WITH_NEXT, NEW_PAGE = "<w:keepNext/>", "<w:pageBreakBefore/>"
 HEADER_ROW, SHADED = "<w:tblHeader/>", '<w:shd w:val="clear" w:fill="F2F2F2"/>'
 
 
-class Span(NamedTuple):
+class ColumnWidth(NamedTuple):
     """Of a column."""
 
     width: float  # relative to the others
@@ -30,7 +30,7 @@ class Span(NamedTuple):
 
 def paragraph(text: Text, style: str, placing: str = "", number: str = "", right: bool = False) -> str:
     """Word is strict about the order of properties, here and in `_run`."""
-    line = text if isinstance(text, Line) else Line((Piece(text),))
+    line = text if isinstance(text, TextLine) else TextLine((Piece(text),))
     backwards = line.verbatim and right_to_left("".join(piece.text for piece in line.pieces))
     direction = "<w:bidi/>" * backwards + '<w:jc w:val="right"/>' * right
     label = number and f"<w:r><w:t>{escape(number)}</w:t><w:tab/></w:r>"
@@ -45,10 +45,10 @@ def any_glyph(letter: str) -> bool:
 
 def _run(piece: Piece, verbatim: bool) -> str:
     face = size = ""
-    if verbatim or piece.mark is Mark.CODE:
+    if verbatim or piece.mark is Emphasis.CODE:
         name, half_points = _EVIDENCE_FONT if verbatim else _CODE_FONT
         face, size = f'<w:rFonts w:ascii="{name}" w:hAnsi="{name}"/>', f'<w:sz w:val="{half_points}"/>'
-    elif piece.mark is Mark.MUTED:
+    elif piece.mark is Emphasis.MUTED:
         size = '<w:sz w:val="16"/>'
     emphasis, highlight = _MARKS.get(piece.mark, ("", ""))
     direction = "<w:rtl/>" * (verbatim and right_to_left(piece.text))
@@ -64,11 +64,11 @@ def empty_table(widths: Sequence[int], style: str = "") -> str:
     return f"<w:tbl><w:tblPr>{named}{layout}</w:tblPr><w:tblGrid>{grid}</w:tblGrid></w:tbl>"
 
 
-def row(columns: Sequence[Span], contents: Sequence[Content], style: str, kind: str = "", fill: str = "") -> str:
+def row(columns: Sequence[ColumnWidth], contents: Sequence[Content], style: str, kind: str = "", fill: str = "") -> str:
     cells, total = "", sum(column.width for column in columns)
     across = f'<w:gridSpan w:val="{len(columns)}"/>' * (len(contents) < len(columns))
     if across:
-        columns, fill = [Span(total)], SHADED
+        columns, fill = [ColumnWidth(total)], SHADED
     for column, content in zip(columns, contents, strict=True):
         texts = content if isinstance(content, tuple) else (content,)
         paragraphs = "".join(

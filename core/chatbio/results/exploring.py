@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from chatbio.arrays import Floats, Integers
-from chatbio.results.findings import Change
+from chatbio.results.findings import WriterChange
 from chatbio.results.validation import Rate
 
 
@@ -33,7 +33,7 @@ class Timeline:
     starts: Integers  # of the windows
     ends: Integers
     scores: Floats  # shape (windows, candidates)
-    changes: tuple[Change, ...]
+    changes: tuple[WriterChange, ...]
     tested: bool = True  # the text, and the known texts, are long enough to show a change
 
 

@@ -11,7 +11,7 @@ from chatbio.decision import Criterion, Decision, Outcome
 SLIVER = 1e-4  # of a log ratio, which rounding can lose
 
 
-class Reason(StrEnum):
+class InconclusiveReason(StrEnum):
     """Why a finding is inconclusive, in brief. Its decision has every test."""
 
     WEAK = "weak"  # the evidence is too weak either way
@@ -42,14 +42,14 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
+class WriterUsage:
     writer: str | None  # None: all the writers that are not listed, together
     count: int
     rate: float  # per 1,000 words
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class EvidenceSpan:
     """A stretch of the questioned text whose overlapping n-grams speak the same way."""
 
     start: int
@@ -59,7 +59,7 @@ class Span:
     kind: str  # of that n-gram: "characters", "words", "word patterns", ...
     ngram_start: int
     ngram_end: int
-    usage: tuple[Usage, ...]
+    usage: tuple[WriterUsage, ...]
     examples: tuple[Example, ...]
 
 
@@ -98,13 +98,13 @@ class Evidence:
 
     writer: str
     weights: Floats  # one for each character of the questioned text
-    spans: tuple[Span, ...]  # the weightiest, from most for to most against
+    spans: tuple[EvidenceSpan, ...]  # the weightiest, from most for to most against
     additive: bool  # whether the weights add up to the score, or only approximate what moved it
     habits: tuple[Habit, ...] = ()  # from most for to most against
 
 
 @dataclass(frozen=True)
-class Change:
+class WriterChange:
     """A place where the writer of a text appears to change."""
 
     offset: int
@@ -114,7 +114,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedWriter:
     rank: int
     writer: str
     score: float
@@ -129,7 +129,7 @@ class Finding:
 
     text: str  # QuestionedText.name
     outcome: Outcome
-    reason: Reason | None
+    reason: InconclusiveReason | None
     scores: Scores
     ratios: LogRatios | None  # shape (3, candidates): the ratio and the two ends of its interval
     bounds: tuple[float, float] | None
@@ -141,7 +141,7 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()  # for the leading candidates, in rank order
     decision: Decision | None = None  # policy 1 kept none
     habit: str = ""  # the repeated string that speaks most for the closest writer
-    turn: Change | None = None  # if the text seems to have two writers
+    turn: WriterChange | None = None  # if the text seems to have two writers
     closest_reference: str | None = None  # who scores above every candidate
     second_account_of: str | None = None  # the candidate whom that writer's known text resembles as their own does
     little_known: tuple[str, ...] = ()  # candidates who might not have been recognised, where that barred "none"
@@ -168,12 +168,12 @@ class Finding:
         raised = (lows == ratios) & (ratios <= 0) if self.decision else False
         return np.asarray((ratios <= self.bounds[0] + SLIVER) | (ratios >= self.bounds[1] - SLIVER) | raised)
 
-    def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[Ranked]:
+    def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[RankedWriter]:
         ranking, order = [], self.order(top)
         for rank, (column, bounded) in enumerate(zip(order.tolist(), self.at_limit(order).tolist(), strict=True), 1):
             ratio, interval = None, None
             if self.ratios is not None:
                 ratio, low, high = self.ratios[:, column].tolist()
                 interval = (low, high) if high - low > SLIVER else None
-            ranking.append(Ranked(rank, candidates[column], float(self.scores[column]), ratio, interval, bounded))
+            ranking.append(RankedWriter(rank, candidates[column], float(self.scores[column]), ratio, interval, bounded))
         return ranking

@@ -3,8 +3,8 @@
 from chatbio.search.by_writer import rates
 from chatbio.search.company import Position, clusters, collocates
 from chatbio.search.found import BaseRate, Found, Tally
-from chatbio.search.index import Index, Kind, Query, token_at
-from chatbio.search.lines import Line, Lines
+from chatbio.search.index import Index, Query, QueryKind, token_at
+from chatbio.search.lines import ConcordanceLine, ConcordanceLines
 from chatbio.search.listing import Listing
 from chatbio.search.lists import keywords, word_list
 from chatbio.search.shared import shared_strings
@@ -13,15 +13,15 @@ from chatbio.search.tokens import Counting
 
 __all__ = [
     "BaseRate",
+    "ConcordanceLine",
+    "ConcordanceLines",
     "Counting",
     "Found",
     "Index",
-    "Kind",
-    "Line",
-    "Lines",
     "Listing",
     "Position",
     "Query",
+    "QueryKind",
     "Scope",
     "Sources",
     "Tally",

@@ -11,7 +11,7 @@ from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Table
 from chatbio.search.found import BaseRate, Found, Tally
 from chatbio.search.index import Index, Query
-from chatbio.search.sources import EVERYTHING, Scope
+from chatbio.search.sources import ALL_TEXTS, Scope
 from chatbio.text.plural import counted, listed
 
 SLICES = 100  # of a text, in a dispersion plot
@@ -73,7 +73,7 @@ def _row(use: Use) -> tuple[Cell, ...]:
 
 
 def rates(
-    index: Index, query: Query, scope: Scope = EVERYTHING, instead_of: Query | None = None, progress: Progress = SILENT
+    index: Index, query: Query, scope: Scope = ALL_TEXTS, instead_of: Query | None = None, progress: Progress = SILENT
 ) -> Rates:
     everywhere = index.search(query, progress)
     found = everywhere.within(scope)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.errors import SettingError
 from chatbio.progress import SILENT, Progress
 from chatbio.search.association import log_likelihood, mutual_information
 from chatbio.search.found import Found
 from chatbio.search.index import Index
-from chatbio.search.listing import BASE_RATE, Heading, Listing
+from chatbio.search.listing import BASE_RATE, ColumnHeading, Listing
 from chatbio.search.lists import Frequency, frequencies
-from chatbio.search.sources import EVERYTHING, REFERENCE, Flags, Scope
+from chatbio.search.sources import ALL_TEXTS, REFERENCE, Scope
 from chatbio.search.strings import Strings
 from chatbio.search.tokens import WORDS_ALONE, Counting
 from chatbio.text.plural import counted
@@ -41,7 +41,7 @@ class Collocate(NamedTuple):
 def clusters(
     index: Index,
     found: Found,
-    scope: Scope = EVERYTHING,
+    scope: Scope = ALL_TEXTS,
     length: int = 2,
     position: Position = Position.ANYWHERE,
     least: int = 1,
@@ -71,7 +71,7 @@ def clusters(
 def collocates(
     index: Index,
     found: Found,
-    scope: Scope = EVERYTHING,
+    scope: Scope = ALL_TEXTS,
     left: int = 4,
     right: int = 4,
     least: int = 2,
@@ -98,11 +98,13 @@ def collocates(
         "reference": words.range(in_reference.places())[kept],
     }
     headings = {
-        "text": Heading("Collocate"),
-        "left": Heading("Before", "Times that it stands shortly before what was sought"),
-        "right": Heading("After", "Times that it stands shortly after what was sought"),
-        "log_likelihood": Heading("Strength", "Log-likelihood: how sure it is that the word is commoner nearby"),
-        "mutual_information": Heading("MI", "Mutual information: 1 is twice as common nearby as in all, 2 four times"),
+        "text": ColumnHeading("Collocate"),
+        "left": ColumnHeading("Before", "Times that it stands shortly before what was sought"),
+        "right": ColumnHeading("After", "Times that it stands shortly after what was sought"),
+        "log_likelihood": ColumnHeading("Strength", "Log-likelihood: how sure it is that the word is commoner nearby"),
+        "mutual_information": ColumnHeading(
+            "MI", "Mutual information: 1 is twice as common nearby as in all, 2 four times"
+        ),
         "reference": BASE_RATE._replace(meaning="The base rate: how many of the reference writers have it nearby"),
     }
     return Listing(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from chatbio.arrays import Integers
 from chatbio.model import Role
-from chatbio.search.lines import Lines
+from chatbio.search.lines import ConcordanceLines
 from chatbio.search.sources import Scope, Sources
 from chatbio.text.arrays import run_starts, spread
 from chatbio.text.plural import counted
@@ -99,9 +99,9 @@ class Found:
         narrowed = self.sources.only(chosen)
         return Found.at(self.sought, narrowed, renumbered, self.starts[kept] - origins, self.ends[kept] - origins)
 
-    def lines(self, tallies: Sequence[Tally] | None = None) -> Lines:
+    def lines(self, tallies: Sequence[Tally] | None = None) -> ConcordanceLines:
         """The occurrences of some sources, in the order given, or of all."""
-        lines = Lines(self.sources, self.starts, self.ends)
+        lines = ConcordanceLines(self.sources, self.starts, self.ends)
         if tallies is None:
             return lines
         chosen = np.array([tally.number for tally in tallies], np.int64)

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from chatbio.arrays import Integers
 from chatbio.model import Material
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Span
+from chatbio.results import EvidenceSpan
 from chatbio.search import patterns
 from chatbio.search.excerpt import Excerpt
 from chatbio.search.found import Found
 from chatbio.search.scanner import Scanner
 from chatbio.search.sources import Sources
 from chatbio.search.tokens import Counting
-from chatbio.text.corpus import Corpus, View
+from chatbio.text.corpus import Corpus, SymbolView
 from chatbio.text.ngrams import Ngrams
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import CHARACTERS, WORDS
@@ -27,7 +27,7 @@ from chatbio.text.views import CHARACTERS, WORDS
 _REACH = 200
 
 
-class Kind(StrEnum):
+class QueryKind(StrEnum):
     TEXT = "text"  # these characters, anywhere
     WORD = "word"  # the same, but not inside a longer word
     PATTERN = "pattern"  # a regular expression
@@ -36,20 +36,20 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Query:
     text: str
-    kind: Kind = Kind.TEXT
+    kind: QueryKind = QueryKind.TEXT
     match_case: bool = False
 
 
 class Index:
     """Safe to search from several threads."""
 
-    def __init__(self, sources: Sources, texts: Sequence[str], views: Sequence[View], progress: Progress) -> None:
+    def __init__(self, sources: Sources, texts: Sequence[str], views: Sequence[SymbolView], progress: Progress) -> None:
         """`texts` are those of the sources' messages, or masked ones of the same lengths."""
         self.sources, self.texts = sources, texts
         known = sources.firsts[sum(role is not None for role in sources.roles)]
         self._corpus = Corpus(texts[:known], texts[known:])
         self._views = {view.name: view for view in views}
-        self._scanners: dict[View, Scanner] = {}
+        self._scanners: dict[SymbolView, Scanner] = {}
         self._reading = Lock()
         self._scanner(CHARACTERS, progress)
 
@@ -66,7 +66,7 @@ class Index:
 
     def search(self, query: Query, progress: Progress = SILENT) -> Found:
         """Occurrences lie inside one message and do not overlap. A pattern that cannot be run is a SettingError."""
-        if query.kind is Kind.PATTERN and query.text:
+        if query.kind is QueryKind.PATTERN and query.text:
             places = patterns.find(query.text, query.match_case, self._corpus.texts, progress)
             return Found.at(query.text, self.sources, *places)
         # An accented letter is one code point on most keyboards and two on some.
@@ -76,7 +76,7 @@ class Index:
         starts, ends = places[:, np.argsort(places[0], kind="stable")]
         messages = self.sources.message_at(starts)
         kept = (starts > self.sources.breaks[messages]) & (ends <= self.sources.breaks[messages + 1])
-        if query.kind is Kind.WORD:
+        if query.kind is QueryKind.WORD:
             kept[kept] = self._whole_words(starts[kept], ends[kept], progress)
         return Found(query.text, self.sources, *_apart(starts[kept], ends[kept]))
 
@@ -90,11 +90,11 @@ class Index:
         kept = ends - 1 <= edges[np.searchsorted(edges[:-1], starts, "right")]
         return Found(ngram, self.sources, starts[kept], ends[kept])
 
-    def evidence(self, span: Span, text: str, progress: Progress = SILENT) -> Found:
+    def evidence(self, span: EvidenceSpan, text: str, progress: Progress = SILENT) -> Found:
         """The n-gram of a span in this questioned text. One that needs a tagger or a dictionary is sought as typed."""
         if span.kind in self._views:
             return self.ngram(span.ngram, span.kind, progress)
-        return self.search(Query(text[span.ngram_start : span.ngram_end], Kind.WORD), progress)
+        return self.search(Query(text[span.ngram_start : span.ngram_end], QueryKind.WORD), progress)
 
     def tokens(self, counting: Counting, progress: Progress = SILENT) -> Symbols:
         return self._scanner(counting.view, progress).symbols
@@ -126,7 +126,7 @@ class Index:
             words, starts, ends = some.corpus.symbols(WORDS), some.moved(starts), some.moved(ends)
         return ~_inside(words, starts) & ~_inside(words, ends)
 
-    def _scanner(self, view: View, progress: Progress) -> Scanner:
+    def _scanner(self, view: SymbolView, progress: Progress) -> Scanner:
         if view not in self._scanners:
             with self._reading:
                 self._corpus.progress = progress

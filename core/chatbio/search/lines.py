@@ -18,14 +18,14 @@ from chatbio.search.sources import Sources
 from chatbio.search.tokens import WORDS_ALONE, line_breaks
 from chatbio.text.arrays import slices
 
-CONTEXT = 120  # characters on each side
+CONCORDANCE_CONTEXT = 120  # characters on each side
 FOUND, WRITER, TIME = "found", "writer", "time"  # what lines sort by, besides L1, L2, ... and R1, R2, ...
 
 _NEIGHBOUR = regex.compile(r"([LR])([1-9])")
 _BLOCK = 1 << 14  # lines
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     """An occurrence. The three strings are consecutive slices of the message, or of two where a line break matched."""
 
     name: str
@@ -43,7 +43,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lines(Sequence[Line]):
+class ConcordanceLines(Sequence[ConcordanceLine]):
     """It holds offsets, and builds a line when that is asked for."""
 
     sources: Sources
@@ -54,22 +54,27 @@ class Lines(Sequence[Line]):
         return len(self.starts)
 
     @overload
-    def __getitem__(self, at: int) -> Line: ...
+    def __getitem__(self, at: int) -> ConcordanceLine: ...
     @overload
-    def __getitem__(self, at: slice | Integers) -> "Lines": ...
-    def __getitem__(self, at: int | slice | Integers) -> "Line | Lines":
+    def __getitem__(self, at: slice | Integers) -> "ConcordanceLines": ...
+    def __getitem__(self, at: int | slice | Integers) -> "ConcordanceLine | ConcordanceLines":
         if isinstance(at, slice | np.ndarray):
-            return Lines(self.sources, self.starts[at], self.ends[at])
+            return ConcordanceLines(self.sources, self.starts[at], self.ends[at])
         sources, start, end = self.sources, int(self.starts[at]), int(self.ends[at])
         first, last = sources.message_at(np.array([start, max(start, end - 2)])).tolist()
         message, source = sources.messages[first], sources.owners[first]
         text = "\n".join(["", *(each.text for each in sources.messages[first : last + 1]), ""])
         start, end = start - int(sources.breaks[first]), end - int(sources.breaks[first])
-        before, after = text[max(start - CONTEXT, 1) : start], text[end : min(end + CONTEXT, len(text) - 1)]
+        before, after = (
+            text[max(start - CONCORDANCE_CONTEXT, 1) : start],
+            text[end : min(end + CONCORDANCE_CONTEXT, len(text) - 1)],
+        )
         within = max(start - 1, 0), min(end - 1, len(message.text))
-        return Line(sources.names[source], sources.roles[source], message, before, text[start:end], after, *within)
+        return ConcordanceLine(
+            sources.names[source], sources.roles[source], message, before, text[start:end], after, *within
+        )
 
-    def sorted(self, *by: str, progress: Progress = SILENT) -> "Lines":
+    def sorted(self, *by: str, progress: Progress = SILENT) -> "ConcordanceLines":
         """By "L1" for the first word to the left, "R2" for the second to the right, "found", "writer" or "time"."""
         return self[self.order(*by, progress=progress)]
 

@@ -11,7 +11,7 @@ from chatbio.arrays import Integers
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Table
 from chatbio.search.found import Found
-from chatbio.search.lines import Lines
+from chatbio.search.lines import ConcordanceLines
 from chatbio.search.ordering import alphabetical
 from chatbio.text.arrays import slices
 
@@ -20,7 +20,7 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 _BLOCK = 2_000  # rows
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     title: str
     meaning: str = ""
 
@@ -32,7 +32,7 @@ class Listing(Sequence[Row], Generic[Row]):
     title: str
     summary: str  # what was counted, in a sentence or two
     kind: Callable[..., Row]
-    headings: dict[str, Heading]  # by the rows' fields, of which the first is `text`
+    headings: dict[str, ColumnHeading]  # by the rows' fields, of which the first is `text`
     figures: dict[str, NDArray[Any]]  # for each field but that
     ranks: Integers  # of the rows' texts in alphabetical order
     text: Callable[[int], str]
@@ -56,16 +56,16 @@ class Listing(Sequence[Row], Generic[Row]):
         return self.kind(text=self.text(at), **figures)
 
     @property
-    def columns(self) -> dict[str, Heading]:
+    def columns(self) -> dict[str, ColumnHeading]:
         """Those worth showing: without reference writers there is no base rate."""
         return {field: each for field, each in self.headings.items() if field != "reference" or self.reference_writers}
 
-    def lines(self, positions: Sequence[int]) -> Lines | None:
+    def lines(self, positions: Sequence[int]) -> ConcordanceLines | None:
         """The concordance of the rows at some positions, one after another."""
         found = list(map(self.found, positions))
         if not found:
             return None
-        return Lines(found[0].sources, *np.hstack([(each.starts, each.ends) for each in found]))
+        return ConcordanceLines(found[0].sources, *np.hstack([(each.starts, each.ends) for each in found]))
 
     def order(self, field: str) -> Integers:
         """The positions of the rows, in ascending order of one field."""
@@ -84,7 +84,7 @@ class Listing(Sequence[Row], Generic[Row]):
         return Table(self.title, tuple(titles), tuple(rows))
 
 
-TIMES = Heading("Times", "Occurrences in the chosen texts")
-MESSAGES = Heading("Messages", "How many of the chosen messages have it")
-RANGE = Heading("Range", "How many of the chosen writers and questioned texts have it")
-BASE_RATE = Heading("Reference", "The base rate: how many of the reference writers have it, once or more")
+TIMES = ColumnHeading("Times", "Occurrences in the chosen texts")
+MESSAGES_HEADING = ColumnHeading("Messages", "How many of the chosen messages have it")
+RANGE = ColumnHeading("Range", "How many of the chosen writers and questioned texts have it")
+BASE_RATE = ColumnHeading("Reference", "The base rate: how many of the reference writers have it, once or more")

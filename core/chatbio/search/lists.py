@@ -9,8 +9,8 @@ from chatbio.errors import MaterialError
 from chatbio.progress import SILENT, Progress
 from chatbio.search.association import log_likelihood, log_ratio
 from chatbio.search.index import Index
-from chatbio.search.listing import BASE_RATE, MESSAGES, RANGE, TIMES, Heading, Listing
-from chatbio.search.sources import EVERYTHING, KNOWN, Scope
+from chatbio.search.listing import BASE_RATE, MESSAGES_HEADING, RANGE, TIMES, ColumnHeading, Listing
+from chatbio.search.sources import ALL_TEXTS, KNOWN, Scope
 from chatbio.search.strings import Strings
 from chatbio.search.tokens import WORDS_ALONE, Counting
 from chatbio.text.plural import counted
@@ -38,7 +38,7 @@ class Keyword(NamedTuple):
 
 def word_list(
     index: Index,
-    scope: Scope = EVERYTHING,
+    scope: Scope = ALL_TEXTS,
     length: int = 1,
     least: int = 1,
     counting: Counting = WORDS_ALONE,
@@ -63,7 +63,13 @@ def frequencies(title: str, summary: str, strings: Strings, places: Integers, le
         "range": strings.range(places),
         "reference": strings.base_rates(),
     }
-    headings = {"text": strings.heading, "times": TIMES, "messages": MESSAGES, "range": RANGE, "reference": BASE_RATE}
+    headings = {
+        "text": strings.heading,
+        "times": TIMES,
+        "messages": MESSAGES_HEADING,
+        "range": RANGE,
+        "reference": BASE_RATE,
+    }
     figures = {field: each[kept] for field, each in counts.items()}
     return Listing(
         title, summary, Frequency, headings, figures, kept, *strings.rows(kept, places), strings.reference_writers
@@ -104,10 +110,12 @@ def keywords(
     headings = {
         "text": strings.heading,
         "times": TIMES,
-        "messages": MESSAGES,
-        "other_times": Heading("Others", "Occurrences in the texts that they are compared with"),
-        "log_likelihood": Heading("Keyness", "Log-likelihood: how sure the difference is. Negative if used less"),
-        "log_ratio": Heading("Log ratio", "How large the difference is: 1 is twice the rate, 2 four times, -1 half"),
+        "messages": MESSAGES_HEADING,
+        "other_times": ColumnHeading("Others", "Occurrences in the texts that they are compared with"),
+        "log_likelihood": ColumnHeading("Keyness", "Log-likelihood: how sure the difference is. Negative if used less"),
+        "log_ratio": ColumnHeading(
+            "Log ratio", "How large the difference is: 1 is twice the rate, 2 four times, -1 half"
+        ),
         "reference": BASE_RATE,
     }
     summary = (

@@ -11,7 +11,7 @@ from chatbio.arrays import Integers
 from chatbio.errors import SettingError
 from chatbio.progress import Progress
 
-LONGEST = 500  # characters
+LONGEST_PATTERN = 500  # characters
 LARGEST = 500_000  # characters, once the compiler has written out the repeats
 # Seconds. A first try keeps the interpreter's lock, as handing it over for each short message costs far more than
 # the match; a second lets other threads run.
@@ -51,8 +51,8 @@ def find(pattern: str, match_case: bool, texts: Sequence[str], progress: Progres
 
 
 def _compile(pattern: str, match_case: bool) -> "regex.Pattern[str]":
-    if len(pattern) > LONGEST:
-        raise SettingError(f"A pattern can have {LONGEST} characters at most. Search for its parts one by one.")
+    if len(pattern) > LONGEST_PATTERN:
+        raise SettingError(f"A pattern can have {LONGEST_PATTERN} characters at most. Search for its parts one by one.")
     if _VERBOSE.search(pattern):
         raise SettingError("A pattern cannot use the flag x. Write it without comments and extra spaces.")
     # Compiling has no time limit, and writes out each repeat's least count, multiplied where groups nest.

@@ -8,7 +8,7 @@ import regex
 
 from chatbio.arrays import Integers
 from chatbio.text.arrays import slices
-from chatbio.text.corpus import View
+from chatbio.text.corpus import SymbolView
 from chatbio.text.symbols import Symbols
 
 _BLOCK = 1 << 17  # symbols; small enough for the processor's cache
@@ -17,7 +17,7 @@ _BLOCK = 1 << 17  # symbols; small enough for the processor's cache
 class Scanner:
     """What it finds has the shape (2, runs): the start and end of each run in the corpus."""
 
-    def __init__(self, view: View, symbols: Symbols) -> None:
+    def __init__(self, view: SymbolView, symbols: Symbols) -> None:
         self.view, self.symbols = view, symbols
 
     @cached_property

@@ -8,28 +8,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.errors import MaterialError, SettingError
 from chatbio.model import Role
 from chatbio.progress import SILENT, Progress
 from chatbio.search.found import Found
 from chatbio.search.index import Index
-from chatbio.search.listing import BASE_RATE, Heading, Listing
+from chatbio.search.listing import BASE_RATE, ColumnHeading, Listing
 from chatbio.search.ordering import alphabetical
-from chatbio.search.sources import KNOWN, QUESTIONED, Flags, Scope, Sources
+from chatbio.search.sources import KNOWN, QUESTIONED, Scope, Sources
 from chatbio.search.tokens import WORDS_ALONE, Counting, line_breaks, written
 from chatbio.text.arrays import run_starts
 from chatbio.text.plural import counted, listed
 from chatbio.text.symbols import Symbols
 
-LONGEST = 12  # tokens; a longer passage is listed by its beginning
+LONGEST_SHARED = 12  # tokens; a longer passage is listed by its beginning
 
 _HEADINGS = {
-    "text": Heading("String"),
-    "candidate": Heading("Only with", "The one candidate who has it"),
-    "length": Heading("Words"),
-    "times": Heading("Known", "Occurrences in that candidate's known texts"),
-    "questioned": Heading("Questioned", "Occurrences in the questioned text"),
+    "text": ColumnHeading("String"),
+    "candidate": ColumnHeading("Only with", "The one candidate who has it"),
+    "length": ColumnHeading("Words"),
+    "times": ColumnHeading("Known", "Occurrences in that candidate's known texts"),
+    "questioned": ColumnHeading("Questioned", "Occurrences in the questioned text"),
     "reference": BASE_RATE,
 }
 
@@ -67,8 +67,8 @@ def shared_strings(
 
     A string that never occurs, in either text, outside one longer string is listed only as that.
     """
-    if not 1 <= shortest <= LONGEST:
-        raise SettingError(f"A shared string can have from 1 to {LONGEST} words, not {shortest}.")
+    if not 1 <= shortest <= LONGEST_SHARED:
+        raise SettingError(f"A shared string can have from 1 to {LONGEST_SHARED} words, not {shortest}.")
     sources = index.sources
     asked = sources.chosen(questioned) & sources.chosen(QUESTIONED)
     if not asked.any() or not sources.count(Role.CANDIDATE):
@@ -81,7 +81,11 @@ def shared_strings(
 
     parts = []
     for length, (level, longer) in enumerate(pairwise(levels), 1):
-        kept = (level.candidates == 1) & ~_absorbed(level, longer, ends_only=length == LONGEST) & (length >= shortest)
+        kept = (
+            (level.candidates == 1)
+            & ~_absorbed(level, longer, ends_only=length == LONGEST_SHARED)
+            & (length >= shortest)
+        )
         numbers = np.flatnonzero(kept)
         columns = (level.candidate, level.known, level.questioned, level.reference, level.example)
         parts.append(np.stack([np.full(len(numbers), length), numbers, *(each[numbers] for each in columns)]))
@@ -118,8 +122,8 @@ def _levels(tokens: Symbols, owners: Integers, sources: Sources, progress: Progr
     places = np.flatnonzero(owners >= 0)
     keys = np.zeros(len(places), np.int64)
     levels: list[_Level] = []
-    while len(levels) <= LONGEST:
-        progress.report(len(levels) / LONGEST)
+    while len(levels) <= LONGEST_SHARED:
+        progress.report(len(levels) / LONGEST_SHARED)
         last = places + len(levels)
         continues = owners[last] >= 0
         places, keys = places[continues], keys[continues] * len(tokens.labels) + tokens.codes[last[continues]]

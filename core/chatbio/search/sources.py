@@ -6,17 +6,14 @@ from functools import cached_property
 from itertools import chain, compress, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.errors import SettingError
 from chatbio.model import Material, Message, Role
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import slices
 from chatbio.text.plural import listed
 from chatbio.text.words import count_words
-
-Flags = NDArray[np.bool_]
 
 _BLOCK = 1 << 14  # messages
 _IS_SPACE = bytes(chr(code).isspace() for code in range(256))
@@ -31,7 +28,7 @@ class Scope:
     where: Callable[[Message], object] | None = None
 
 
-EVERYTHING = Scope()
+ALL_TEXTS = Scope()
 KNOWN = Scope(roles=(Role.CANDIDATE, Role.REFERENCE))
 QUESTIONED = Scope(roles=(None,))
 REFERENCE = Scope(roles=(Role.REFERENCE,))

@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.errors import SettingError
 from chatbio.model import Role
 from chatbio.progress import Progress
 from chatbio.search.found import Found
 from chatbio.search.index import Index
-from chatbio.search.listing import Heading
-from chatbio.search.sources import REFERENCE, Flags
+from chatbio.search.listing import ColumnHeading
+from chatbio.search.sources import REFERENCE
 from chatbio.search.tokens import Counting, line_breaks, written
 from chatbio.text.arrays import run_starts, slices
 
-LONGEST = 8  # tokens
+LONGEST_CLUSTER = 8  # tokens
 
 _BLOCK = 1 << 19  # places counted at a time, so that the window has its turn
 
@@ -25,14 +25,14 @@ class Strings:
     """A string is known by its number, and an occurrence by its place: the position of its first token."""
 
     def __init__(self, index: Index, counting: Counting, length: int, progress: Progress) -> None:
-        if not 1 <= length <= LONGEST:
-            raise SettingError(f"A string can have from 1 to {LONGEST} words, not {length}.")
+        if not 1 <= length <= LONGEST_CLUSTER:
+            raise SettingError(f"A string can have from 1 to {LONGEST_CLUSTER} words, not {length}.")
         self.sources, self.length, self._progress = index.sources, length, progress
         self.tokens = index.tokens(counting, progress)
         self._ngrams = index.ngrams(counting, length, progress)
         self.size = self._ngrams.size
         self.noun = "word" if length == 1 else f"{length}-word string"
-        self.heading = Heading("Word" if length == 1 else "String")
+        self.heading = ColumnHeading("Word" if length == 1 else "String")
         self.reference_writers = self.sources.count(Role.REFERENCE)
         self._sizes = np.diff(self.tokens.before(self.sources.breaks), append=len(self.tokens.codes))
 

@@ -10,9 +10,9 @@ from itertools import count
 import numpy as np
 import regex
 
+from chatbio.arrays import Flags
 from chatbio.search.ordering import alphabetical
-from chatbio.search.sources import Flags
-from chatbio.text.corpus import Corpus, View
+from chatbio.text.corpus import Corpus, SymbolView
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import WORDS, relabelled
 from chatbio.text.word_lists import fold
@@ -31,7 +31,7 @@ class Counting:
     signs: bool = False  # punctuation and emoji are tokens; otherwise they are passed over
 
     @property
-    def view(self) -> View:
+    def view(self) -> SymbolView:
         return _view(self)
 
 
@@ -49,8 +49,8 @@ def line_breaks(tokens: Symbols) -> Flags:
 
 
 @cache
-def _view(counting: Counting) -> View:
-    return View(str(counting), partial(_counted, counting))
+def _view(counting: Counting) -> SymbolView:
+    return SymbolView(str(counting), partial(_counted, counting))
 
 
 def _counted(counting: Counting, corpus: Corpus) -> Symbols:
@@ -99,4 +99,4 @@ def _tokens(corpus: Corpus) -> Symbols:
     return tokens.coded(tokens.codes, list(code_of))
 
 
-_TOKENS = View("tokens", _tokens)
+_TOKENS = SymbolView("tokens", _tokens)

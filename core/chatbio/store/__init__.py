@@ -3,17 +3,17 @@
 from chatbio.store.case import SUFFIX, Case
 from chatbio.store.codebook import Code, Coding
 from chatbio.store.connection import PassphraseNeeded
-from chatbio.store.integrity import Verdict
-from chatbio.store.notes import Note, On, Subject
+from chatbio.store.integrity import IntegrityVerdict
+from chatbio.store.notes import Note, Subject, SubjectKind
 from chatbio.store.purging import Purge
 from chatbio.store.spans import MessageSpan
 from chatbio.store.types import (
     Cut,
     Details,
-    Entry,
     ExhibitInfo,
     Issued,
     Lock,
+    LogEntry,
     Marker,
     MessageRow,
     NewExhibit,
@@ -41,10 +41,11 @@ __all__ = [
     "Coding",
     "Cut",
     "Details",
-    "Entry",
     "ExhibitInfo",
+    "IntegrityVerdict",
     "Issued",
     "Lock",
+    "LogEntry",
     "Marker",
     "MessageRow",
     "MessageSpan",
@@ -52,7 +53,6 @@ __all__ = [
     "NewRecord",
     "NewSender",
     "Note",
-    "On",
     "Particulars",
     "PassphraseNeeded",
     "Provenance",
@@ -67,7 +67,7 @@ __all__ = [
     "Status",
     "StudyInfo",
     "Subject",
+    "SubjectKind",
     "Suggestion",
-    "Verdict",
     "WriterInfo",
 ]

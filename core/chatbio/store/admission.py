@@ -15,7 +15,7 @@ from chatbio.store.duplicates import find_copies
 from chatbio.store.marks import pack_cuts, question
 from chatbio.store.names import unused_name
 from chatbio.store.namesakes import differ, name_key, two_in_one_conversation
-from chatbio.store.sql import AMONG, BLOCK, Row, as_json
+from chatbio.store.sql import AMONG, MESSAGE_BLOCK, SqlRow, as_json
 from chatbio.store.types import ExhibitInfo, NewExhibit, NewRecord, NewSender, Status
 from chatbio.text.plural import counted, listed
 from chatbio.text.words import count_words
@@ -23,7 +23,7 @@ from chatbio.text.words import count_words
 NO_SENDER = "No sender"
 
 
-def sealed(rows: Sequence[Row]) -> bytes:
+def sealed(rows: Sequence[SqlRow]) -> bytes:
     """Rows of `messages` as they go into their exhibit's hash: a JSON array on each line.
 
     Genre and addressee are left off where both are empty, as they are in every exhibit from a case of format 1.
@@ -65,7 +65,7 @@ class _Identities:
     """Decides which writer each new sender is."""
 
     def __init__(self, change: Change) -> None:
-        self.senders: list[Row] = []
+        self.senders: list[SqlRow] = []
         self.questioned: list[int] = []
         self.accounts: list[int] = []
         self.pooled: dict[int, tuple[NewSender, str]] = {}  # by name alone; each with its exhibit's name
@@ -126,12 +126,12 @@ class _Identities:
 
 def _store(
     change: Change, number: int, exhibit: NewExhibit, senders: list[int], progress: Progress
-) -> tuple[ExhibitInfo, Row]:
+) -> tuple[ExhibitInfo, SqlRow]:
     first = key = max(change.next_number("messages"), (change.value("SELECT max(last) FROM exhibits") or 0) + 1)
     digest, comparable = hashlib.sha256(), False
     reasons: Counter[str] = Counter()
     records = iter(exhibit.records)
-    while block := list(islice(records, BLOCK)):
+    while block := list(islice(records, MESSAGE_BLOCK)):
         rows = _message_rows(block, key, senders)
         change.write("messages", rows)
         digest.update(sealed(rows))
@@ -155,9 +155,9 @@ def _store(
     return info, (number, provenance.zone, 0, provenance.genre, *flags, first, key - 1, digest.hexdigest())
 
 
-def _message_rows(records: list[NewRecord], first: int, senders: list[int]) -> list[Row]:
+def _message_rows(records: list[NewRecord], first: int, senders: list[int]) -> list[SqlRow]:
     times = msgspec.to_builtins([record[1] for record in records])
-    rows: list[Row] = []
+    rows: list[SqlRow] = []
     for key, (sender, _, thread, locator, text, reason, cuts, message_id, flag, *own) in enumerate(records, first):
         packed, cut_words = pack_cuts(text, cuts) if cuts else ("", 0)
         time, words = times[key - first], count_words(text)

@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any, Self
 
 from chatbio import __version__
-from chatbio.disk import Draft, sweep
+from chatbio.disk import DraftFile, sweep
 from chatbio.errors import CaseError
 from chatbio.memory import release_freed_memory
 from chatbio.model import Material
@@ -21,7 +21,7 @@ from chatbio.store.codebook import Codebook
 from chatbio.store.connection import connect, copy, copy_to_memory, explained, format_of, is_read_only, migrate, unlock
 from chatbio.store.database import Database
 from chatbio.store.exhibits import Exhibits
-from chatbio.store.integrity import Verdict, check
+from chatbio.store.integrity import IntegrityVerdict, check
 from chatbio.store.log import Log
 from chatbio.store.markers import Markers
 from chatbio.store.material import Snapshot, read_material
@@ -71,7 +71,7 @@ class Case:
             raise CaseError(f"{path} already exists. Choose another name: a case is never written over.")
         with explained(f"The case {path}"):
             sweep(path)
-            with Draft(path, named=True) as draft:
+            with DraftFile(path, named=True) as draft:
                 with closing(connect(draft.path, passphrase)) as connection:
                     connection.execute("PRAGMA journal_mode = MEMORY").fetchall()
                     _build(connection, "create", _CREATED)
@@ -145,7 +145,7 @@ class Case:
     def material(self, progress: Progress = SILENT) -> Material:
         return self.snapshot(progress).material
 
-    def check(self, progress: Progress = SILENT) -> Verdict:
+    def check(self, progress: Progress = SILENT) -> IntegrityVerdict:
         with self._database.read(progress) as sql:
             return check(sql, progress)
 
@@ -166,7 +166,7 @@ def _upgrade(connection: Any, path: Path, passphrase: str) -> None:
     names = (f"{path.stem}.format-{found}{f'-{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
     backup = next(backup for name in names if not (backup := path.with_name(name)).exists())
     sweep(backup)
-    with Draft(backup, named=True) as draft:
+    with DraftFile(backup, named=True) as draft:
         shutil.copymode(path, draft.path)
         copy(connection, draft.path, passphrase)
         draft.publish()

@@ -13,14 +13,14 @@ from typing import Any
 import msgspec
 
 from chatbio.store.schema import TRACKED
-from chatbio.store.sql import AMONG, Row, Sql, as_json
+from chatbio.store.sql import AMONG, Sql, SqlRow, as_json
 from chatbio.store.types import Details
 
 DECISION = "decision"  # the action of every entry that can be undone
 LOG_END = "log end/"  # the key of a second note of the last entry's hash, outside the log
 
-Key = int | str
-RowChange = tuple[str, Key, Row | None, Row | None]  # table, key, before, after
+RowKey = int | str
+RowChange = tuple[str, RowKey, SqlRow | None, SqlRow | None]  # table, key, before, after
 
 
 def now() -> datetime:
@@ -32,7 +32,7 @@ def material_state(sql: Sql) -> str:
     return str(sql.value("SELECT state FROM log ORDER BY number DESC LIMIT 1") or "0")
 
 
-def entry_hash(previous: str, fields: Row, changes: bytes) -> str:
+def entry_hash(previous: str, fields: SqlRow, changes: bytes) -> str:
     return hashlib.sha256(msgspec.json.encode([previous, *fields, hashlib.sha256(changes).hexdigest()])).hexdigest()
 
 
@@ -40,7 +40,7 @@ def decode_changes(changes: bytes) -> list[RowChange]:
     return msgspec.json.decode(zlib.decompress(changes), type=list[RowChange])
 
 
-def tracked_rows(sql: Sql, table: str, keys: Sequence[Key] | None = None) -> dict[Key, Row]:
+def tracked_rows(sql: Sql, table: str, keys: Sequence[RowKey] | None = None) -> dict[RowKey, SqlRow]:
     names = sql.value("SELECT group_concat(name) FROM pragma_table_info(?)", table)
     if keys is None:
         rows = sql.many(names, table)
@@ -55,24 +55,24 @@ class Change(Sql):
         self.summary = ""
         self._action = action
         self._always = False
-        self._before: dict[tuple[str, Key], Row | None] = {}
-        self._after: dict[tuple[str, Key], Row | None] = {}
+        self._before: dict[tuple[str, RowKey], SqlRow | None] = {}
+        self._after: dict[tuple[str, RowKey], SqlRow | None] = {}
 
     def note(self, summary: str) -> None:
         """Have the entry written even if no row changes."""
         self.summary, self._always = summary, True
 
-    def put(self, table: str, rows: Iterable[Row]) -> int:
+    def put(self, table: str, rows: Iterable[SqlRow]) -> int:
         """Add or replace rows, and tell how many differed."""
         return self.set_rows(table, {row[0]: row for row in rows})
 
-    def delete(self, table: str, keys: Iterable[Key]) -> None:
+    def delete(self, table: str, keys: Iterable[RowKey]) -> None:
         self.set_rows(table, dict.fromkeys(keys))
 
     def put_item(self, key: str, value: object) -> None:
         self.put("items", [(key, as_json(value))])
 
-    def set_rows(self, table: str, rows: dict[Key, Row | None]) -> int:
+    def set_rows(self, table: str, rows: dict[RowKey, SqlRow | None]) -> int:
         old = tracked_rows(self, table, list(rows))
         changed = {key: row for key, row in rows.items() if row != old.get(key)}
         for key, row in changed.items():
@@ -109,7 +109,7 @@ def _state_after(state: str, changes: Sequence[RowChange]) -> str:
     return f"{value:x}"
 
 
-def _bearing(table: str, row: Row | None) -> Row | None:
+def _bearing(table: str, row: SqlRow | None) -> SqlRow | None:
     """A device or a police exhibit number is no part of the material, so stating one leaves the runs current."""
     if row and table.endswith("_particulars"):
         return row[:-2] if any(row[1:-2]) else None

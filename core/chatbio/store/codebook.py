@@ -14,7 +14,7 @@ from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted, listed
 
 DEEPEST = 6  # levels
-LONGEST = 100  # characters in a name
+LONGEST_CODE_NAME = 100  # characters in a name
 _STARTER = {
     "Spelling": ("Abbreviation", "Spelt as spoken", "Misspelling", "Apostrophe", "Joined or split"),
     "Grammar": ("Word left out", "Agreement", "Tense", "Word order", "Dialect form"),
@@ -170,8 +170,8 @@ def _code(tree: _Tree, key: int) -> Code:
 
 def _place(change: Change, tree: _Tree, key: int, name: str, parent: int | None) -> Code:
     name = " ".join(name.split())
-    if not name or ">" in name or len(name) > LONGEST:
-        raise CaseError(f"A code needs a name of up to {LONGEST} characters, without the sign >.")
+    if not name or ">" in name or len(name) > LONGEST_CODE_NAME:
+        raise CaseError(f"A code needs a name of up to {LONGEST_CODE_NAME} characters, without the sign >.")
     beside = [other for at, (other, its_parent) in tree.codes.items() if its_parent == parent and at != key]
     if folded(name) in map(folded, beside):
         raise CaseError(f"There is a code called “{name}” there already. Choose another name.")

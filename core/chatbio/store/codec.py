@@ -18,7 +18,7 @@ from chatbio.progress import Progress
 from chatbio.results import RUN_TYPES, Run
 from chatbio.store import format_1
 from chatbio.store.layouts import LAYOUTS, Manifest
-from chatbio.store.sql import BLOCK, Sql
+from chatbio.store.sql import MESSAGE_BLOCK, Sql
 
 T = TypeVar("T")
 
@@ -54,7 +54,10 @@ def unpack_run(data: bytes, name: str) -> Run:
 
 def put_material(sql: Sql, material: Material, progress: Progress) -> str:
     blobs = [
-        [sql.put_blob(pack(writer.messages[start : start + BLOCK])) for start in range(0, len(writer.messages), BLOCK)]
+        [
+            sql.put_blob(pack(writer.messages[start : start + MESSAGE_BLOCK]))
+            for start in range(0, len(writer.messages), MESSAGE_BLOCK)
+        ]
         for writer, _ in progress.each(_everyone(material))
     ]
     bare = [replace(writer, messages=()) for writer in _everyone(material)]

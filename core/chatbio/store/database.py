@@ -17,7 +17,7 @@ from typing import Any
 
 import sqlcipher3
 
-from chatbio.disk import Draft, is_local, sweep
+from chatbio.disk import DraftFile, is_local, sweep
 from chatbio.errors import CaseError
 from chatbio.progress import SILENT, Progress
 from chatbio.store.change import Change
@@ -98,7 +98,7 @@ class Database:
             return
         with self._turn, self._alone(0), explained(self.name), ExitStack() as stack:
             stack.callback(self._close_idle)
-            draft = stack.enter_context(Draft(self.path, named=True))
+            draft = stack.enter_context(DraftFile(self.path, named=True))
             shutil.copymode(self.path, draft.path)
             decrypting = bool(self.passphrase) and not passphrase
             with closing(connect(draft.path, passphrase)) as fresh:
@@ -111,7 +111,7 @@ class Database:
                     copy(connection, draft.path, passphrase, draft.hide if decrypting else lambda: None)
                 _change_copy(fresh, action, work)
             if not draft.path.exists():  # SQLite cannot write a file that can be given a name later
-                hidden, draft = draft, stack.enter_context(Draft(self.path))
+                hidden, draft = draft, stack.enter_context(DraftFile(self.path))
                 os.fchmod(draft.file.fileno(), self.path.stat().st_mode)
                 shutil.copyfileobj(hidden.file, draft.file)
             self._replace_with(draft)
@@ -120,12 +120,12 @@ class Database:
     def copy(self, folder: Path, passphrase: str, progress: Progress) -> Iterator[bytes]:
         """The bytes of a copy under this passphrase, which is made in the folder and leaves nothing there."""
         sweep(target := folder / "copy")
-        with Draft(target, named=True) as draft:
+        with DraftFile(target, named=True) as draft:
             with self._turn, self._borrow(progress) as connection:
                 copy(connection, draft.path, passphrase, draft.hide)
             yield from iter(partial(draft.file.read, _PIECE), b"")
 
-    def _replace_with(self, draft: Draft) -> None:
+    def _replace_with(self, draft: DraftFile) -> None:
         if sys.platform == "win32":  # which replaces no file that is open
             self._close_idle()
         try:

@@ -13,19 +13,19 @@ import msgspec
 from chatbio.errors import CaseError
 from chatbio.progress import Progress
 from chatbio.store.admission import sealed
-from chatbio.store.change import LOG_END, Key, decode_changes, entry_hash, tracked_rows
+from chatbio.store.change import LOG_END, RowKey, decode_changes, entry_hash, tracked_rows
 from chatbio.store.codec import material_blobs
 from chatbio.store.connection import connect, migrate
 from chatbio.store.populations import Attached
 from chatbio.store.runs import StoredRun
 from chatbio.store.schema import TRACKED
-from chatbio.store.sql import BLOCK, Row, Sql, hashes_in
+from chatbio.store.sql import MESSAGE_BLOCK, Sql, SqlRow, hashes_in
 from chatbio.store.studies import StoredStudy
 from chatbio.store.types import ExhibitInfo, Issued
 from chatbio.text.plural import counted, listed
 
 T = TypeVar("T")
-_Tables = dict[str, dict[Key, Row]]
+_Tables = dict[str, dict[RowKey, SqlRow]]
 
 _SUBJECTS = {
     "exhibits": "the time zone or standing of exhibit",
@@ -42,7 +42,7 @@ _SHAPE = "SELECT type, name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_
 
 
 @dataclass(frozen=True)
-class Verdict:
+class IntegrityVerdict:
     problems: tuple[str, ...]
     exhibits: int = 0
     messages: int = 0
@@ -64,9 +64,9 @@ class Verdict:
         return f"The case is intact: {checked} and every decision agree with the audit log, whose chain is unbroken."
 
 
-def check(sql: Sql, progress: Progress) -> Verdict:
+def check(sql: Sql, progress: Progress) -> IntegrityVerdict:
     if problem := _structure(sql):
-        return Verdict((problem,))
+        return IntegrityVerdict((problem,))
     logged: _Tables = {table: {} for table in TRACKED}
     named: set[str] = set()
     problems = [
@@ -78,7 +78,7 @@ def check(sql: Sql, progress: Progress) -> Verdict:
     ]
     exhibits, messages, entries = (sql.value(f"SELECT count(*) FROM {t}") for t in ("exhibits", "messages", "log"))
     head = sql.value("SELECT hash FROM log ORDER BY number DESC LIMIT 1") or ""
-    return Verdict(tuple(problems), exhibits, messages, entries, len(_items(logged, "run", StoredRun)), head)
+    return IntegrityVerdict(tuple(problems), exhibits, messages, entries, len(_items(logged, "run", StoredRun)), head)
 
 
 def _structure(sql: Sql) -> str | None:
@@ -136,7 +136,7 @@ def _tables(sql: Sql, logged: _Tables) -> Iterator[str]:
             yield f"Something outside the log has changed {_subject(table, keys)}."
 
 
-def _subject(table: str, keys: list[Key]) -> str:
+def _subject(table: str, keys: list[RowKey]) -> str:
     return f"{_SUBJECTS[table]} {listed([str(key).replace('/', ' ', table == 'items') for key in keys])}"
 
 
@@ -146,9 +146,9 @@ def _messages(sql: Sql, logged: _Tables, progress: Progress) -> Iterator[str]:
     names = {info.number: info.name for info in _items(logged, "exhibit", ExhibitInfo)}
     for number, *_, first, last, expected in logged["exhibits"].values():
         digest = hashlib.sha256()
-        for start in range(first, min(last + 1, end), BLOCK):
+        for start in range(first, min(last + 1, end), MESSAGE_BLOCK):
             progress.report(start / end)
-            rows = sql.many(columns, "messages WHERE id BETWEEN ? AND ?", start, min(start + BLOCK - 1, last))
+            rows = sql.many(columns, "messages WHERE id BETWEEN ? AND ?", start, min(start + MESSAGE_BLOCK - 1, last))
             digest.update(sealed(rows))
             accounted += len(rows)
         if digest.hexdigest() != expected:

@@ -28,7 +28,7 @@ LAYOUTS: dict[type, str] = {
     model.Writer: "name messages role aliases basis population",
     model.Draw: "population fits for_others",
     model.Population: "name language source terms genres first last writers messages words sha256",
-    model.Fit: "writer taken words genres same_genre same_lines likeness candidate",
+    model.WriterFit: "writer taken words genres same_genre same_lines likeness candidate",
     model.QuestionedText: "name messages",
     model.Request: "question methods seed scale explained normalise words closed_set restored",
     model.MethodChoice: "name settings",
@@ -58,8 +58,8 @@ LAYOUTS: dict[type, str] = {
         "false_naming_strict habit_allowance ratio_without_habit typical rare wording_behind least_known second_account"
     ),
     set_aside.SetAside: "kind wording examples messages restored",
-    results.Span: "start end weight ngram kind ngram_start ngram_end usage examples",
-    results.Usage: "writer count rate",
+    results.EvidenceSpan: "start end weight ngram kind ngram_start ngram_end usage examples",
+    results.WriterUsage: "writer count rate",
     results.Example: "writer message exhibit locator before match after",
     results.Validation: "length writers accuracy chance macro_f1 log_loss cmc confusion ratios cmc_of_all",
     results.RatioValidation: (
@@ -76,7 +76,7 @@ LAYOUTS: dict[type, str] = {
     pairs.PairTest: "criterion value limit passed",
     results.Link: "first second score linked shared",
     results.Timeline: "text starts ends scores changes tested",
-    results.Change: "offset line before after",
+    results.WriterChange: "offset line before after",
     results.Map: "writers texts points branches",
     results.Branch: "left right height support",
     results.Study: "name title summary tables charts best seed",

@@ -6,21 +6,21 @@ from datetime import datetime
 import msgspec
 
 from chatbio.errors import CaseError
-from chatbio.store.change import DECISION, Key, decode_changes
+from chatbio.store.change import DECISION, RowKey, decode_changes
 from chatbio.store.database import Database
 from chatbio.store.schema import TRACKED
-from chatbio.store.sql import Row, Sql
-from chatbio.store.types import Entry
+from chatbio.store.sql import Sql, SqlRow
+from chatbio.store.types import LogEntry
 
 
 class Log:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LogEntry]:
         with self._database.read() as sql:
             rows = sql.many("number, time, action, summary, examiner, hash", "log")
-            return [Entry(number, msgspec.convert(time, datetime), *rest) for number, time, *rest in rows]
+            return [LogEntry(number, msgspec.convert(time, datetime), *rest) for number, time, *rest in rows]
 
     def last_hash(self) -> str:
         with self._database.read() as sql:
@@ -56,7 +56,7 @@ class Log:
             if not stack:
                 raise CaseError(f"There is no decision to {action}.")
             number, summary = stack[-1]
-            tables: dict[str, dict[Key, Row | None]] = defaultdict(dict)
+            tables: dict[str, dict[RowKey, SqlRow | None]] = defaultdict(dict)
             packed = change.value("SELECT changes FROM log WHERE number = ?", number)
             for table, key, before, after in decode_changes(packed):
                 tables[table][key] = before if action == "undo" else after
@@ -65,10 +65,10 @@ class Log:
             change.note(f"{verb} entry {number}: {summary}")
 
 
-def _stacks(sql: Sql) -> dict[str, list[Row]]:
+def _stacks(sql: Sql) -> dict[str, list[SqlRow]]:
     """The decisions that can be undone and redone, by number and summary, the next one last."""
-    done: list[Row] = []
-    undone: list[Row] = []
+    done: list[SqlRow] = []
+    undone: list[SqlRow] = []
     for action, number, summary in sql.many("action, number, summary", "log"):
         if action == DECISION:
             done.append((number, summary))

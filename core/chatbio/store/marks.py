@@ -15,7 +15,7 @@ from chatbio.store.types import Cut, without_cuts
 from chatbio.text.words import count_words
 
 
-class Mark(NamedTuple):
+class MessageMark(NamedTuple):
     """A row of `marks`."""
 
     message: int
@@ -35,12 +35,12 @@ def unpack_cuts(cuts: str) -> tuple[Cut, ...]:
     return msgspec.json.decode(cuts or "[]", type=tuple[Cut, ...])
 
 
-def marks_of(sql: Sql, ids: Sequence[int]) -> list[Mark]:
+def marks_of(sql: Sql, ids: Sequence[int]) -> list[MessageMark]:
     rows = sql.many("id, reason, cuts, cut_words, questioned, no_copy", f"{CURRENT} WHERE id {AMONG}", as_json(ids))
-    return list(map(Mark._make, rows))
+    return list(map(MessageMark._make, rows))
 
 
-def put_marks(change: Change, marks: Sequence[Mark]) -> None:
+def put_marks(change: Change, marks: Sequence[MessageMark]) -> None:
     """Store marks, keeping none that leaves its message as it was imported."""
     ids = as_json([mark.message for mark in marks])
     imported = set(change.many("id, reason, cuts, cut_words, NULL, 0", f"messages WHERE id {AMONG}", ids))

@@ -14,8 +14,8 @@ from chatbio.model import Material, Message, QuestionedText, Role, Writer
 from chatbio.progress import Progress
 from chatbio.store.clock import on_clock
 from chatbio.store.names import Addressees, shown_names
-from chatbio.store.selection import AUTHORED, CLOCK, CURRENT
-from chatbio.store.sql import BLOCK, Sql
+from chatbio.store.selection import AUTHORED, CURRENT, TIME_SQL
+from chatbio.store.sql import MESSAGE_BLOCK, Sql
 from chatbio.store.writers import identities
 
 _COLUMNS: dict[str, Any] = {
@@ -23,7 +23,7 @@ _COLUMNS: dict[str, Any] = {
     "sender": list[int],
     "questioned": list[int | None],
     AUTHORED: list[str],
-    f"iif(zone = '' OR length(time) = 10, {CLOCK}, time)": list[datetime | None],
+    f"iif(zone = '' OR length(time) = 10, {TIME_SQL}, time)": list[datetime | None],
     "thread": list[str],
     "locator": list[str],
     "genre": list[str],
@@ -75,11 +75,11 @@ def _counted_messages(sql: Sql, progress: Progress) -> tuple[dict[int, list[Mess
 def _blocks(sql: Sql, progress: Progress) -> Iterator[list[str]]:
     """SQLite reads each block on another core while the one before is made into messages."""
     source = f"{CURRENT} WHERE id BETWEEN ? AND ? AND status IN ('known', 'questioned')"
-    starts, read = range(1, sql.next_number("messages"), BLOCK), partial(sql.columns, list(_COLUMNS), source)
+    starts, read = range(1, sql.next_number("messages"), MESSAGE_BLOCK), partial(sql.columns, list(_COLUMNS), source)
     with ThreadPoolExecutor(1) as reader:
-        ahead = reader.submit(read, 1, BLOCK)
+        ahead = reader.submit(read, 1, MESSAGE_BLOCK)
         for start, _ in progress.each(starts):
-            arrays, ahead = ahead.result(), reader.submit(read, start + BLOCK, start + 2 * BLOCK - 1)
+            arrays, ahead = ahead.result(), reader.submit(read, start + MESSAGE_BLOCK, start + 2 * MESSAGE_BLOCK - 1)
             yield arrays
 
 

@@ -10,7 +10,7 @@ from chatbio.errors import CaseError
 from chatbio.store.change import DECISION
 from chatbio.store.clock import read_clock
 from chatbio.store.database import Database
-from chatbio.store.marks import Mark, copies_of, marks_of, pack_cuts, put_marks, question, unpack_cuts
+from chatbio.store.marks import MessageMark, copies_of, marks_of, pack_cuts, put_marks, question, unpack_cuts
 from chatbio.store.names import Addressees, checked_name, distinct, id_of, shown_names
 from chatbio.store.particulars import named, set_particulars
 from chatbio.store.selection import CURRENT, addressees, selected
@@ -131,7 +131,7 @@ class Messages:
             change.put("questioned", [(key, checked_name(change, "questioned", key, new), made_from)])
             change.summary = f"Renamed the questioned text {name} to {new}"
 
-    def _decide(self, selection: Selection, summary: str, decide: Callable[[Mark], Mark]) -> int:
+    def _decide(self, selection: Selection, summary: str, decide: Callable[[MessageMark], MessageMark]) -> int:
         with self._database.change(DECISION) as change:
             ids, described = _find(change, selection), _described(change, selection)
             marks = [new for mark in marks_of(change, [*ids, *copies_of(change, ids)]) if (new := decide(mark)) != mark]

@@ -16,7 +16,7 @@ from chatbio.store.types import Details
 HIDDEN = "(Hidden while the labels are blind.)"
 
 
-class On(StrEnum):
+class SubjectKind(StrEnum):
     CASE = "case"
     RUN = "run"
     WRITER = "writer"
@@ -27,7 +27,7 @@ class On(StrEnum):
 class Subject(NamedTuple):
     """What a note is on."""
 
-    on: On = On.CASE
+    on: SubjectKind = SubjectKind.CASE
     number: int = 0  # of the run, or the id of the writer or message
     start: int = 0  # of a span, in the whole message
     end: int = 0
@@ -62,7 +62,7 @@ class Notes:
         with self._database.change(DECISION) as change:
             number = max((note.number for note in change.items("note", Note)), default=0) + 1
             change.put_item(f"note/{number}", _note(change, number, _stored(change, subject), text))
-            change.summary = f"Added note {number}, on {'the' if subject.on == On.CASE else 'a'} {subject.on}"
+            change.summary = f"Added note {number}, on {'the' if subject.on == SubjectKind.CASE else 'a'} {subject.on}"
         return number
 
     def rewrite(self, number: int, text: str) -> None:
@@ -89,16 +89,16 @@ def _note(sql: Sql, number: int, subject: Subject, text: str) -> Note:
 
 def _stored(sql: Sql, subject: Subject) -> Subject:
     """A writer is kept as their first sender, since a merge ends a writer's id and may give it out again."""
-    on, number = On(subject.on), subject.number
-    if on is On.CASE:
+    on, number = SubjectKind(subject.on), subject.number
+    if on is SubjectKind.CASE:
         return THE_CASE
-    if on is On.SPAN:
+    if on is SubjectKind.SPAN:
         require(sql, [MessageSpan(*subject[1:])])
         return subject
     found = {
-        On.WRITER: "SELECT min(id) FROM senders WHERE writer = ?1",
-        On.MESSAGE: "SELECT id FROM messages WHERE id = ?1",
-        On.RUN: "SELECT ?1 FROM items WHERE key = 'run/' || ?1",
+        SubjectKind.WRITER: "SELECT min(id) FROM senders WHERE writer = ?1",
+        SubjectKind.MESSAGE: "SELECT id FROM messages WHERE id = ?1",
+        SubjectKind.RUN: "SELECT ?1 FROM items WHERE key = 'run/' || ?1",
     }
     if (key := sql.value(found[on], number)) is None:
         raise CaseError(f"The case has no {on} with the number {number}.")
@@ -106,6 +106,6 @@ def _stored(sql: Sql, subject: Subject) -> Subject:
 
 
 def _shown(sql: Sql, subject: Subject) -> Subject:
-    if subject.on is not On.WRITER:
+    if subject.on is not SubjectKind.WRITER:
         return subject
-    return Subject(On.WRITER, sql.value("SELECT writer FROM senders WHERE id = ?", subject.number) or 0)
+    return Subject(SubjectKind.WRITER, sql.value("SELECT writer FROM senders WHERE id = ?", subject.number) or 0)

@@ -10,7 +10,7 @@ import msgspec
 import sqlcipher3
 
 from chatbio import __version__
-from chatbio.disk import Draft, sweep
+from chatbio.disk import DraftFile, sweep
 from chatbio.errors import InputError
 from chatbio.model import Message, Population
 from chatbio.populations.records import Catalogue, Member, Pool, digest, unpack_messages
@@ -18,7 +18,7 @@ from chatbio.progress import Progress
 from chatbio.store.connection import connect, explained, format_of, unlock
 from chatbio.store.sql import Sql
 
-SUFFIX = ".population"
+POPULATION_SUFFIX = ".population"
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"ChBp")
 _TABLES = (
@@ -82,7 +82,7 @@ def new_population(path: Path, passphrase: str) -> Iterator["NewPopulation"]:
     """The file appears whole, or not at all."""
     with explained(f"The population {path}"):
         sweep(path)
-        with Draft(path, named=True) as draft:
+        with DraftFile(path, named=True) as draft:
             with closing(_scratch(draft.path, passphrase)) as connection:
                 connection.executescript(
                     f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {';'.join(_TABLES)}"
@@ -117,7 +117,7 @@ class Spool:
     def put(self, rows: Sequence[tuple[int, bytes]]) -> None:
         with self._on_disk():
             if self._sql is None:
-                draft = self._stack.enter_context(Draft(self._beside, named=True))
+                draft = self._stack.enter_context(DraftFile(self._beside, named=True))
                 connection = self._stack.enter_context(closing(_scratch(draft.path, f"x'{secrets.token_hex(32)}'")))
                 connection.executescript("CREATE TABLE parts (sender, data); CREATE INDEX by_sender ON parts (sender)")
                 self._sql = Sql(connection)

@@ -10,7 +10,7 @@ from chatbio.store.change import Change, decode_changes, tracked_rows
 from chatbio.store.codec import get_material, material_blobs
 from chatbio.store.duplicates import find_copies
 from chatbio.store.marks import put_marks
-from chatbio.store.notes import Note, On
+from chatbio.store.notes import Note, SubjectKind
 from chatbio.store.runs import StoredRun
 from chatbio.store.sql import AMONG, PURGED, Sql, as_json, hashes_in
 from chatbio.store.types import ExhibitInfo, Particulars, ReportState, Stage
@@ -124,6 +124,11 @@ def _drop_records(change: Change, agreed: Purge) -> None:
     )
     of_messages = change.many("key", f"items WHERE substr(key, 1, instr(key, '/')) {AMONG}", as_json(_OF_A_MESSAGE))
     change.delete("items", [key for (key,) in of_messages if int(key.split("/")[1]) in messages])
-    gone = {On.MESSAGE: messages, On.SPAN: messages, On.WRITER: set(senders), On.RUN: set(agreed.runs)}
+    gone = {
+        SubjectKind.MESSAGE: messages,
+        SubjectKind.SPAN: messages,
+        SubjectKind.WRITER: set(senders),
+        SubjectKind.RUN: set(agreed.runs),
+    }
     notes = [note for note in change.items("note", Note) if note.subject.number in gone.get(note.subject.on, ())]
     change.delete("items", [f"note/{note.number}" for note in notes])

@@ -15,7 +15,7 @@ from chatbio.store.sql import Sql
 from chatbio.store.types import Lock, RunInfo
 from chatbio.text.alphabet import folded
 
-LONGEST_NAME = 80
+LONGEST_RUN_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,8 @@ def _numbers(sql: Sql) -> dict[str, int]:
 
 def _checked_name(sql: Sql, number: int, name: str) -> str:
     name = " ".join(name.split())
-    if name.isdecimal() or len(name) > LONGEST_NAME:
-        raise CaseError(f"A run's name cannot be a number, or longer than {LONGEST_NAME} characters.")
+    if name.isdecimal() or len(name) > LONGEST_RUN_NAME:
+        raise CaseError(f"A run's name cannot be a number, or longer than {LONGEST_RUN_NAME} characters.")
     if (other := _numbers(sql).get(folded(name), number)) != number:
         raise CaseError(f"Run {other} is named “{name}” already. Choose another name.")
     return name

@@ -34,7 +34,7 @@ CURRENT = """(
         LEFT JOIN message_particulars p ON p.message = m.id LEFT JOIN exhibit_particulars x ON x.exhibit = s.exhibit
 )"""
 AUTHORED = "iif(cuts = '', text, authored(text, cuts))"
-CLOCK = "substr(time || 'T00:00:00', 1, 19)"  # a day that was stated without a time is at its start
+TIME_SQL = "substr(time || 'T00:00:00', 1, 19)"  # a day that was stated without a time is at its start
 
 # A day alone is not midnight, whether the analyst stated it or an exhibit gives nothing but days.
 _TIMED = """length(time) > 10 AND (substr(time, 12, 8) != '00:00:00' OR exhibit IN (SELECT number FROM exhibits
@@ -95,7 +95,7 @@ def _addressed_to(sql: Sql, name: str) -> list[str]:
 
 def _bounded(sql: Sql, bound: date | datetime, operator: str, hour: time, values: list[object]) -> str:
     moment = (bound if isinstance(bound, datetime) else datetime.combine(bound, hour)).replace(microsecond=0)
-    by_clock, by_instant = f"{CLOCK} {operator} ?", f"unixepoch(time) {operator} ?"
+    by_clock, by_instant = f"{TIME_SQL} {operator} ?", f"unixepoch(time) {operator} ?"
     cases = ["0"]
     for (zone,) in sql.rows("SELECT DISTINCT zone FROM exhibits"):
         cases.append(f"zone = ? AND iif(? AND {_ZONED}, {by_instant}, {by_clock})")

@@ -11,10 +11,10 @@ import msgspec
 from chatbio.errors import CaseError
 
 T = TypeVar("T")
-Row = tuple[Any, ...]
+SqlRow = tuple[Any, ...]
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes one `as_json` list, of any length
-BLOCK = 10_000  # messages that are read or written between two reports of progress
+MESSAGE_BLOCK = 10_000  # messages that are read or written between two reports of progress
 PURGED = "purged "  # before the key of an item of which only the number is left
 _ROWS_AT_ONCE = 500
 _BLOB_PART = 8 * 2**20
@@ -40,7 +40,7 @@ class Sql:
     def __init__(self, connection: Any) -> None:
         self.connection = connection
 
-    def rows(self, query: str, *values: object) -> list[Row]:
+    def rows(self, query: str, *values: object) -> list[SqlRow]:
         return list(self.connection.execute(query, values))
 
     def value(self, query: str, *values: object) -> Any:
@@ -56,11 +56,11 @@ class Sql:
         arrays = ", ".join(f"json_group_array({name})" for name in names)
         return list(self.rows(f"SELECT {arrays} FROM {source}", *values)[0])
 
-    def many(self, names: str, source: str, *values: object) -> list[Row]:
+    def many(self, names: str, source: str, *values: object) -> list[SqlRow]:
         """The rows of a query in one step. No expression in `names` may hold a comma."""
         return list(zip(*map(msgspec.json.decode, self.columns(names.split(","), source, *values)), strict=True))
 
-    def write(self, table: str, rows: Sequence[Row]) -> None:
+    def write(self, table: str, rows: Sequence[SqlRow]) -> None:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             block = rows[start : start + _ROWS_AT_ONCE]
             places = ",".join([f"({','.join('?' * len(block[0]))})"] * len(block))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from chatbio.model import OWNER
 from chatbio.store.names import mail_names, shown_names
 from chatbio.store.namesakes import FEWEST_COPIES, SUBSCRIBER_DIGITS
-from chatbio.store.sql import Row, Sql
+from chatbio.store.sql import Sql, SqlRow
 from chatbio.store.types import ExhibitInfo, Suggestion
 from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted
@@ -41,7 +41,7 @@ def _by_copies(sql: Sql) -> Iterator[tuple[set[int], str]]:
         yield {first, second}, f"two exhibits give them the same {counted(copies, 'message')}"
 
 
-def _by_name(senders: Sequence[Row]) -> Iterator[tuple[set[int], str]]:
+def _by_name(senders: Sequence[SqlRow]) -> Iterator[tuple[set[int], str]]:
     alike = defaultdict(set)
     for writer, _, label, identifier in senders:
         for text in (label, identifier.removeprefix("tel:")):
@@ -53,7 +53,7 @@ def _by_name(senders: Sequence[Row]) -> Iterator[tuple[set[int], str]]:
         yield writers, f"they have the same {kind}"
 
 
-def _by_notice(sql: Sql, senders: Sequence[Row]) -> Iterator[tuple[set[int], str]]:
+def _by_notice(sql: Sql, senders: Sequence[SqlRow]) -> Iterator[tuple[set[int], str]]:
     writer_of = {(exhibit, label): writer for writer, exhibit, label, _ in senders}
     for exhibit in sql.items("exhibit", ExhibitInfo):
         for labels in exhibit.aliases:

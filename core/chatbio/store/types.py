@@ -199,7 +199,7 @@ class QuestionedInfo:
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     number: int
     time: datetime
     action: str

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chatbio.errors import CaseError
 from chatbio.habits import editing
-from chatbio.habits.types import WITHOUT, Decision, Freeze, How, Kind, Strike, Variable, Variant
+from chatbio.habits.types import WITHOUT, Acceptance, FormKind, Freeze, Strike, Variable, VariableKind, Variant
 from chatbio.store.change import DECISION, Change, now
 from chatbio.store.database import Database
 from chatbio.store.sql import Sql
@@ -27,19 +27,19 @@ class Variables:
             return _stored(sql)
 
     def accept(self, variables: Sequence[Variable]) -> None:
-        self._decide("Accepted", variables, Decision.ACCEPTED)
+        self._decide("Accepted", variables, Acceptance.ACCEPTED)
 
     def reject(self, variables: Sequence[Variable]) -> None:
-        self._decide("Rejected", variables, Decision.REJECTED)
+        self._decide("Rejected", variables, Acceptance.REJECTED)
 
     def reconsider(self, variables: Sequence[Variable]) -> None:
         """Take back a decision, and keep any edits."""
-        self._decide("Took back the decision on", variables, Decision.FOUND)
+        self._decide("Took back the decision on", variables, Acceptance.FOUND)
 
     def save(self, variable: Variable) -> Variable:
         """Add a variable that has no key, or store an edited one. Either is thereby accepted."""
         with self._editing() as change:
-            saved = _put(change, editing.checked(variable), Decision.ACCEPTED)
+            saved = _put(change, editing.checked(variable), Acceptance.ACCEPTED)
             change.summary = f"{'Edited' if variable.key else 'Added'} {_named([saved])}"
         return saved
 
@@ -48,9 +48,9 @@ class Variables:
         if len(variables) < 2:
             raise CaseError("Choose two variables or more to join.")
         with self._editing() as change:
-            whole = _put(change, editing.joined(variables), Decision.ACCEPTED)
+            whole = _put(change, editing.joined(variables), Acceptance.ACCEPTED)
             for variable in variables[1:]:
-                _put(change, variable, Decision.REJECTED)
+                _put(change, variable, Acceptance.REJECTED)
             change.summary = f"Joined {_named(variables)}"
         return whole
 
@@ -58,7 +58,7 @@ class Variables:
         """Take out the variants of these names. Two or more become a variable of their own."""
         with self._editing() as change:
             for part in filter(None, editing.split(variable, parting)):
-                _put(change, part, Decision.ACCEPTED)
+                _put(change, part, Acceptance.ACCEPTED)
             change.summary = f"Split {listed([f'“{name}”' for name in parting])} from {_named([variable])}"
 
     def remove(self, variables: Sequence[Variable]) -> None:
@@ -90,7 +90,7 @@ class Variables:
     def freeze(self) -> None:
         """Fix the accepted variables as the list. It cannot be undone, since the questioned columns are then seen."""
         with self._editing(_FREEZE) as change:
-            accepted = tuple(variable for variable in _stored(change) if variable.decision is Decision.ACCEPTED)
+            accepted = tuple(variable for variable in _stored(change) if variable.decision is Acceptance.ACCEPTED)
             if not accepted:
                 raise CaseError("No variable is accepted. Accept those that the table should hold, and then freeze it.")
             before = change.item(_FREEZE, Freeze)
@@ -108,10 +108,10 @@ class Variables:
                 raise CaseError("The list of variables is not frozen.")
             change.put_item(_FREEZE, replace(freeze, reopened=True))
             for variable in freeze.variables:  # an undo since may have changed the stored ones
-                _put(change, variable, Decision.ACCEPTED)
+                _put(change, variable, Acceptance.ACCEPTED)
             change.summary = "Reopened the list of variables, after the questioned columns had been shown"
 
-    def _decide(self, verb: str, variables: Sequence[Variable], decision: Decision) -> None:
+    def _decide(self, verb: str, variables: Sequence[Variable], decision: Acceptance) -> None:
         with self._editing() as change:
             for variable in variables:
                 _put(change, variable, decision)
@@ -138,15 +138,15 @@ def _stored(sql: Sql) -> list[Variable]:
 def _from_marker(marker: Marker) -> Variable:
     """Counted by the same search as before. One that was ticked for the report is accepted."""
     sought = dict.fromkeys(filter(None, (marker.pattern, marker.instead_of)))
-    variants = tuple(Variant(text, How(marker.kind), (text,), marker.match_case) for text in sought)
-    decision = Decision.ACCEPTED if marker.in_report else Decision.FOUND
+    variants = tuple(Variant(text, FormKind(marker.kind), (text,), marker.match_case) for text in sought)
+    decision = Acceptance.ACCEPTED if marker.in_report else Acceptance.FOUND
     lone = (WITHOUT,) * (len(variants) == 1)
     return Variable(
-        f"marker/{marker.name}", marker.name, Kind.OWN, variants + lone, decision=decision, note=marker.note
+        f"marker/{marker.name}", marker.name, VariableKind.OWN, variants + lone, decision=decision, note=marker.note
     )
 
 
-def _put(change: Change, variable: Variable, decision: Decision) -> Variable:
+def _put(change: Change, variable: Variable, decision: Acceptance) -> Variable:
     variable = replace(variable, key=variable.key or f"own/{change.next_number('log')}", decision=decision)
     change.put_item(f"variable/{variable.key}", variable)
     return variable

@@ -12,7 +12,7 @@ from chatbio.store.database import Database
 from chatbio.store.names import checked_name, distinct, id_of, is_blind, mail_names, shown_names, unused_name
 from chatbio.store.namesakes import Namesakes, namesakes
 from chatbio.store.selection import CURRENT
-from chatbio.store.sql import AMONG, Row, Sql, as_json
+from chatbio.store.sql import AMONG, Sql, SqlRow, as_json
 from chatbio.store.suggestions import suggest
 from chatbio.store.types import NOTHING_LEFT, Status, Suggestion, WriterInfo
 from chatbio.text.alphabet import folded
@@ -152,14 +152,14 @@ class Writers:
             change.summary = f"Separated the senders of {_listed(change, [writer])}"
 
 
-def _rows(change: Change, ids: Sequence[int]) -> list[Row]:
+def _rows(change: Change, ids: Sequence[int]) -> list[SqlRow]:
     rows = tracked_rows(change, "writers", list(ids))
     if missing := [str(key) for key in ids if key not in rows]:
         raise CaseError(f"The case has no writer with the number {listed(missing)}.")
     return [rows[key] for key in dict.fromkeys(ids)]
 
 
-def _senders(sql: Sql, writers: Sequence[int]) -> list[Row]:
+def _senders(sql: Sql, writers: Sequence[int]) -> list[SqlRow]:
     return sql.rows(f"SELECT * FROM senders WHERE writer {AMONG} ORDER BY id", as_json(writers))
 
 
@@ -168,7 +168,7 @@ def _listed(sql: Sql, ids: Sequence[int]) -> str:
     return listed([names[key] for key in ids])
 
 
-def _info(key: int, identity: Identity, tallies: Sequence[Row], blind: bool) -> WriterInfo:
+def _info(key: int, identity: Identity, tallies: Sequence[SqlRow], blind: bool) -> WriterInfo:
     counts: Counter[str] = Counter()
     excluded: Counter[str] = Counter()
     words, words_before, times = 0, 0, []

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from linkify_it import LinkifyIt
 
 
-class Kind(StrEnum):
+class ContactKind(StrEnum):
     LINK = "link"
     ADDRESS = "e-mail address"
     NUMBER = "number"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
 class Contact(NamedTuple):
     start: int
     end: int
-    kind: Kind
+    kind: ContactKind
 
 
 FEWEST_DIGITS = 7
@@ -89,7 +89,7 @@ def contacts(text: str) -> list[Contact]:
 
 def possible_contacts(text: str, fewest_digits: int, dates: bool = True) -> Iterator[tuple[int, int]]:
     """Also handles, bare domains, streets, postcodes and any run of so many digits. The stretches may overlap."""
-    yield from (found[:2] for found in contacts(text) if found.kind is not Kind.NUMBER)
+    yield from (found[:2] for found in contacts(text) if found.kind is not ContactKind.NUMBER)
     for pattern in (_ANY_AT, _STREET, _POSTCODE, r"(?<![a-z])(?:https?://|www\.)\S+"):
         yield from (found.span() for found in _compiled(pattern, re.IGNORECASE).finditer(text))
     if "." in text:
@@ -168,7 +168,12 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
     return "".join(parts) + text[done:]
 
 
-_FINDERS = (Kind.LINK, _links), (Kind.ADDRESS, _addresses), (Kind.LINK, _bare_links), (Kind.NUMBER, _numbers)
+_FINDERS = (
+    (ContactKind.LINK, _links),
+    (ContactKind.ADDRESS, _addresses),
+    (ContactKind.LINK, _bare_links),
+    (ContactKind.NUMBER, _numbers),
+)
 
 
 @cache

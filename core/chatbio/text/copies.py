@@ -8,18 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chatbio.arrays import Floats, Integers
+from chatbio.arrays import Flags, Floats, Integers
 from chatbio.text.arrays import spread
 from chatbio.text.masking import mask
 from chatbio.text.words import MIX, Keys, Words
 
-Flags = NDArray[np.bool_]
-
 RUN = 7
 EDIT = 2  # words that may differ between two runs of one passage
-PASSAGE = 20  # words; anything shorter may be a set phrase, unless it fills a line
+SHORTEST_COPY = 20  # words; anything shorter may be a set phrase, unless it fills a line
 LINE_SHARE = 0.8
 SHORT_LINE = 3  # words; a repeated "ok" is no copy
 
@@ -130,12 +127,14 @@ def _among(keys: Keys, ordered: Keys, bits: int) -> Flags:
 
 def _passages(positions: Integers, words: Words, bounds: Integers) -> Flags:
     """The words of the long passages, and of the lines, that the runs at these ascending positions cover."""
-    opens = (np.diff(positions, prepend=-PASSAGE) > RUN + EDIT) | (np.diff(_owners(bounds, positions), prepend=-1) > 0)
+    opens = (np.diff(positions, prepend=-SHORTEST_COPY) > RUN + EDIT) | (
+        np.diff(_owners(bounds, positions), prepend=-1) > 0
+    )
     starts, ends = positions[opens], positions[np.roll(opens, -1)] + RUN
     lengths = ends - starts
     covered = spread(starts, lengths)
     sizes = np.diff(words.lines)
     counts = np.bincount(_owners(words.lines, covered), minlength=len(sizes))
     copied = np.repeat((counts > RUN) & (counts >= LINE_SHARE * sizes), sizes)
-    copied[covered[np.repeat(lengths >= PASSAGE, lengths)]] = True
+    copied[covered[np.repeat(lengths >= SHORTEST_COPY, lengths)]] = True
     return copied

@@ -20,12 +20,12 @@ from chatbio.threads import from_threads
 
 # A position that counts as nothing, so that masking keeps the offsets of the original.
 HOLE = "\uffff"
-BLOCK = 1 << 18  # characters or symbols worked on at a time
+CORPUS_BLOCK = 1 << 18  # characters or symbols worked on at a time
 TEXTS = 1 << 15
 
 
 @dataclass(frozen=True)
-class View:
+class SymbolView:
     """One way to read a corpus as symbols."""
 
     name: str
@@ -33,7 +33,7 @@ class View:
     separator: str = " "  # between symbols, when an n-gram is shown
 
 
-class Annotations(Protocol):
+class AnnotationCache(Protocol):
     """Where a tagger's work is kept between runs."""
 
     def get(self, annotator: str, texts: Sequence[str]) -> list[bytes | None]: ...
@@ -55,7 +55,7 @@ class Corpus:
         questioned: Sequence[str] = (),
         progress: Progress = SILENT,
         language: str = "",
-        annotations: Annotations | None = None,
+        annotations: AnnotationCache | None = None,
         bridge: Sequence[str] = (),
     ) -> None:
         self.texts = [*known, *questioned, *bridge]  # the last are for trials across genres, and are never learnt
@@ -66,9 +66,9 @@ class Corpus:
         self.progress = progress
         self.language = language
         self.annotations = annotations
-        self._symbols: dict[View, Symbols] = {}
-        self._ngrams: dict[View, dict[int, Ngrams]] = {}
-        self._locks: dict[View, threading.RLock] = {}
+        self._symbols: dict[SymbolView, Symbols] = {}
+        self._ngrams: dict[SymbolView, dict[int, Ngrams]] = {}
+        self._locks: dict[SymbolView, threading.RLock] = {}
 
     def __len__(self) -> int:
         return int(self.breaks[-1]) + 1
@@ -89,7 +89,9 @@ class Corpus:
     @cached_property
     def cuts(self) -> Integers:
         """Offsets that cut the corpus into blocks, each of which begins with the break before a text."""
-        return np.append(self.breaks[[part.start for part in blocks(np.diff(self.breaks), BLOCK)] or [0]], len(self))
+        return np.append(
+            self.breaks[[part.start for part in blocks(np.diff(self.breaks), CORPUS_BLOCK)] or [0]], len(self)
+        )
 
     @property
     def known_end(self) -> int:
@@ -99,20 +101,20 @@ class Corpus:
     def questioned(self) -> "Texts":
         return Texts.of(self, self.breaks[self.known : self.bridge], self.breaks[self.known + 1 : self.bridge + 1] + 1)
 
-    def symbols(self, view: View) -> Symbols:
+    def symbols(self, view: SymbolView) -> Symbols:
         with self._lock(view):
             if view not in self._symbols:
                 self._symbols[view] = view.read(self)
             return self._symbols[view]
 
-    def blocks(self, view: View) -> Iterator[Symbols]:
+    def blocks(self, view: SymbolView) -> Iterator[Symbols]:
         """The symbols a block at a time, which bounds the working memory and lets the window have its turn."""
         symbols = self.symbols(view)
         for first, last in pairwise(symbols.before(self.cuts).tolist()):
             self.progress.check()
             yield symbols.take(slice(first, last))
 
-    def ngrams(self, view: View, n: int) -> Ngrams:
+    def ngrams(self, view: SymbolView, n: int) -> Ngrams:
         """Quickest if a view's longest n-grams are asked for first."""
         with self._lock(view):
             symbols = self.symbols(view)
@@ -127,7 +129,7 @@ class Corpus:
                 numbered[n] = shortened(longest, n)
             return numbered[n]
 
-    def forget(self, *views: View, but: View | None = None) -> None:
+    def forget(self, *views: SymbolView, but: SymbolView | None = None) -> None:
         """Free the memory of these views, or of all. One that is needed again is read again, with the same numbers."""
         for view in views or list(self._symbols):
             with self._lock(view):
@@ -135,12 +137,12 @@ class Corpus:
                 if view is not but:
                     self._symbols.pop(view, None)
 
-    def label(self, view: View, n: int, column: int) -> str:
+    def label(self, view: SymbolView, n: int, column: int) -> str:
         """The n-gram that a column of some counts stands for."""
         labels, ngrams = self.symbols(view).labels, self.ngrams(view, n)
         return view.separator.join(labels[ngrams.symbol(np.array([column]), index)[0]] for index in range(n))
 
-    def _lock(self, view: View) -> threading.RLock:
+    def _lock(self, view: SymbolView) -> threading.RLock:
         return self._locks.setdefault(view, threading.RLock())
 
 
@@ -190,7 +192,7 @@ class Texts:
         return np.searchsorted(self.rows, np.arange(self.size + 1))
 
     @cached_property
-    def _edges(self) -> dict[View, tuple[Integers, Integers]]:
+    def _edges(self) -> dict[SymbolView, tuple[Integers, Integers]]:
         """Where the stretches start and end among each view's symbols, as far as that has been looked up."""
         return {}
 
@@ -212,7 +214,7 @@ class Texts:
             parts[row].append(self.corpus.between(start, end).replace(HOLE, "").strip("\n"))
         return ["\n".join(part) for part in parts]
 
-    def extents(self, view: View, n: int) -> tuple[Integers, Integers]:
+    def extents(self, view: SymbolView, n: int) -> tuple[Integers, Integers]:
         """For each stretch, the index of its first symbol and how many n-grams it holds."""
         if view not in self._edges:
             before = self.corpus.symbols(view).before
@@ -220,16 +222,16 @@ class Texts:
         first, last = self._edges[view]
         return first, np.maximum(last - first - (n - 1), 0)
 
-    def positions(self, view: View, n: int) -> tuple[Integers, Integers]:
+    def positions(self, view: SymbolView, n: int) -> tuple[Integers, Integers]:
         """For every n-gram in order, the index of its first symbol and the text that it is in."""
         first, sizes = self.extents(view, n)
         return spread(first, sizes), np.repeat(self.rows, sizes)
 
-    def counts(self, view: View, n: int) -> sparse.csr_array:
+    def counts(self, view: SymbolView, n: int) -> sparse.csr_array:
         """How often each text has each n-gram: float32, with sorted columns that all texts of the corpus share."""
         return self._count(self.corpus.ngrams(view, n), *self.extents(view, n), self.rows)
 
-    def counts_lost(self, kept: "Texts", view: View, n: int) -> sparse.csr_array:
+    def counts_lost(self, kept: "Texts", view: SymbolView, n: int) -> sparse.csr_array:
         """What the counts lose if only some stretches of each text are kept."""
         span = len(self.corpus) + 1
         (first, sizes), (first_kept, sizes_kept) = self.extents(view, n), kept.extents(view, n)
@@ -248,4 +250,4 @@ class Texts:
             own = slice(*rows.searchsorted([part.start, part.stop]))
             return tally(ngrams.at(spread(first[own], sizes[own])), row_sizes[part], ngrams.size)
 
-        return tallied(from_threads(count, blocks(row_sizes, BLOCK) or [slice(0, 0)]), ngrams.size)
+        return tallied(from_threads(count, blocks(row_sizes, CORPUS_BLOCK) or [slice(0, 0)]), ngrams.size)

@@ -20,12 +20,12 @@ _CELL = re.compile(r"((?:\\.?|[^|\\])*+)(?:\||$)")
 _RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|?)++")  # Markdown's line under a table's heading
 
 
-class Words(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     style: str = PLAIN
 
 
-Styled = tuple[Words, ...]
+Styled = tuple[StyledText, ...]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Tabular:
 
 
 @dataclass(frozen=True)
-class Item:
+class LiveItem:
     """Stands for something in the case, which the report shows as it is when the report is made."""
 
     kind: str
@@ -52,11 +52,11 @@ class Item:
         return "{{" + " | ".join(pairs) + "}}"
 
 
-Passage = Prose | Tabular | Item
+SectionPart = Prose | Tabular | LiveItem
 
 
-def parse(text: str) -> list[Passage]:
-    passages: list[Passage] = []
+def parse(text: str) -> list[SectionPart]:
+    passages: list[SectionPart] = []
     for tabular, lines in groupby(map(str.strip, text.splitlines()), lambda line: line.startswith("|")):
         if not tabular:
             passages += map(_line, filter(None, lines))
@@ -66,7 +66,7 @@ def parse(text: str) -> list[Passage]:
     return passages
 
 
-def written(passages: Iterable[Passage]) -> str:
+def written(passages: Iterable[SectionPart]) -> str:
     """The reverse of `parse`."""
     lines = []
     for passage in passages:
@@ -77,24 +77,24 @@ def written(passages: Iterable[Passage]) -> str:
             case Tabular(rows):
                 cells = ([_marked(cell).replace("|", "\\|").replace("---", "\\---") for cell in row] for row in rows)
                 lines += [*(f"| {' | '.join(row)} |" for row in cells), ""]
-            case Item():
+            case LiveItem():
                 lines.append(str(passage))
     return "\n".join(lines).strip()
 
 
 def literal(text: str) -> str:
     """Plain text, written so that none of it is read as a mark."""
-    return "\n".join(_unlabelled(_marked((Words(line),))) for line in text.splitlines())
+    return "\n".join(_unlabelled(_marked((StyledText(line),))) for line in text.splitlines())
 
 
 def plain(words: Styled) -> str:
     return "".join(each.text for each in words)
 
 
-def _line(line: str) -> Passage:
+def _line(line: str) -> SectionPart:
     if item := _ITEM.fullmatch(line):
         pairs = [(name.strip().lower(), _unquoted(value)) for name, _, value in map(_pair, _cells(item[1]))]
-        return Item(*pairs[0], dict(pairs[1:]))
+        return LiveItem(*pairs[0], dict(pairs[1:]))
     if label := _LABEL.match(line):
         return Prose(_styled(line[label.end() :]), {"#": HEADING, "*": BULLET}.get(label[1][0], label[1]))
     return Prose(_styled(line))
@@ -112,10 +112,10 @@ def _styled(text: str) -> Styled:
     words, end = [], 0
     for found in _EMPHASIS.finditer(text):
         if found[1]:
-            words += [Words(text[end : found.start()]), Words(found[2], found[1])]
+            words += [StyledText(text[end : found.start()]), StyledText(found[2], found[1])]
             end = found.end()
-    words.append(Words(text[end:]))
-    return tuple(Words(_ESCAPED.sub(r"\1", text), style) for text, style in words if text)
+    words.append(StyledText(text[end:]))
+    return tuple(StyledText(_ESCAPED.sub(r"\1", text), style) for text, style in words if text)
 
 
 def _marked(words: Styled) -> str:

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median
 
-from chatbio.text.contacts import Kind, contacts, may_hold_contacts
+from chatbio.text.contacts import ContactKind, contacts, may_hold_contacts
 from chatbio.text.corpus import HOLE
 
 # That a writer gives a name, link or number is a habit; which one they give is not.
 NAME, LINK, ADDRESS, NUMBER = "◉◈◇▣"
 
-_PLACEHOLDERS = {Kind.LINK: LINK, Kind.ADDRESS: ADDRESS, Kind.NUMBER: NUMBER}
+_PLACEHOLDERS = {ContactKind.LINK: LINK, ContactKind.ADDRESS: ADDRESS, ContactKind.NUMBER: NUMBER}
 _NOTHING = f"{HOLE} \t\r\n"
 _BREAK = re.compile(rf"(?<![ \t{HOLE}])[ \t{HOLE}]*\n[ \t]*")
 
 WRAP_WIDTHS = (55, 100)
 STOCK_WORDS = 5
-REPEATS = 3
+STOCK_REPEATS = 3
 
 
 def mask(text: str, stretches: Iterable[tuple[int, int]], placeholder: str = HOLE) -> str:
@@ -65,7 +65,9 @@ def unwrap(text: str, genre: str) -> str:
 
 def stock_repeats(texts: Sequence[str]) -> list[int]:
     """The later copies of whole sentences that one writer sends again and again, as an automatic reply does."""
-    stock = {text for text, count in Counter(texts).items() if count >= REPEATS and len(text.split()) >= STOCK_WORDS}
+    stock = {
+        text for text, count in Counter(texts).items() if count >= STOCK_REPEATS and len(text.split()) >= STOCK_WORDS
+    }
     uses = [number for number, text in enumerate(texts) if text in stock] if stock else []
     first = {texts[number]: number for number in reversed(uses)}
     return [number for number in uses if number > first[texts[number]]]

@@ -13,7 +13,7 @@ from chatbio.set_aside import Uncomposed
 from chatbio.text.corpus import HOLE
 from chatbio.text.masking import NAME, mask
 from chatbio.text.uncomposed import Joined, Stretch
-from chatbio.text.words import UNSPACED, Keys, Words, among, find_words, script
+from chatbio.text.words import UNSPACED_WORD_LENGTHS, Keys, Words, among, find_words, script
 
 _PART = regex.compile(r"\p{L}[\p{L}\p{M}\p{N}]+")
 _INNER_CAPITAL = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
@@ -37,7 +37,9 @@ def learn_names(labels: Iterable[str], texts: Sequence[str], words: Words, owner
     """Take the labels apart, and tell from the known texts which parts are also ordinary words."""
     people = [label.partition("@")[0] or label for label in labels]
     parts = {part for name in people for part in _PART.findall(f"{name} {_INNER_CAPITAL.sub(' ', name)}")}
-    unspaced = sorted((part for part in parts if script(part[0]) in UNSPACED), key=lambda part: (-len(part), part))
+    unspaced = sorted(
+        (part for part in parts if script(part[0]) in UNSPACED_WORD_LENGTHS), key=lambda part: (-len(part), part)
+    )
     keys = np.unique(find_words(list(parts.difference(unspaced))).keys)
 
     uses: dict[int, int] = defaultdict(int)

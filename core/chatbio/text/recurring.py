@@ -8,21 +8,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.set_aside import Uncomposed
 from chatbio.text.arrays import run_starts, spread
 from chatbio.text.uncomposed import Stretch
 from chatbio.text.words import MIX, NUMBER_KEY, Keys, Words, among
 
-Flags = NDArray[np.bool_]
-
 # A prefix or footer. One word, such as "lol" or "xx", is a typed habit however often it recurs.
 FEWEST_USES = 5
 SHARE_OF_LINES, SHARE_FOR_TWO_WORDS = 0.2, 0.5
-TOGETHER = 0.75  # of its uses must go on with the same word, for that to be part of it
-LONGEST = 30  # words
+PHRASE_GOES_ON = 0.75  # of its uses must go on with the same word, for that to be part of it
+LONGEST_PHRASE = 30  # words
 
 TEMPLATE_USES = 3
 TEMPLATE_WORDS = 5  # with a single number: "in 5 min" is typed
@@ -37,7 +34,7 @@ PASTED_TIMES, PASTED_SHARE = 1.4, 0.85  # for a line so much longer than the wri
 CHAT_LINE = 16  # words. In prose a paragraph of rare words is no paste, and only one with hardly any shared words tells
 FOREIGN_SURPRISE, PASTED_SURPRISE = 9.0, 4.5  # by chance a line has so few shared words once in e to this power
 SHARED_BY = 0.05  # of the writers, and by two at least
-SAMPLE = 400_000  # words
+SAMPLE_WORDS = 400_000  # words
 
 _BEFORE_FOOTER = re.compile(r"(?:\s+[-–—|~]+)?\s*[(\[*_]*$")
 _AFTER_PREFIX = re.compile(r"[)\]>*_:]*(?:\s+[-–—|]+)?[^\S\n]*")
@@ -46,7 +43,7 @@ _EDGES = {Uncomposed.PREFIX: 1, Uncomposed.FOOTER: -1}
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class WordedLines:
     """The lines that have words, in the texts of several writers or questioned texts."""
 
     words: Words
@@ -55,7 +52,7 @@ class Lines:
     sizes: Integers  # words
 
     @classmethod
-    def of(cls, words: Words, bounds: Integers) -> "Lines":
+    def of(cls, words: Words, bounds: Integers) -> "WordedLines":
         firsts = words.lines[:-1]
         return cls(words, np.searchsorted(bounds, firsts, "right") - 1, words.text_of(firsts), np.diff(words.lines))
 
@@ -85,14 +82,14 @@ class Recurring:
     short_lines: bool  # as in chat
 
     @classmethod
-    def of(cls, lines: Lines) -> "Recurring":
+    def of(cls, lines: WordedLines) -> "Recurring":
         keys = {kind: np.unique(_affixes(lines, step)[0]) for kind, step in _EDGES.items()}
         line_keys = lines.words.line_keys
         keys[Uncomposed.TEMPLATE] = np.unique(line_keys[_templates(lines)])
         keys |= {kind: np.unique(line_keys[_recurring_at_edge(lines, kind)]) for kind in EDGE_WORDS}
         return cls(keys, _shared_words(lines), len(lines.words.keys) < CHAT_LINE * len(lines.sizes))
 
-    def stretches(self, texts: Sequence[str], lines: Lines, questioned: bool) -> Iterator[Stretch]:
+    def stretches(self, texts: Sequence[str], lines: WordedLines, questioned: bool) -> Iterator[Stretch]:
         taken = np.zeros(len(lines.sizes), bool)
         for kind in (Uncomposed.SIGNATURE, Uncomposed.LETTERHEAD, Uncomposed.TEMPLATE):
             found = among(lines.words.line_keys, self.keys[kind])
@@ -112,7 +109,7 @@ class Recurring:
                 if not _CONTRACTION.fullmatch(texts[found_at.text][found_at.start : found_at.end]):
                     yield found_at
 
-    def foreign(self, texts: Sequence[str], lines: Lines) -> Iterator[Stretch]:
+    def foreign(self, texts: Sequence[str], lines: WordedLines) -> Iterator[Stretch]:
         """Lines with far fewer shared words than their writer's plainer lines."""
         numbers = lines.words.keys == NUMBER_KEY
         sizes = lines.sizes - lines.sums(numbers)
@@ -132,7 +129,7 @@ class Recurring:
         return lines.whole(texts, found, Uncomposed.FOREIGN)
 
 
-def _edge_words(lines: Lines, chosen: Integers, step: int, count: int) -> Keys:
+def _edge_words(lines: WordedLines, chosen: Integers, step: int, count: int) -> Keys:
     """The word at this count from the start of each line, or from its end."""
     edges = lines.words.lines
     return lines.words.keys.take(edges[chosen] + count - 1 if step > 0 else edges[chosen + 1] - count)
@@ -142,19 +139,19 @@ def _owned(keys: Keys, owners: Integers) -> Keys:
     return np.asarray(keys * MIX + owners.astype(np.uint64))
 
 
-def _affixes(lines: Lines, step: int) -> tuple[Keys, Integers]:
+def _affixes(lines: WordedLines, step: int) -> tuple[Keys, Integers]:
     """The key and the owner of each prefix or footer that many of one owner's different lines have."""
     found = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
     # A whole line that recurs is a greeting, or a stock reply.
     chosen = np.unique(_owned(lines.words.line_keys, lines.owners), return_index=True)[1]
     totals = np.bincount(lines.owners[chosen])[lines.owners]
     keys, before = _edge_words(lines, chosen, step, 1), np.zeros(len(chosen))
-    for count in range(2, LONGEST):
+    for count in range(2, LONGEST_PHRASE):
         longer = lines.sizes[chosen] > count
         chosen, before = chosen[longer], before[longer]
         keys = keys[longer] * MIX + _edge_words(lines, chosen, step, count)
         uses = lines.uses(chosen, keys)
-        often = (uses >= np.maximum(FEWEST_USES, SHARE_OF_LINES * totals[chosen])) & (uses >= TOGETHER * before)
+        often = (uses >= np.maximum(FEWEST_USES, SHARE_OF_LINES * totals[chosen])) & (uses >= PHRASE_GOES_ON * before)
         chosen, keys, before = chosen[often], keys[often], uses[often]
         if not len(chosen):
             break
@@ -164,11 +161,11 @@ def _affixes(lines: Lines, step: int) -> tuple[Keys, Integers]:
     return keys, owners
 
 
-def _affix_lengths(lines: Lines, step: int, wanted: Keys, owned: bool = False) -> Integers:
+def _affix_lengths(lines: WordedLines, step: int, wanted: Keys, owned: bool = False) -> Integers:
     """The words of the longest wanted prefix or footer of each line."""
     lengths = np.zeros(len(lines.sizes), np.int64)
     chosen, keys = np.arange(len(lengths)), np.zeros(len(lengths), np.uint64)
-    for count in range(1, LONGEST if len(wanted) else 0):
+    for count in range(1, LONGEST_PHRASE if len(wanted) else 0):
         enough = lines.sizes[chosen] >= count
         chosen = chosen[enough]
         keys = keys[enough] * MIX + _edge_words(lines, chosen, step, count)
@@ -176,7 +173,7 @@ def _affix_lengths(lines: Lines, step: int, wanted: Keys, owned: bool = False) -
     return lengths
 
 
-def _affix(texts: Sequence[str], lines: Lines, line: int, length: int, kind: Uncomposed) -> Stretch:
+def _affix(texts: Sequence[str], lines: WordedLines, line: int, length: int, kind: Uncomposed) -> Stretch:
     """With its brackets, and the dash or space that parts it from the message."""
     words, number = lines.words, int(lines.texts[line])
     start, end = lines.extent(texts, line)
@@ -188,7 +185,7 @@ def _affix(texts: Sequence[str], lines: Lines, line: int, length: int, kind: Unc
     return Stretch(number, before.start() if before else first, end, kind)
 
 
-def _templates(lines: Lines) -> Flags:
+def _templates(lines: WordedLines) -> Flags:
     numbers = lines.sums(lines.words.keys == NUMBER_KEY)
     filled = (numbers > 1) | ((numbers == 1) & (lines.sizes >= TEMPLATE_WORDS))
     chosen, found = np.flatnonzero(filled & (lines.sizes > numbers)), np.zeros(len(numbers), bool)
@@ -196,7 +193,7 @@ def _templates(lines: Lines) -> Flags:
     return found
 
 
-def _places(lines: Lines) -> tuple[Integers, Integers]:
+def _places(lines: WordedLines) -> tuple[Integers, Integers]:
     """For each line, how many lines of its text come before it and after it."""
     firsts = run_starts(lines.texts)
     counts = np.diff(firsts, append=len(lines.texts))
@@ -204,13 +201,13 @@ def _places(lines: Lines) -> tuple[Integers, Integers]:
     return before, np.repeat(counts, counts) - before - 1
 
 
-def _near_edge(lines: Lines, kind: Uncomposed) -> Flags:
+def _near_edge(lines: WordedLines, kind: Uncomposed) -> Flags:
     before, after = _places(lines)
     near, far = (before, after) if kind is Uncomposed.LETTERHEAD else (after, before)
     return (near < EDGE_LINES) & (far > 0)
 
 
-def _recurring_at_edge(lines: Lines, kind: Uncomposed) -> Flags:
+def _recurring_at_edge(lines: WordedLines, kind: Uncomposed) -> Flags:
     chosen, found = np.flatnonzero(_near_edge(lines, kind)), np.zeros(len(lines.sizes), bool)
     keys = lines.words.line_keys[chosen]
     once = np.unique(_owned(keys, lines.texts[chosen]), return_index=True)[1]
@@ -222,7 +219,7 @@ def _recurring_at_edge(lines: Lines, kind: Uncomposed) -> Flags:
     return found
 
 
-def _blocks(lines: Lines, found: Flags, kind: Uncomposed) -> Flags:
+def _blocks(lines: WordedLines, found: Flags, kind: Uncomposed) -> Flags:
     """The recurring lines that stand together at a text's edge. A date or an addressee may interrupt a letterhead."""
     if not found.any():
         return found
@@ -238,8 +235,8 @@ def _blocks(lines: Lines, found: Flags, kind: Uncomposed) -> Flags:
     return found & (words >= EDGE_WORDS[kind]) & (rest > 0)  # type: ignore[no-any-return]
 
 
-def _shared_words(lines: Lines) -> Keys:
-    step = 1 + len(lines.words.keys) // SAMPLE
+def _shared_words(lines: WordedLines) -> Keys:
+    step = 1 + len(lines.words.keys) // SAMPLE_WORDS
     keys, owners = lines.words.keys[::step], np.repeat(lines.owners, lines.sizes)[::step]
     once = np.unique(_owned(keys, owners), return_index=True)[1]
     words, users = np.unique(keys[once], return_counts=True)

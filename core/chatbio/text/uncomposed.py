@@ -9,7 +9,7 @@ import numpy as np
 
 from chatbio.set_aside import Uncomposed
 from chatbio.text.arrays import blocks
-from chatbio.text.corpus import BLOCK, HOLE
+from chatbio.text.corpus import CORPUS_BLOCK, HOLE
 from chatbio.text.masking import LINK
 
 
@@ -86,7 +86,7 @@ class Joined:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 2
-        self._blocks = [(part, "\n" + "\0\n".join(texts[part]) + "\0") for part in blocks(self._sizes, BLOCK)]
+        self._blocks = [(part, "\n" + "\0\n".join(texts[part]) + "\0") for part in blocks(self._sizes, CORPUS_BLOCK)]
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, int, int]]:
         """The text, start and end of each match, or of its group."""

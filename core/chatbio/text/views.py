@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from chatbio.arrays import Integers
 from chatbio.text.arrays import code_points, end_to_end, narrowed, slices, spread
-from chatbio.text.corpus import BLOCK, HOLE, Corpus, View
+from chatbio.text.corpus import CORPUS_BLOCK, HOLE, Corpus, SymbolView
 from chatbio.text.symbols import Characters, Symbols
 from chatbio.text.word_lists import fold
 
@@ -101,11 +101,11 @@ def relabelled(symbols: Symbols, labels: Iterable[str]) -> Symbols:
     return symbols.coded(codes[symbols.codes], distinct)
 
 
-def commonest(corpus: Corpus, view: View, size: int) -> Integers:
+def commonest(corpus: Corpus, view: SymbolView, size: int) -> Integers:
     """The codes of the symbols that are most frequent in the known texts, in descending order."""
     symbols = corpus.symbols(view)
     known, counts = symbols.codes[: symbols.before(np.array(corpus.known_end))], np.zeros(len(symbols.labels), np.int64)
-    for part in slices(len(known), BLOCK):
+    for part in slices(len(known), CORPUS_BLOCK):
         np.add.at(counts, known[part], 1)
     return np.argsort(-counts, kind="stable")[: min(size, np.count_nonzero(counts))]
 
@@ -191,9 +191,9 @@ def _merged(symbols: Symbols, continues: NDArray[np.bool_]) -> Symbols:
     return Symbols(symbols.codes[first], starts, lengths, symbols.labels)
 
 
-CHARACTERS = View("characters", _characters, separator="")
-WORDS = View("words", _words)
-PATTERNS = View("word patterns", masked_beyond(COMMON_WORDS))
-WORDING = View("wording", _wording)
-OUTLINE = View("outline", _outline, separator="")
-PUNCTUATION = View("punctuation", _punctuation, separator="")
+CHARACTERS = SymbolView("characters", _characters, separator="")
+WORDS = SymbolView("words", _words)
+PATTERNS = SymbolView("word patterns", masked_beyond(COMMON_WORDS))
+WORDING = SymbolView("wording", _wording)
+OUTLINE = SymbolView("outline", _outline, separator="")
+PUNCTUATION = SymbolView("punctuation", _punctuation, separator="")

@@ -16,10 +16,10 @@ from chatbio.text.arrays import blocks, code_points, end_to_end, run_starts
 
 Keys = NDArray[np.uint64]
 
-BLOCK = 1 << 16  # characters; small enough for the processor's cache
+WORDS_BLOCK = 1 << 16  # characters; small enough for the processor's cache
 # Scripts written without spaces, and their usual word length. They are cut before every character whose
 # code point is a multiple of it, so that a passage is cut the same way wherever it stands.
-UNSPACED = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
+UNSPACED_WORD_LENGTHS = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
 _UNSPACED_RUN = re.compile("[\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff]+")
 _CUT, _DIGIT = 2, 4  # flags in a character's key, which is odd for all that words are made of
 NUMBER_KEY = 0x9E3779B97F4A7C15  # of every number, so that a template matches whatever its figures
@@ -76,7 +76,7 @@ def script(character: str) -> str:
 def count_words(text: str) -> int:
     """What stands between spaces; in a script without spaces, an estimate from the number of letters."""
     unspaced = () if text.isascii() else _UNSPACED_RUN.findall(text)
-    return len(text.split()) + sum((len(run) - 1) // UNSPACED.get(script(run[0]), 3) for run in unspaced)
+    return len(text.split()) + sum((len(run) - 1) // UNSPACED_WORD_LENGTHS.get(script(run[0]), 3) for run in unspaced)
 
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
@@ -85,7 +85,7 @@ def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
     table[:128] = [_key(code) for code in range(128)]
     keys, starts, ends, counts, opens_line = end_to_end(
         _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start], table)
-        for part, _ in progress.each(blocks(np.diff(offsets), BLOCK) or [slice(0, 0)])
+        for part, _ in progress.each(blocks(np.diff(offsets), WORDS_BLOCK) or [slice(0, 0)])
     )
     return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
 
@@ -123,5 +123,5 @@ def _key(code: int) -> int:
         return 0
     folded = character.upper()[0].lower()[0]  # through upper case, so that ı meets i and ς meets σ
     key = int.from_bytes(blake2b(folded.encode(), digest_size=8).digest()) & ~7 | 1
-    length = UNSPACED.get(script(character))
+    length = UNSPACED_WORD_LENGTHS.get(script(character))
     return key | (_CUT if length and code % length == 0 else 0) | (_DIGIT if category == "Nd" else 0)

@@ -19,7 +19,7 @@ from chatbio.methods.map import draw_map
 from chatbio.model import Material, MethodChoice, Question, Request, Role, question_for
 from chatbio.progress import SILENT, Progress
 from chatbio.results import AttributionRun, LinkingRun, OneHandRun, RollingRun, Run, VerificationRun
-from chatbio.text.corpus import Annotations
+from chatbio.text.corpus import AnnotationCache
 from chatbio.text.normalise import normalised
 
 DEFAULT_REQUEST = Request()
@@ -29,7 +29,7 @@ def analyse(
     material: Material,
     request: Request = DEFAULT_REQUEST,
     progress: Progress = SILENT,
-    annotations: Annotations | None = None,
+    annotations: AnnotationCache | None = None,
 ) -> Run:
     """Check the material and answer the question, in that question's kind of run."""
     material, request = checked_material(material), checked_request(request)

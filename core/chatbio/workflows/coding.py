@@ -9,8 +9,8 @@ from chatbio.populations.records import LOCATOR
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Cell, Table
 from chatbio.search import Found, Sources
-from chatbio.search.sources import EVERYTHING, Scope
-from chatbio.store import Case, Code, MessageRow, Note, On
+from chatbio.search.sources import ALL_TEXTS, Scope
+from chatbio.store import Case, Code, MessageRow, Note, SubjectKind
 
 _CONTEXT = 60  # characters on each side of a span
 _QUOTED = 300  # characters of the message that a note is on
@@ -54,7 +54,7 @@ class NoteRow(NamedTuple):
 
 
 def count_codes(
-    case: Case, scope: Scope = EVERYTHING, sources: Sources | None = None, progress: Progress = SILENT
+    case: Case, scope: Scope = ALL_TEXTS, sources: Sources | None = None, progress: Progress = SILENT
 ) -> CodeCounts:
     """In the messages that count now. `sources` are those of the case's material, if they are at hand."""
     sources = sources or Sources.of(case.material(progress), progress)
@@ -82,16 +82,22 @@ def coded_spans(case: Case) -> Table:
 
 def note_rows(case: Case) -> list[NoteRow]:
     notes, names = case.notes.all(), case.writers.names()
-    messages = _by_id(case, [note.subject.number for note in notes if note.subject.on in (On.MESSAGE, On.SPAN)])
+    messages = _by_id(
+        case, [note.subject.number for note in notes if note.subject.on in (SubjectKind.MESSAGE, SubjectKind.SPAN)]
+    )
     rows = []
     for note in notes:
         on, number, start, end = note.subject
-        if on in (On.MESSAGE, On.SPAN) and (message := messages.get(number)):
-            quoted = message.text[start:end] if on is On.SPAN else message.text[:_QUOTED]
+        if on in (SubjectKind.MESSAGE, SubjectKind.SPAN) and (message := messages.get(number)):
+            quoted = message.text[start:end] if on is SubjectKind.SPAN else message.text[:_QUOTED]
             about = f"{message.questioned or message.name}, {_source(message)}"
             rows.append(NoteRow(note, about, quoted, number))
         else:
-            subjects = {On.CASE: "The case", On.RUN: f"Run {number}", On.WRITER: names.get(number, "A former writer")}
+            subjects = {
+                SubjectKind.CASE: "The case",
+                SubjectKind.RUN: f"Run {number}",
+                SubjectKind.WRITER: names.get(number, "A former writer"),
+            }
             rows.append(NoteRow(note, subjects.get(on, "A message of a withdrawn exhibit"), "", None))
     return rows
 

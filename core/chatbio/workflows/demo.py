@@ -7,7 +7,7 @@ from typing import Any
 
 from chatbio.importers import Exhibit, Options
 from chatbio.model import Role
-from chatbio.populations.records import Label
+from chatbio.populations.records import PopulationLabel
 from chatbio.progress import SILENT, Progress
 from chatbio.store import Case, Details, Selection
 from chatbio.workflows.intake import Preview, correct, take_in
@@ -32,7 +32,7 @@ def load_demo(case: Case, progress: Progress = SILENT) -> None:
     stated = dict(plan["population"])
     reading = read(stated.pop("file")).reading
     assert reading is not None
-    case.populations.attach(*in_memory(reading, Label(**stated)))
+    case.populations.attach(*in_memory(reading, PopulationLabel(**stated)))
 
 
 def demo_writers() -> dict[str, str]:

@@ -11,16 +11,16 @@ from chatbio.presentation.chronology import weighed_alone
 from chatbio.presentation.outcomes import Brief, outcomes
 from chatbio.progress import SILENT, Progress
 from chatbio.report.dossier import Analysis, Dossier, ListedRun, Person
-from chatbio.report.items import Habit, Missing, Quotations, RunFigure, RunFindings, Shown
+from chatbio.report.items import HabitItem, Missing, Quotations, RunFigure, RunFindings, ShownItem
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import WORDS_ONLY, all_sections
 from chatbio.report.pseudonyms import pseudonymised
 from chatbio.results import AttributionRun, Run, Study
 from chatbio.store import Case, RunInfo, Stage
-from chatbio.text.markup import Item, Passage, parse
+from chatbio.text.markup import LiveItem, SectionPart, parse
 from chatbio.workflows.examples import first_examples
 from chatbio.workflows.habits import marked_habits
-from chatbio.workflows.live import Lookup
+from chatbio.workflows.live import LiveLookup
 from chatbio.workflows.verify import verify
 
 _STATUSES = {Stage.DRAFT: "Draft", Stage.REVIEWED: "Reviewed draft", Stage.FINAL: "Not as issued"}
@@ -31,7 +31,7 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
     state, lock, read = case.report.state(), case.settings.lock(), cache(case.runs.get)
     problems = verify(case, progress.part(0, 0.5, "Checking the case")).problems
     reading = progress.part(0.5, 0.7, "Reading the run")
-    lookup = Lookup(case, run, read, reading)
+    lookup = LiveLookup(case, run, read, reading)
     sections = _sections(case, lookup, options)
     materials = {n: case.runs.material(n, reading) for n in _relied_on(case, run, sections.values())}
     analyses = [_analysis(case, number, read(number), material) for number, material in materials.items()]
@@ -42,8 +42,8 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
     items = [each for section in sections.values() for each in section]
     compared = analyses[0].run.questioned and analyses[0].run.candidates  # the table of habits needs both
     wanted = options.habits and (compared or case.variables.all())
-    habits = lookup.habits if wanted or any(isinstance(each, Habit) for each in items) else None
-    chosen = any(isinstance(each, Habit | Quotations) for each in sections.get("habits", ()))
+    habits = lookup.habits if wanted or any(isinstance(each, HabitItem) for each in items) else None
+    chosen = any(isinstance(each, HabitItem | Quotations) for each in sections.get("habits", ()))
     names: set[str] = set()  # that any run knew a writer by
     listed = []
     for record, _ in progress.part(0.7, 0.8).each(case.runs.all()):
@@ -79,24 +79,24 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
 
 def runs_relied_on(case: Case, run: int, options: ReportOptions = _DEFAULTS) -> list[int]:
     """The run that is reported, the further ones that the expert chose, and those that a live item shows."""
-    return _relied_on(case, run, _sections(case, Lookup(case, run, case.runs.get, SILENT), options).values())
+    return _relied_on(case, run, _sections(case, LiveLookup(case, run, case.runs.get, SILENT), options).values())
 
 
-def _relied_on(case: Case, run: int, sections: Iterable[tuple[Shown, ...]]) -> list[int]:
+def _relied_on(case: Case, run: int, sections: Iterable[tuple[ShownItem, ...]]) -> list[int]:
     shown = {each.run for section in sections for each in section if isinstance(each, RunFigure | RunFindings)}
     chosen = set(case.report.layout().runs) & {record.number for record in case.runs.all()}  # one may have been purged
     return [run, *sorted((shown | chosen) - {run})]
 
 
-def _sections(case: Case, lookup: Lookup, options: ReportOptions) -> dict[str, tuple[Shown, ...]]:
+def _sections(case: Case, lookup: LiveLookup, options: ReportOptions) -> dict[str, tuple[ShownItem, ...]]:
     written = case.report.sections()
     keys = [section.key for section in all_sections(case.report.layout()) if section.key in written]
     printed = (key for key in keys if options.opinion or key not in ("summary", "opinion"))
     return {key: tuple(map(_unshown if key in WORDS_ONLY else lookup.shown, parse(written[key]))) for key in printed}
 
 
-def _unshown(passage: Passage) -> Shown:
-    if isinstance(passage, Item):
+def _unshown(passage: SectionPart) -> ShownItem:
+    if isinstance(passage, LiveItem):
         return Missing(str(passage), "The letterhead, the title and the propositions have room for words only.")
     return passage
 

@@ -5,7 +5,7 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from chatbio.habits.table import HabitTable, Row
+from chatbio.habits.table import HabitRow, HabitTable
 from chatbio.habits.wording import variants_had
 from chatbio.report.items import Quotations, Quote
 from chatbio.store import Case
@@ -15,7 +15,7 @@ _VARIABLES, _EACH = 3, 3  # that are shown where the expert has chosen none, and
 _RULE = "Each is a writer's or text's first use of a variant, the commonest variants first."
 
 
-def examples_of(case: Case, table: HabitTable, row: Row, most: int) -> Quotations:
+def examples_of(case: Case, table: HabitTable, row: HabitRow, most: int) -> Quotations:
     quotes = tuple(islice(_in_turn(case, table, row), most))
     return Quotations(f"Examples of “{row.variable.name}”", quotes, _RULE, by_time=False)
 
@@ -29,7 +29,7 @@ def first_examples(case: Case, table: HabitTable) -> Quotations | None:
     return Quotations("Examples of the most telling variables", tuple(quotes), note, by_time=False) if quotes else None
 
 
-def _in_turn(case: Case, table: HabitTable, row: Row) -> Iterator[Quote]:
+def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
     """A questioned text, the candidates, then the other texts; and so on through their variants.
 
     The questioned texts are left out for as long as the table leaves them out.

@@ -12,13 +12,13 @@ import numpy as np
 from chatbio.habits.counting import Hits
 from chatbio.habits.records import as_data, as_sheet
 from chatbio.habits.survey import Survey
-from chatbio.habits.table import Asked, HabitTable, Row
-from chatbio.habits.types import Decision, Kind, Mark, Variable
+from chatbio.habits.table import HabitRow, HabitTable, QuestionedColumn
+from chatbio.habits.types import Acceptance, MarkedHit, Variable, VariableKind
 from chatbio.model import Material, Role
 from chatbio.populations.base_rates import for_base_rates
 from chatbio.presentation.answers import CASE_FAILED
 from chatbio.progress import SILENT, Progress
-from chatbio.search import Lines
+from chatbio.search import ConcordanceLines
 from chatbio.store import Case
 from chatbio.workflows.saving import Destination, check_destination, save, save_table
 
@@ -64,13 +64,15 @@ def presented_table(case: Case, material: Material | None = None, progress: Prog
 def suggested(table: HabitTable) -> list[Variable]:
     """The most telling variables in which a candidate is consistent, distinctive ones first."""
 
-    def tells(row: Row) -> bool:
+    def tells(row: HabitRow) -> bool:
         usual = set(row.usual[row.usual >= 0].tolist())
         lone = len(table.candidates) == 1 and bool(usual) and (not table.reference or row.telling > 0.3)
         return bool(usual) and (row.distinctive or len(usual) > 1 or lone)
 
-    wanted = (row for row, _ in table.grouped() if row.variable.decision is not Decision.REJECTED)
-    return [row.variable for row in wanted if row.variable.kind is not Kind.VOCABULARY and tells(row)][:MOST_SUGGESTED]
+    wanted = (row for row, _ in table.grouped() if row.variable.decision is not Acceptance.REJECTED)
+    return [row.variable for row in wanted if row.variable.kind is not VariableKind.VOCABULARY and tells(row)][
+        :MOST_SUGGESTED
+    ]
 
 
 def hits_of(case: Case, variable: Variable, struck: bool = False, progress: Progress = SILENT) -> Hits:
@@ -87,32 +89,34 @@ def concordance(
     case: Case,
     variable: Variable,
     variant: int | None,
-    whose: str | Role | Asked,
+    whose: str | Role | QuestionedColumn,
     struck: bool = False,
     progress: Progress = SILENT,
-) -> Lines:
+) -> ConcordanceLines:
     """The lines of one cell: of a writer by name, of all who have a role, or of a questioned column.
 
     Where they lack the variant, it has the other variants' lines, which are the opportunities.
     """
     survey, hits = survey_of(case, progress), hits_of(case, variable, struck, progress)
     texts = survey.texts
-    if isinstance(whose, Asked):
+    if isinstance(whose, QuestionedColumn):
         hits = hits.where((hits.messages >= whose.first) & (hits.messages < whose.end))
     else:
         chosen = [w.role is whose if isinstance(whose, Role) else w.name == whose for w in texts.material.writers]
         hits = hits.where(np.isin(texts.sources[hits.messages], np.flatnonzero(chosen)))
     if (hits.variants == variant).any():
         hits = hits.where(hits.variants == variant)
-    return Lines(survey.sources(progress), hits.starts, hits.ends)
+    return ConcordanceLines(survey.sources(progress), hits.starts, hits.ends)
 
 
-def marked_habits(case: Case, material: Material | None = None, progress: Progress = SILENT) -> dict[int, list[Mark]]:
+def marked_habits(
+    case: Case, material: Material | None = None, progress: Progress = SILENT
+) -> dict[int, list[MarkedHit]]:
     """By message id, the questioned hits of the presented table. Empty while the analyst is choosing the list."""
     survey = _survey(case, material, progress.part(0, 0.3))
     table, texts = _presented(case, survey, progress.part(0.3, 1)), survey.texts
     strikes, coded = case.variables.strikes(), case.codebook.places()
-    marks: dict[int, dict[int, Mark]] = defaultdict(dict)
+    marks: dict[int, dict[int, MarkedHit]] = defaultdict(dict)
     for row in table.rows if table.asked else ():
         if row.problem:
             continue
@@ -121,7 +125,7 @@ def marked_habits(case: Case, material: Material | None = None, progress: Progre
         users = [tuple(table.candidates[at] for at in row.users(each)) for each in range(len(row.variable.variants))]
         for start, end, variant, message in zip(*(column.tolist() for column in hits), strict=True):
             origin, name = int(texts.breaks[message]) + 1, row.variable.variants[variant].name
-            mark = Mark(start - origin, end - origin, row.variable.name, name, users[variant])
+            mark = MarkedHit(start - origin, end - origin, row.variable.name, name, users[variant])
             marks[texts.messages[message].id].setdefault(start, mark)
     return {message: sorted(found.values()) for message, found in marks.items()}
 
@@ -160,7 +164,7 @@ def _presented(case: Case, survey: Survey, progress: Progress) -> HabitTable:
     freeze = case.variables.latest_freeze()
     if freeze and not freeze.reopened:
         return _as_it_stands(case, survey, progress)
-    accepted = [variable for variable in case.variables.all() if variable.decision is Decision.ACCEPTED]
+    accepted = [variable for variable in case.variables.all() if variable.decision is Acceptance.ACCEPTED]
     if accepted or freeze:
         return replace(_counted(case, survey, accepted, False, progress), freeze=freeze)
     found = _as_it_stands(case, survey, progress.part(0, 0.9))

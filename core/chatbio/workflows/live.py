@@ -14,38 +14,38 @@ from chatbio.report.items import (
     FIGURES,
     LINES,
     MOST_LINES,
-    Habit,
+    HabitItem,
     Missing,
     Quotations,
     Quote,
     RunFigure,
     RunFindings,
-    Shown,
+    ShownItem,
     figures_of,
 )
 from chatbio.results import Run
-from chatbio.search import Found, Index, Kind, Query, Sources, Tally
+from chatbio.search import Found, Index, Query, QueryKind, Sources, Tally
 from chatbio.store import Case, MessageRow
 from chatbio.store.spans import MessageSpan, as_analysed
-from chatbio.text.markup import Item, Passage
+from chatbio.text.markup import LiveItem, SectionPart
 from chatbio.text.plural import counted, listed
 from chatbio.workflows.examples import examples_of
 from chatbio.workflows.habits import presented_table
 
 _MOST_COUNTED = 8
-_SOUGHT = {Kind.WORD: "“{}”", Kind.TEXT: "the characters “{}”", Kind.PATTERN: "the pattern “{}”"}
+_SOUGHT = {QueryKind.WORD: "“{}”", QueryKind.TEXT: "the characters “{}”", QueryKind.PATTERN: "the pattern “{}”"}
 
 
-class Lookup:
+class LiveLookup:
     """It reads of the case only what some item needs."""
 
     def __init__(self, case: Case, main: int, run: Callable[[int], Run], progress: Progress) -> None:
         self._case, self._main, self._run, self._progress = case, main, run, progress
 
-    def shown(self, passage: Passage) -> Shown:
-        if not isinstance(passage, Item):
+    def shown(self, passage: SectionPart) -> ShownItem:
+        if not isinstance(passage, LiveItem):
             return passage
-        kinds: dict[str, tuple[Callable[[Item], Shown], tuple[str, ...]]] = {
+        kinds: dict[str, tuple[Callable[[LiveItem], ShownItem], tuple[str, ...]]] = {
             "variable": (self._variable, ("lines",)),
             "concordance": (self._concordance, ("writer", "lines", "kind", "case")),
             "code": (self._code, ("writer", "lines")),
@@ -92,27 +92,27 @@ class Lookup:
     def _index(self) -> Index:
         return Index.of(self._material, self._progress)
 
-    def _variable(self, item: Item) -> Habit:
+    def _variable(self, item: LiveItem) -> HabitItem:
         rows = self.habits.rows
         at = next((at for at, row in enumerate(rows) if item.subject in (row.variable.name, row.variable.key)), None)
         if at is None:
             raise SettingError(f"The table of habits has no variable “{item.subject}”. Accept it there first.")
-        return Habit(at, examples_of(self._case, self.habits, rows[at], _most_lines(item)))
+        return HabitItem(at, examples_of(self._case, self.habits, rows[at], _most_lines(item)))
 
-    def _concordance(self, item: Item) -> Quotations:
+    def _concordance(self, item: LiveItem) -> Quotations:
         if not item.subject:
             raise SettingError("A concordance needs something to search for.")
-        kind = Kind(_among(item.settings.get("kind", Kind.WORD).lower(), list(Kind), "kind of search"))
+        kind = QueryKind(_among(item.settings.get("kind", QueryKind.WORD).lower(), list(QueryKind), "kind of search"))
         exact = _among(item.settings.get("case", "any").lower(), ("any", "exact"), "case") == "exact"
         found = self._index.search(Query(item.subject, kind, exact), self._progress)
         return _lines(f"Uses of {_SOUGHT[kind].format(item.subject)}{', in this letter case' * exact}", found, item)
 
-    def _code(self, item: Item) -> Quotations:
+    def _code(self, item: LiveItem) -> Quotations:
         code = self._case.codebook.named(item.subject)
         found = Found.by_id(str(code), self._sources, self._case.codebook.places()[code.id])
         return _lines(f"Passages that the examiner coded as {code}", found, item)
 
-    def _message(self, item: Item) -> Quotations:
+    def _message(self, item: LiveItem) -> Quotations:
         rows = self.messages(item.subject)
         if not item.settings:
             return Quotations(f"Quoted message{'s' * (len(rows) > 1)}", tuple(map(_quote, rows)), whole=True)
@@ -124,20 +124,20 @@ class Lookup:
         title = f"A passage that the examiner coded as {listed(borne)}" if borne else "Quoted passage"
         return Quotations(title, (_quote(row, span),), whole=True)
 
-    def _figure(self, item: Item) -> RunFigure:
+    def _figure(self, item: LiveItem) -> RunFigure:
         number = _whole_number(item.settings["run"], "A run's number") if "run" in item.settings else self._main
         figure = _among(item.subject.lower(), FIGURES, "figure")
         if figure not in (has := figures_of(self._run(number))):
             raise SettingError(f"Run {number} has no figure “{figure}”. It has {listed(has, len(has)) or 'none'}.")
         return RunFigure(number, figure)
 
-    def _findings(self, item: Item) -> RunFindings:
+    def _findings(self, item: LiveItem) -> RunFindings:
         number = _whole_number(item.subject, "A run's number")
         self._run(number)
         return RunFindings(number)
 
 
-def _lines(title: str, found: Found, item: Item) -> Quotations:
+def _lines(title: str, found: Found, item: LiveItem) -> Quotations:
     """Lines from each writer in turn, and everyone's count, so that a selection cannot pass for the whole."""
     most = _most_lines(item)
     parties = sorted((each for each in found.tallies if each.role is not Role.REFERENCE), key=lambda t: bool(t.role))
@@ -152,7 +152,7 @@ def _lines(title: str, found: Found, item: Item) -> Quotations:
     return Quotations(title, quotes, note + f" {found.base_rate}" * bool(found.base_rate.writers))
 
 
-def _most_lines(item: Item) -> int:
+def _most_lines(item: LiveItem) -> int:
     return min(_whole_number(item.settings.get("lines", str(LINES)), "“lines”"), MOST_LINES)
 
 

@@ -10,7 +10,7 @@ from chatbio import __version__
 from chatbio.arrays import Floats
 from chatbio.model import Request
 from chatbio.pairs import PairFinding
-from chatbio.presentation.comparison import Line, Side, compared
+from chatbio.presentation.comparison import ComparedLine, ComparedRun, compared
 from chatbio.presentation.policy import policy_change
 from chatbio.progress import SILENT, Progress
 from chatbio.results import AttributionRun, Finding, LinkingRun, OneHandRun, RollingRun, Run
@@ -69,10 +69,10 @@ def rerun(case: Case, number: int, progress: Progress = SILENT) -> Repeat:
     return Repeat(tuple(_differences(stored, again)), tuple(changed), policy_change(stored))
 
 
-def compare(case: Case, first: int, second: int, progress: Progress = SILENT) -> list[Line]:
+def compare(case: Case, first: int, second: int, progress: Progress = SILENT) -> list[ComparedLine]:
     """Everything in which two runs could differ, and whether they do."""
     sides = (
-        Side(case.runs.get(number), case.runs.material(number, part), case.runs.info(number).software)
+        ComparedRun(case.runs.get(number), case.runs.material(number, part), case.runs.info(number).software)
         for number, part in progress.each((first, second))
     )
     return compared(*sides)

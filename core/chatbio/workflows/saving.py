@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from chatbio.disk import PAGE, PLAIN, Draft, is_writable, sweep
+from chatbio.disk import PAGE, PLAIN, DraftFile, is_writable, sweep
 from chatbio.errors import ExportError
 from chatbio.presentation.answers import CASE_FAILED
 from chatbio.store import SUFFIX, Case
@@ -42,7 +42,7 @@ def check_destination(case: Case | None, target: Path | Destination, suffixes: t
     with _refusing(to.path):
         if cause := _obstacle(case, to):
             raise ExportError(f"{to.path} cannot be written: {cause}")
-        with Draft(to.path):
+        with DraftFile(to.path):
             pass
     if suffixes and to.path.suffix.lower() not in suffixes:
         raise ExportError(f"{to.path} cannot be written: its name must end in {' or '.join(suffixes)}.")
@@ -59,7 +59,7 @@ def save(
     to = Destination.of(target)
     check_destination(case, to)
     sweep(to.path)
-    with _refusing(to.path), Draft(to.path) as draft:
+    with _refusing(to.path), DraftFile(to.path) as draft:
         if callable(data):
             data(draft.file)
         else:

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 from chatbio.fitness import assess
 from chatbio.fitness.record import record, replay
 from chatbio.habits.counting import Finder
-from chatbio.habits.texts import Texts
-from chatbio.habits.types import How, Kind, Variable, Variant
+from chatbio.habits.texts import HabitTexts
+from chatbio.habits.types import FormKind, Variable, VariableKind, Variant
 from chatbio.model import Material, QuestionedText, Writer
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Habit, HabitKind, Profile, Run
@@ -30,8 +30,8 @@ def uses_of(habit: Habit, index: Index, progress: Progress = SILENT) -> Found:
     """A habit of a run's evidence, in the index of that run."""
     if habit.kind is HabitKind.SIGN:
         return index.search(Query(habit.form, match_case=True), progress)
-    how = How.RULE if habit.kind is HabitKind.PATTERN else How.SPELLING
-    variable = Variable("", habit.form, Kind.OWN, (Variant(habit.form, how, (habit.form,)),))
+    how = FormKind.RULE if habit.kind is HabitKind.PATTERN else FormKind.SPELLING
+    variable = Variable("", habit.form, VariableKind.OWN, (Variant(habit.form, how, (habit.form,)),))
     hits = _finder(index, progress).hits(variable, progress=progress)
     return Found(habit.form, index.sources, hits.starts, hits.ends)
 
@@ -45,7 +45,7 @@ def read_ahead(index: Index, progress: Progress = SILENT) -> None:
 def _finder(index: Index, progress: Progress) -> Finder:
     with _reading:
         if index not in _finders:
-            _finders[index] = Finder(Texts.masked(_material(index.sources), index.texts, index.texts, progress))
+            _finders[index] = Finder(HabitTexts.masked(_material(index.sources), index.texts, index.texts, progress))
         return _finders[index]
 
 

@@ -14,10 +14,10 @@ from chatbio.errors import ExportError, InputError
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import OWN, PARTS, all_sections
 from chatbio.store import Case
-from chatbio.text.markup import Item, parse, written
+from chatbio.text.markup import LiveItem, parse, written
 from chatbio.workflows.saving import Destination, check_destination, save
 
-SUFFIX = ".toml"
+TEMPLATE_SUFFIX = ".toml"
 # No other section is kept, as it may speak of the case.
 LABORATORY = ("letterhead", "heading", "method", "literature", "code", "declaration", "prosecution", "truth")
 EXPERT = ("expertise", "qualifications", "credibility", "publications", "testimony")
@@ -25,7 +25,7 @@ _LARGEST = 20_000_000  # bytes
 _LOGO = 900, 300  # pixels at most
 
 
-class Kept(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+class TemplateFile(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     template: str = ""  # the built-in one that it adds to
     paper: str = ""
     examiner: str = ""
@@ -37,18 +37,18 @@ class Kept(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 def keep_template(case: Case, target: Path | Destination, expert: bool = False) -> None:
     """The laboratory's form, letterhead and standard wording, or else the expert's name and qualifications."""
-    check_destination(case, target, (SUFFIX,))
+    check_destination(case, target, (TEMPLATE_SUFFIX,))
     sections, layout, options = case.report.sections(), case.report.layout(), options_of(case)
     wording = {
-        key: written(each for each in parse(sections[key]) if not isinstance(each, Item))
+        key: written(each for each in parse(sections[key]) if not isinstance(each, LiveItem))
         for key in (EXPERT if expert else LABORATORY)
         if key in sections
     }
     if expert and not wording:
         raise ExportError("There is nothing to keep yet. Write your area of expertise and your qualifications first.")
-    kept = Kept(options.template, options.paper, "", layout.order, case.report.logo(), layout.titles, wording)
+    kept = TemplateFile(options.template, options.paper, "", layout.order, case.report.logo(), layout.titles, wording)
     if expert:
-        kept = Kept(examiner=case.settings.details().examiner, wording=wording)
+        kept = TemplateFile(examiner=case.settings.details().examiner, wording=wording)
     text = tomli_w.dumps(msgspec.to_builtins(kept), multiline_strings=True)
     save(case, target, text.encode(), "an expert's details" if expert else "a template")
 
@@ -107,9 +107,9 @@ def _bytes(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _read(path: Path) -> Kept:
+def _read(path: Path) -> TemplateFile:
     try:
-        return msgspec.toml.decode(_bytes(path).decode("utf-8-sig"), type=Kept)
+        return msgspec.toml.decode(_bytes(path).decode("utf-8-sig"), type=TemplateFile)
     except (UnicodeError, msgspec.DecodeError) as error:
         raise InputError(f"{path} is not a template, which is TOML in UTF-8: {error}.") from error
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from chatbio.errors import InputError, SettingError
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Run
-from chatbio.store import Case, Entry, Verdict
+from chatbio.store import Case, IntegrityVerdict, LogEntry
 from chatbio.store.types import SEAL
 from chatbio.threads import PDFIUM
 
@@ -19,7 +19,7 @@ _SHORTEST_HASH = 12  # as the log's table in a report gives them
 
 def verify(
     case: Case, progress: Progress = SILENT, reports: Sequence[Path] = (), hashes: Sequence[str] = ()
-) -> Verdict:
+) -> IntegrityVerdict:
     """Check the exhibits, messages, decisions, runs and issued reports. The case is not changed.
 
     A log that was cut short or rewritten with care agrees with itself. Only `reports` that were exported from the
@@ -52,7 +52,7 @@ def _typed_hash(typed: str) -> str:
     return digits
 
 
-def _against_report(entries: list[Entry], path: Path) -> Iterator[str]:
+def _against_report(entries: list[LogEntry], path: Path) -> Iterator[str]:
     try:
         data = path.read_bytes()
     except OSError as error:

@@ -98,7 +98,7 @@
     columns: (gutter, 1fr),
     text(fill: muted, it.number), rich(it.text),
   )),
-  Entry: it => block(spacing: 0.8em, inset: (left: gutter + if it.inner { 0.75cm } else { 0cm }), grid(
+  ListItem: it => block(spacing: 0.8em, inset: (left: gutter + if it.inner { 0.75cm } else { 0cm }), grid(
     columns: (0.75cm, 1fr),
     it.label, rich(it.text),
   )),

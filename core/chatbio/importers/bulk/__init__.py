@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 from chatbio.errors import InputError
-from chatbio.importers.bulk.corpora import CORPORA, Corpus, read_lines
-from chatbio.importers.bulk.streams import Member, members, unpacking
+from chatbio.importers.bulk.corpora import CORPORA, PublicCorpus, read_lines
+from chatbio.importers.bulk.streams import StreamedFile, members, unpacking
 from chatbio.importers.catalogue import recognised
 from chatbio.importers.gathering import gather
 from chatbio.importers.reading import read
@@ -20,10 +20,10 @@ from chatbio.text.plural import counted
 _LOOKED_AT = 50  # files of a folder or archive, to tell whether it is a public corpus
 _UNDATED = "day and month cannot be told apart, so it has no times. State the order of its dates."
 
-Note = Callable[[str], None]
+TakeNote = Callable[[str], None]
 
 
-def public_corpus(path: Path) -> Corpus | None:
+def public_corpus(path: Path) -> PublicCorpus | None:
     try:
         with unpacking(path), closing(members(path)) as found:
             first = islice(found, _LOOKED_AT)
@@ -34,7 +34,7 @@ def public_corpus(path: Path) -> Corpus | None:
         raise
 
 
-def readings(paths: Sequence[Path], options: Options, note: Note, progress: Progress) -> Iterator[Reading]:
+def readings(paths: Sequence[Path], options: Options, note: TakeNote, progress: Progress) -> Iterator[Reading]:
     """What is at the paths, in parts. A path that yields nothing is an error; a bad file within one is only noted."""
     exhibits = []
     for path, part in progress.together(paths):
@@ -49,7 +49,7 @@ def readings(paths: Sequence[Path], options: Options, note: Note, progress: Prog
         yield from _of_exhibits(exhibits, options, note, progress.part(1 - len(exhibits) / len(paths), 1))
 
 
-def _accounted(path: Path, parts: Iterator[Reading], note: Note) -> Iterator[Reading]:
+def _accounted(path: Path, parts: Iterator[Reading], note: TakeNote) -> Iterator[Reading]:
     found, undated, not_understood = False, False, 0
     for reading in parts:
         found, undated = found or bool(reading.senders), undated or reading.date_order == "ambiguous"
@@ -63,10 +63,10 @@ def _accounted(path: Path, parts: Iterator[Reading], note: Note) -> Iterator[Rea
         note(f"{path.name}: {_UNDATED}")
 
 
-def _of_corpus(path: Path, corpus: Corpus, note: Note, progress: Progress) -> Iterator[Reading]:
+def _of_corpus(path: Path, corpus: PublicCorpus, note: TakeNote, progress: Progress) -> Iterator[Reading]:
     others = 0
 
-    def belongs(member: Member) -> bool:
+    def belongs(member: StreamedFile) -> bool:
         nonlocal others
         others += not (its_own := corpus.recognise(member))
         return its_own
@@ -86,7 +86,7 @@ def _is_json_lines(path: Path) -> bool:
         return bool(rows and rows.alone and _opens_with_a_row(rows))
 
 
-def _opens_with_a_row(member: Member) -> bool:
+def _opens_with_a_row(member: StreamedFile) -> bool:
     opening = member.head.startswith(b'{"') and member.head.partition(b"\n")[0].rstrip().endswith(b"}")
     return opening and recognised(Source(Exhibit(member.name, member.head.rpartition(b"\n")[0]))) == "jsonl"
 
@@ -96,7 +96,7 @@ def _of_lines(path: Path, options: Options, progress: Progress) -> Iterator[Read
         yield from read_lines(next(found), replace(options, format="jsonl"))
 
 
-def _of_exhibits(paths: Sequence[Path], options: Options, note: Note, progress: Progress) -> Iterator[Reading]:
+def _of_exhibits(paths: Sequence[Path], options: Options, note: TakeNote, progress: Progress) -> Iterator[Reading]:
     batch = gather(paths, progress.part(0, 0.1))
     chosen = {name: value for name, value in vars(options).items() if value}
     failures, readable = list(batch.failures), set()

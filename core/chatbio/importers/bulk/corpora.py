@@ -13,7 +13,7 @@ from xml.etree.ElementTree import ParseError, iterparse
 import msgspec
 
 from chatbio.errors import InputError
-from chatbio.importers.bulk.streams import Member
+from chatbio.importers.bulk.streams import StreamedFile
 from chatbio.importers.catalogue import READERS
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.json_export import DAMAGE, parse
@@ -25,15 +25,15 @@ from chatbio.text.encodings import detect_encoding
 from chatbio.text.masking import ADDRESS, LINK, NAME, NUMBER
 
 
-class Corpus(NamedTuple):
+class PublicCorpus(NamedTuple):
     source: str  # as a report cites it
     language: str
     terms: str
-    recognise: Callable[[Member], bool]
-    read: Callable[[Iterable[Member]], Iterator[Reading]]
+    recognise: Callable[[StreamedFile], bool]
+    read: Callable[[Iterable[StreamedFile]], Iterator[Reading]]
 
 
-def read_lines(member: Member, options: Options) -> Iterator[Reading]:
+def read_lines(member: StreamedFile, options: Options) -> Iterator[Reading]:
     """A block that holds nobody's words is no fault, unless every block is so."""
     refusal, found = None, False
     for block in member.blocks():
@@ -58,11 +58,11 @@ _NUS_CODE = re.compile(r"<(#|DECIMAL|TIME|DATE|IP|URL|EMAIL|name)>")
 _NUS_PLACEHOLDERS = {"URL": LINK, "EMAIL": ADDRESS, "name": NAME}
 
 
-def _is_nus(member: Member) -> bool:
+def _is_nus(member: StreamedFile) -> bool:
     return bool(re.search(rb'<smsCorpus\b|\{\s*"smsCorpus"\s*:', member.head[:8_000]))
 
 
-def _nus(members: Iterable[Member]) -> Iterator[Reading]:
+def _nus(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     for member in members:
         rows = _nus_xml if b"<smsCorpus" in member.head else _nus_json
         try:
@@ -106,11 +106,11 @@ def _nus_json(data: bytes) -> Iterator[tuple[str, str, str, str]]:
 _SENT_FOLDERS = {"sent", "sent_items", "_sent_mail"}
 
 
-def _is_enron(member: Member) -> bool:
+def _is_enron(member: StreamedFile) -> bool:
     return b".JavaMail.evans@thyme>" in member.head[:200] and member.head.startswith(b"Message-ID:")
 
 
-def _enron(members: Iterable[Member]) -> Iterator[Reading]:
+def _enron(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     """Only what a mailbox's owner sent: the other folders are full of circulars, newsletters and copies."""
     seen: set[int] = set()
     for member in members:
@@ -131,11 +131,11 @@ _POST = re.compile(r"<date>\s*(\d*),([^,<]*),(\d*)\s*</date>\s*<post>(.*?)(?:</p
 _ENTITY = re.compile(r"&(?:#\d{1,6}|[a-z]{2,8});")
 
 
-def _is_blog(member: Member) -> bool:
+def _is_blog(member: StreamedFile) -> bool:
     return bool(re.match(rb"\W*<Blog>\s*<date>", member.head))
 
 
-def _blogs(members: Iterable[Member]) -> Iterator[Reading]:
+def _blogs(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     for member in members:
         data, number = member.whole(), member.path.name.partition(".")[0]
         blogger = Sender(number, f"blog:{number}", stated=False)
@@ -153,7 +153,7 @@ def _post(text: str) -> str:
 # Reddit
 
 
-def _is_reddit(member: Member) -> bool:
+def _is_reddit(member: StreamedFile) -> bool:
     """A comment or a post on each line."""
     first = member.head.partition(b"\n")[0].rstrip()
     is_row = first.startswith(b"{") and first.endswith(b"}") and b'"children"' not in first
@@ -163,7 +163,7 @@ def _is_reddit(member: Member) -> bool:
 _AS_REDDIT = Options(format="reddit", encoding="utf-8")
 
 
-def _reddit(members: Iterable[Member]) -> Iterator[Reading]:
+def _reddit(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     for member in members:
         yield from read_lines(member, _AS_REDDIT)
 
@@ -184,11 +184,11 @@ class _Utterance(msgspec.Struct):
 _YEAR_1990 = 631_152_000  # a smaller time stamp is a place in the conversation
 
 
-def _is_convokit(member: Member) -> bool:
+def _is_convokit(member: StreamedFile) -> bool:
     return member.path.name.lower() in ("utterances.jsonl", "utterances.json")
 
 
-def _convokit(members: Iterable[Member]) -> Iterator[Reading]:
+def _convokit(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     for member in members:
         listed = member.head.lstrip().startswith(b"[")
         try:
@@ -224,11 +224,11 @@ _DAY_OF_A_CHANNEL = re.compile(r"(?:^|/)(\d{4})/(\d\d)/(\d\d)/(#[^/]+)\.txt$")
 _UBUNTU_BOT = re.compile(r"(?i)[kl]?ubot+[u\d]\w*|ubuntulog\w*|meetingology|floodbot\w*")
 
 
-def _is_ubuntu(member: Member) -> bool:
+def _is_ubuntu(member: StreamedFile) -> bool:
     return bool(_DAY_OF_A_CHANNEL.search(unquote(member.name)))
 
 
-def _ubuntu(members: Iterable[Member]) -> Iterator[Reading]:
+def _ubuntu(members: Iterable[StreamedFile]) -> Iterator[Reading]:
     for member in members:
         [(year, month, day, channel)] = _DAY_OF_A_CHANNEL.findall(unquote(member.name))
         with suppress(InputError):  # a day on which nobody spoke
@@ -243,16 +243,16 @@ def _is_machinery(record: Record) -> bool:
 
 
 CORPORA = (
-    Corpus("A ConvoKit corpus", "", "", _is_convokit, _convokit),
-    Corpus("The NUS SMS Corpus (Chen and Kan, 2013)", "", "", _is_nus, _nus),
-    Corpus("The sent mail of the Enron corpus (Klimt and Yang, 2004)", "en", "", _is_enron, _enron),
-    Corpus(
+    PublicCorpus("A ConvoKit corpus", "", "", _is_convokit, _convokit),
+    PublicCorpus("The NUS SMS Corpus (Chen and Kan, 2013)", "", "", _is_nus, _nus),
+    PublicCorpus("The sent mail of the Enron corpus (Klimt and Yang, 2004)", "en", "", _is_enron, _enron),
+    PublicCorpus(
         "The Blog Authorship Corpus (Schler, Koppel, Argamon and Pennebaker, 2006)",
         "en",
         "Free for non-commercial research",
         _is_blog,
         _blogs,
     ),
-    Corpus("A dump of Reddit", "", "", _is_reddit, _reddit),
-    Corpus("Ubuntu's IRC logs", "", "", _is_ubuntu, _ubuntu),
+    PublicCorpus("A dump of Reddit", "", "", _is_reddit, _reddit),
+    PublicCorpus("Ubuntu's IRC logs", "", "", _is_ubuntu, _ubuntu),
 )

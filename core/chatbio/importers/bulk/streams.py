@@ -38,7 +38,7 @@ _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, tarfile.TarError, zipfile.BadZipFile, RuntimeError)
 
 
-class Member:
+class StreamedFile:
     """It can be read once, and only until the next is asked for."""
 
     def __init__(self, name: str, stream: IO[bytes], advance: Callable[[], None], alone: bool = False) -> None:
@@ -76,7 +76,7 @@ class Member:
             yield rest
 
 
-def members(path: Path, progress: Progress = SILENT) -> Generator[Member]:
+def members(path: Path, progress: Progress = SILENT) -> Generator[StreamedFile]:
     if path.is_dir():
         yield from _of_folder(path, progress)
     elif path.is_file():
@@ -93,7 +93,7 @@ def unpacking(path: Path) -> Iterator[None]:
         raise InputError(f"{path} is damaged or cut short ({error}). Fetch it again.") from error
 
 
-def _of_folder(folder: Path, progress: Progress) -> Iterator[Member]:
+def _of_folder(folder: Path, progress: Progress) -> Iterator[StreamedFile]:
     root = folder.resolve()
     names = sorted(
         Path(parent, name).relative_to(root).as_posix() for parent, _, files in os.walk(root) for name in files
@@ -105,7 +105,7 @@ def _of_folder(folder: Path, progress: Progress) -> Iterator[Member]:
             yield from _of_file(root / name, f"{above}/{name}", part)
 
 
-def _of_file(path: Path, name: str, progress: Progress, alone: bool = False) -> Iterator[Member]:
+def _of_file(path: Path, name: str, progress: Progress, alone: bool = False) -> Iterator[StreamedFile]:
     size = path.stat().st_size or 1
     with path.open("rb") as file:
 
@@ -119,13 +119,13 @@ def _of_file(path: Path, name: str, progress: Progress, alone: bool = False) -> 
                     if not (info.is_dir() or info.flag_bits & 1 or is_hidden(PurePosixPath(info.filename))):
                         advance()
                         with archive.open(info) as stream:
-                            yield Member(info.filename, stream, advance)
+                            yield StreamedFile(info.filename, stream, advance)
         elif name.lower().endswith(_TAR_ENDINGS):
             with tarfile.open(fileobj=file, mode="r|*") as tar:
                 while entry := tar.next():
                     tar.members.clear()  # type: ignore[attr-defined]  # it would remember half a million
                     if entry.isfile() and (inner := tar.extractfile(entry)):
                         advance()
-                        yield Member(entry.name, inner, advance)
+                        yield StreamedFile(entry.name, inner, advance)
         else:
-            yield Member("/".join(path.resolve().parts[1:][-4:]) if alone else name, file, advance, alone)
+            yield StreamedFile("/".join(path.resolve().parts[1:][-4:]) if alone else name, file, advance, alone)

@@ -8,7 +8,7 @@ import msgspec
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats import table
 from chatbio.importers.formats.grids import cell_text, csv_grid, csv_opening
-from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages, parse
+from chatbio.importers.formats.json_export import JsonEntry, decode, has_keys, messages, parse
 from chatbio.importers.formats.mentions import exclude_mentions, exclude_mentions_of_senders
 from chatbio.importers.phrases import pattern
 from chatbio.importers.records import Reason, Record, Sender
@@ -55,7 +55,7 @@ class _Named(msgspec.Struct):
 
 
 class _Export(msgspec.Struct):
-    messages: list[Entry[_Message]]
+    messages: list[JsonEntry[_Message]]
     guild: _Named = msgspec.field(default_factory=_Named)
     channel: _Named = msgspec.field(default_factory=_Named)
 
@@ -144,7 +144,7 @@ def read_package(source: Source) -> None:
 
 def _own_messages(source: Source) -> Iterator[tuple[str, _OwnMessage]]:
     if source.head.lstrip().startswith("["):
-        yield from messages(source, decode(source, list[Entry[_OwnMessage]]))
+        yield from messages(source, decode(source, list[JsonEntry[_OwnMessage]]))
         return
     for number, row in enumerate(csv_grid(source).rows[1:], 2):
         if not isinstance(row, str) and len(row) == len(_PACKAGE_HEADINGS):

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from chatbio.importers.formats import office, table
 from chatbio.importers.formats.apps.guessing import is_name, take_turns
 from chatbio.importers.formats.columns import find_columns
-from chatbio.importers.formats.grids import Grid
+from chatbio.importers.formats.grids import SheetCells
 from chatbio.importers.records import Reason, Span
 from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
@@ -40,7 +40,7 @@ def read(source: Source) -> None:
         header = _header(rows) or (header if len(header) == len(rows[-1]) else ("",) * len(rows[-1]))
         alike.setdefault(header, []).extend(rows)
     for number, joined in enumerate(alike.values(), 1):
-        grid = Grid(f"table {number}" if len(alike) > 1 else "", joined)
+        grid = SheetCells(f"table {number}" if len(alike) > 1 else "", joined)
         table.read(source, grids=[grid])
 
 

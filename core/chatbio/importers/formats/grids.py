@@ -28,7 +28,7 @@ OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 csv.field_size_limit(limits.FILE_BYTES)
 
 
-class Grid(NamedTuple):
+class SheetCells(NamedTuple):
     name: str
     rows: list[Sequence[object]]  # a row that could not be split is one string
     merged: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
@@ -68,7 +68,7 @@ def csv_opening(head: str) -> tuple[str, list[list[str]]]:
     )
 
 
-def csv_grid(source: Source) -> Grid:
+def csv_grid(source: Source) -> SheetCells:
     delimiter, _ = csv_opening(source.head)
     lines = list(source.lines())
     # Spaces after the delimiters are padding only if the header has them too.
@@ -104,7 +104,7 @@ def csv_grid(source: Source) -> Grid:
             source.progress.check()
     if len(rows) == len(lines) and _quotes_nothing(lines, header, delimiter, width):
         rows = [line.rstrip("\r\n").split(delimiter) for line in lines]
-    return Grid("", rows, delimiter=delimiter)
+    return SheetCells("", rows, delimiter=delimiter)
 
 
 def _are_rows(joined: list[str], delimiter: str, width: int, starts: Counter[str]) -> bool:
@@ -134,7 +134,7 @@ def _quotes_nothing(lines: list[str], header: str, delimiter: str, width: int) -
     return not any('""' in cell for cell in cells) and not all(map(_QUOTED_CELL.fullmatch, cells))
 
 
-def workbook_grids(source: Source) -> Iterator[Grid]:
+def workbook_grids(source: Source) -> Iterator[SheetCells]:
     import python_calamine as calamine
 
     if source.archive:
@@ -148,7 +148,7 @@ def workbook_grids(source: Source) -> Iterator[Grid]:
             # The rows begin at the first used column.
             margin: list[object] = [""] * (sheet.start[1] if sheet.start else 0)
             rows: list[Sequence[object]] = [margin + row for row in sheet.iter_rows()]
-            yield Grid(name, rows, sheet.merged_cell_ranges if has_merges else ())
+            yield SheetCells(name, rows, sheet.merged_cell_ranges if has_merges else ())
     except calamine.PasswordError as error:
         raise source.refusal("is protected by a password. Save a copy without it.") from error
     except calamine.CalamineError as error:

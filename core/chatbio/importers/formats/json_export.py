@@ -16,7 +16,7 @@ _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.)*+"|NaN')
 _ESCAPE = re.compile(rb"\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>\\ud[89a-f]\w\w)|\\.", re.IGNORECASE)
 
 
-class Entry(Generic[T]):
+class JsonEntry(Generic[T]):
     """One of a list of messages, which costs only itself if it lacks the shape T.
 
     The parser calls `_entry` for each, and so lets the window run while it reads a large file.
@@ -54,7 +54,7 @@ def decode(source: Source, shape: type[T]) -> T:
         raise source.refusal(f"is damaged or cut off ({error}). Export it again.") from error
 
 
-def messages(source: Source, entries: list[Entry[T]], place: str = "message") -> Iterator[tuple[str, T]]:
+def messages(source: Source, entries: list[JsonEntry[T]], place: str = "message") -> Iterator[tuple[str, T]]:
     """Each entry that has the expected shape, with its locator. The others are recorded as not understood."""
     for number, entry in enumerate(source.drained(entries), 1):
         if entry.message is None:
@@ -68,11 +68,11 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(shape, dec_hook=_entry)
 
 
-def _entry(kind: Any, value: object) -> Entry[object]:
+def _entry(kind: Any, value: object) -> JsonEntry[object]:
     try:
-        return Entry(msgspec.convert(value, kind.__args__[0]))
+        return JsonEntry(msgspec.convert(value, kind.__args__[0]))
     except msgspec.ValidationError:
-        return Entry(None, msgspec.json.encode(value).decode())
+        return JsonEntry(None, msgspec.json.encode(value).decode())
 
 
 def _mended(token: re.Match[bytes]) -> bytes:

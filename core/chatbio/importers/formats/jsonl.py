@@ -9,7 +9,7 @@ import msgspec
 
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.columns import find_columns, genre_label, is_from_apple, questioned_sender
-from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, messages, parse
+from chatbio.importers.formats.json_export import DAMAGE, JsonEntry, decode, messages, parse
 from chatbio.importers.formats.parties import Parties
 from chatbio.importers.formats.tapbacks import is_apple_reaction, mark_reactions
 from chatbio.importers.records import CHAT, Reason, Record, Sender
@@ -74,7 +74,7 @@ def read(source: Source) -> None:
 
 def _rows(source: Source) -> Iterator[tuple[str, _Row]]:
     if source.head.lstrip().startswith("["):
-        yield from messages(source, decode(source, list[Entry[_Row]]), "row")
+        yield from messages(source, decode(source, list[JsonEntry[_Row]]), "row")
         return
     for number, line in enumerate(source.lines(), 1):
         try:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages
+from chatbio.importers.formats.json_export import JsonEntry, decode, has_keys, messages
 from chatbio.importers.formats.mentions import exclude_mentions_of_senders
 from chatbio.importers.formats.meta_notices import mark_attachments, mark_reactions, worded_reason
 from chatbio.importers.phrases import phrases
@@ -54,7 +54,7 @@ class _Message(msgspec.Struct):
 
 
 class _Export(msgspec.Struct):
-    messages: list[Entry[_Message]]
+    messages: list[JsonEntry[_Message]]
     participants: list[_Named | str] = []
     title: str = ""
     thread_path: str = ""

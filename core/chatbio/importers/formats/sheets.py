@@ -15,7 +15,7 @@ from chatbio.importers.formats.columns import (
 )
 from chatbio.importers.formats.grids import (
     TITLE_ROWS,
-    Grid,
+    SheetCells,
     cell_text,
     csv_grid,
     is_workbook,
@@ -34,7 +34,7 @@ _WORDS = re.compile(r"[^\W\d]\W? [^\W\d]|[^\x00-\u024f]{3}")
 
 @dataclass(frozen=True)
 class Sheet:
-    grid: Grid
+    grid: SheetCells
     start: int  # the first row below the header
     headings: tuple[str, ...]
     columns: dict[str, int]
@@ -51,7 +51,7 @@ class Sheet:
         return self.headings[self.columns[field]] if field in self.columns else ""
 
 
-def choose_sheets(source: Source, grids: Sequence[Grid] = ()) -> list[Sheet]:
+def choose_sheets(source: Source, grids: Sequence[SheetCells] = ()) -> list[Sheet]:
     """The sheet that the analyst named, or else all that hold messages. The column mapper shows the likeliest."""
     grids = grids or (list(workbook_grids(source)) if is_workbook(source) else [csv_grid(source)])
     named, chosen = source.options.sheet, source.options.columns
@@ -93,7 +93,7 @@ def _has(sheet: Sheet, chosen: dict[str, str]) -> bool:
     return all(field in sheet.columns for field, heading in chosen.items() if heading)
 
 
-def _find_header(grid: Grid, chosen: dict[str, str]) -> Sheet:
+def _find_header(grid: SheetCells, chosen: dict[str, str]) -> Sheet:
     rows = [[] if isinstance(row, str) else [cell_text(c).strip() for c in row] for row in grid.rows[:TITLE_ROWS]]
     named = {heading.casefold() for heading in chosen.values() if heading}
 

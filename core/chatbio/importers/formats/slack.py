@@ -9,7 +9,7 @@ import msgspec
 
 from chatbio.importers.archives import Archive
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.json_export import DAMAGE, Entry, decode, has_keys, messages, parse
+from chatbio.importers.formats.json_export import DAMAGE, JsonEntry, decode, has_keys, messages, parse
 from chatbio.importers.formats.slack_blocks import blocks_text
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
@@ -66,7 +66,7 @@ class _Message(msgspec.Struct, gc=False):
         return text if as_typed and not text.endswith(("…", "...")) else max(text, blocks_text(self.blocks), key=len)
 
 
-_Day = list[Entry[_Message]]
+_Day = list[JsonEntry[_Message]]
 
 
 def is_export(names: Collection[str]) -> bool:

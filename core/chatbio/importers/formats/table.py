@@ -17,7 +17,7 @@ from chatbio.importers.formats.columns import (
     plain_heading,
     questioned_sender,
 )
-from chatbio.importers.formats.grids import Grid, cell_text, csv_opening, is_workbook
+from chatbio.importers.formats.grids import SheetCells, cell_text, csv_opening, is_workbook
 from chatbio.importers.formats.mail.quoting import unauthored
 from chatbio.importers.formats.mail.subjects import is_forward, once_for_a_thread, set_subject, thread_of
 from chatbio.importers.formats.mentions import exclude_mentions
@@ -60,7 +60,7 @@ def recognise(source: Source) -> bool:
     return False
 
 
-def read(source: Source, service: str = "", grids: Sequence[Grid] = ()) -> None:
+def read(source: Source, service: str = "", grids: Sequence[SheetCells] = ()) -> None:
     """`service` names the app whose accounts the rows hold, where the layout shows it."""
     sheets, parties = choose_sheets(source, grids), Parties(source, service or source.name)
     taken: set[str] = set()

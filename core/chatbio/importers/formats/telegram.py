@@ -3,7 +3,7 @@
 import msgspec
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.json_export import Entry, decode, has_keys, messages
+from chatbio.importers.formats.json_export import JsonEntry, decode, has_keys, messages
 from chatbio.importers.records import Reason, Record, Span
 from chatbio.importers.senders import Senders
 from chatbio.importers.source import Source
@@ -34,7 +34,7 @@ class _Chat(msgspec.Struct):
     name: str | None = None
     type: str = ""
     id: int | float | str = ""
-    messages: list[Entry[_Message]] = []
+    messages: list[JsonEntry[_Message]] = []
 
 
 class _Chats(msgspec.Struct, rename={"chats": "list"}):

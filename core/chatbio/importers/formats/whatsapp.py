@@ -28,7 +28,7 @@ _COLON = re.compile(r":(?:[ \xa0]|$)", re.MULTILINE)
 _THAI_YEAR = re.compile(r"^(\d\d?/\d\d?/)([5-9]\d)$")  # 67 is 2567 of the Buddhist era, or 2024
 _OPEN_QUOTE = re.compile(r"""(?:\s["“„«‘']|[“「])[^"“”»’'」]*$""")
 
-Entry = tuple[int, Day, timedelta | None, str, bool]  # line number, day, time, all after the header, media mark
+ChatEntry = tuple[int, Day, timedelta | None, str, bool]  # line number, day, time, all after the header, media mark
 
 
 def recognise(source: Source) -> bool:
@@ -94,7 +94,7 @@ def read(source: Source) -> None:
         source.warn("WhatsApp ends an export at about this many messages, so older ones may be missing.")
 
 
-def _entries(source: Source, layout: Layout) -> Iterator[Entry]:
+def _entries(source: Source, layout: Layout) -> Iterator[ChatEntry]:
     day_of = cache(
         lambda day: parse_day(_THAI_YEAR.sub(r"\g<1>25\2", day)) if day_shape(day) == layout.day_shape else None
     )
@@ -102,7 +102,7 @@ def _entries(source: Source, layout: Layout) -> Iterator[Entry]:
     header = layout.header.match
     # iOS ends a record with CRLF and writes a typed line break as LF, unless an editor has since made them alike.
     crlf_ends_records = not layout.android and "\r\n" in source.head
-    entry: Entry | None = None
+    entry: ChatEntry | None = None
     more: list[str] = []
     previous = ""
     for number, line in enumerate(source.lines(), 1):
@@ -124,7 +124,7 @@ def _entries(source: Source, layout: Layout) -> Iterator[Entry]:
         yield _continued(entry, more)
 
 
-def _continued(entry: Entry, more: list[str]) -> Entry:
+def _continued(entry: ChatEntry, more: list[str]) -> ChatEntry:
     """The entry with its further lines, which are taken off the list."""
     number, day, clock, rest, media = entry
     while more and not more[-1].strip():
@@ -134,7 +134,7 @@ def _continued(entry: Entry, more: list[str]) -> Entry:
     return number, day, clock, rest, media
 
 
-def _is_earlier(day: Day, clock: timedelta | None, entry: Entry) -> bool:
+def _is_earlier(day: Day, clock: timedelta | None, entry: ChatEntry) -> bool:
     """Only an earlier message can have been pasted into this one."""
     _, own_day, own_clock, _, _ = entry
     orders = [order for order in own_day if order in day]

@@ -12,7 +12,7 @@ from chatbio.methods.classifiers.base import Classifier, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import slices
 
-RIDGE = 0.01  # as a share of an instance's mean square length in the hidden layer
+ELM_RIDGE = 0.01  # as a share of an instance's mean square length in the hidden layer
 ROUNDING = 1e-7  # of the largest singular value of the hidden layer; anything smaller is float32 rounding
 CENTRES = 128  # compared with the others at a time
 PRODUCTS, FEWEST_CENTRES = 2_000_000_000, 256
@@ -28,7 +28,7 @@ class Elm(Classifier):
     units: int = 800
     mixing: float = 0.5
     width: float = 0.5
-    ridge: float = RIDGE
+    ridge: float = ELM_RIDGE
 
     weights_: Floats = field(init=False)  # w: features by units
     biases_: Floats = field(init=False)

@@ -15,7 +15,7 @@ from chatbio.threads import IMPORTING
 EPOCHS = 50
 RATE = 0.01
 DECAY = 0.001
-DAMPING = 1e-4  # Adam's ε; with the usual 1e-8 a rare feature moves as fast as a common one, and overfits
+ADAM_EPSILON = 1e-4  # Adam's ε; with the usual 1e-8 a rare feature moves as fast as a common one, and overfits
 
 
 @dataclass(kw_only=True, eq=False)
@@ -60,7 +60,7 @@ class Mlp(Classifier):
         allow_few_instances()
         chance = np.random.RandomState(self.seed)  # given a number, every epoch would be shuffled alike
         network = MLPClassifier(
-            (self.units,), learning_rate_init=RATE, alpha=DECAY, epsilon=DAMPING, random_state=chance
+            (self.units,), learning_rate_init=RATE, alpha=DECAY, epsilon=ADAM_EPSILON, random_state=chance
         )
         weights, classes = self.instance_weights(writers), np.unique(writers)
         for _ in progress.each(range(EPOCHS)):

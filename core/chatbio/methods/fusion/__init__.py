@@ -12,7 +12,7 @@ from chatbio.methods.common import BlockMethod, filled
 from chatbio.methods.fusion.discriminative import DICTIONARY, Discriminative, instance_length
 from chatbio.methods.fusion.generative import IMPORTANCE, Generative
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import Counts, Kind, Loss, Sums, number_ahead
+from chatbio.methods.weights import Loss, NgramCounts, NgramKind, Sums, number_ahead
 from chatbio.progress import SILENT, Progress
 from chatbio.text.corpus import Texts
 
@@ -84,14 +84,14 @@ class Fusion(BlockMethod):
                 weights[kind] += share * terms
         return [Contribution(*kind, counts[kind].indices, weights[kind]) for kind in counts]
 
-    def _counts(self, texts: Texts) -> Counts:
+    def _counts(self, texts: Texts) -> NgramCounts:
         return {kind: texts.counts(*kind) for kind in self.generative_.importance | DICTIONARY}
 
-    def _sums(self, counts: Counts) -> list[dict[Kind, Sums]]:
+    def _sums(self, counts: NgramCounts) -> list[dict[NgramKind, Sums]]:
         """For each scorer."""
         return [{kind: each.sums(counts[kind]) for kind, each in scorer.kinds.items()} for scorer, _ in self._scorers]
 
-    def _scores(self, sums: list[dict[Kind, Sums]]) -> Floats:
+    def _scores(self, sums: list[dict[NgramKind, Sums]]) -> Floats:
         first, second = (share * scorer.score(own)[0] for (scorer, share), own in zip(self._scorers, sums, strict=True))
         return np.asarray(first + second, np.float32)
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, gram, product, solve_positive, unit_rows, with_values
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import Counts, Kind, Loss, Sums, WeightTable, against_the_mean, standardised
+from chatbio.methods.weights import Loss, NgramCounts, NgramKind, Sums, WeightTable, against_the_mean, standardised
 from chatbio.progress import Progress
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
@@ -16,20 +16,20 @@ from chatbio.threads import in_threads
 
 # Rarer n-grams are left to the generative scorer, which makes as much of them at a tenth of the cost.
 DICTIONARY = {
-    Kind(CHARACTERS, 4): 4_000,
-    Kind(CHARACTERS, 3): 3_000,
-    Kind(OUTLINE, 7): 2_000,
-    Kind(WORDS, 2): 6_000,
-    Kind(WORDS, 1): 10_000,
-    Kind(PATTERNS, 3): 3_000,
-    Kind(PATTERNS, 2): 3_000,
-    Kind(PATTERNS, 1): 400,
-    Kind(PUNCTUATION, 3): 2_000,
+    NgramKind(CHARACTERS, 4): 4_000,
+    NgramKind(CHARACTERS, 3): 3_000,
+    NgramKind(OUTLINE, 7): 2_000,
+    NgramKind(WORDS, 2): 6_000,
+    NgramKind(WORDS, 1): 10_000,
+    NgramKind(PATTERNS, 3): 3_000,
+    NgramKind(PATTERNS, 2): 3_000,
+    NgramKind(PATTERNS, 1): 400,
+    NgramKind(PUNCTUATION, 3): 2_000,
 }
 MANY_WRITERS = 1_500  # beyond, the dictionaries shrink, since every writer has a weight for each n-gram
 # The cost grows with the square of the instances, and each writer needs a good few.
 INSTANCES_A_WRITER, FEWEST_INSTANCES, MOST_INSTANCES = 20, 1_600, 3_000
-SHORTEST_INSTANCE = 500
+SHORTEST_TRAINING_TEXT = 500
 RIDGE = 0.3
 SIZE_POWER = 0.35  # a writer's scores are divided by this power of their instances, or the wordiest would win
 VARIANCE_INFLATION = 3  # how many times the variance among unrelated writers exceeds that of independent n-grams
@@ -37,7 +37,7 @@ VARIANCE_INFLATION = 3  # how many times the variance among unrelated writers ex
 
 def instance_length(gallery: Gallery) -> float:
     instances = min(max(INSTANCES_A_WRITER * len(gallery.writers), FEWEST_INSTANCES), MOST_INSTANCES)
-    return max(SHORTEST_INSTANCE, float(gallery.sizes.sum()) / instances)
+    return max(SHORTEST_TRAINING_TEXT, float(gallery.sizes.sum()) / instances)
 
 
 def _damped(counts: Floats) -> Floats:
@@ -83,7 +83,7 @@ class _Vectors:
     gain: float  # gives every kind the same variance around that direction
 
     @classmethod
-    def of(cls, kind: Kind, instances: Texts, writers: int) -> "_Vectors":
+    def of(cls, kind: NgramKind, instances: Texts, writers: int) -> "_Vectors":
         counts = instances.counts(*kind)
         users = np.bincount(counts.indices, minlength=counts.shape[1])
         columns = np.flatnonzero(users > 1)
@@ -109,7 +109,7 @@ class _Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Discriminative:
-    kinds: dict[Kind, _Regression]
+    kinds: dict[NgramKind, _Regression]
 
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
@@ -133,13 +133,13 @@ class Discriminative:
         progress.report(0.9)
         return cls(dict(zip(DICTIONARY, in_threads(lambda part: part.regression(dual, progress), parts), strict=True)))
 
-    def score(self, sums: dict[Kind, Sums]) -> tuple[Floats, Floats]:
+    def score(self, sums: dict[NgramKind, Sums]) -> tuple[Floats, Floats]:
         """Standardised scores, and what the sums were divided by to standardise them."""
         variance = np.sum([each.variances / _lengths(each) ** 2 for each in sums.values()], axis=0)
         by_kind = (each.weights / _lengths(each)[:, None] for each in sums.values())
         return standardised(by_kind, VARIANCE_INFLATION * variance)
 
-    def terms(self, counts: Counts, sums: dict[Kind, Sums], writer: int) -> dict[Kind, Floats]:
+    def terms(self, counts: NgramCounts, sums: dict[NgramKind, Sums], writer: int) -> dict[NgramKind, Floats]:
         """What each n-gram of one text adds to a writer's score."""
         mixture = against_the_mean(writer, *self.score(sums))
         return {kind: regression.terms(counts[kind], sums[kind], mixture) for kind, regression in self.kinds.items()}

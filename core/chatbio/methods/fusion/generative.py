@@ -9,31 +9,31 @@ from chatbio.arrays import Floats
 from chatbio.features.matrices import TINY
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
-from chatbio.methods.weights import Counts, Kind, Sums, against_the_mean, standardised
+from chatbio.methods.weights import NgramCounts, NgramKind, Sums, against_the_mean, standardised
 from chatbio.progress import Progress
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDING, WORDS
 from chatbio.threads import from_threads, in_threads
 
 IMPORTANCE = {
-    Kind(OUTLINE, 7): 0.4,
-    Kind(CHARACTERS, 4): 0.8,
-    Kind(CHARACTERS, 3): 0.6,
-    Kind(WORDING, 2): 1.1,
-    Kind(WORDS, 1): 1.5,
-    Kind(PATTERNS, 3): 0.5,
-    Kind(PUNCTUATION, 5): 0.8,
-    Kind(PUNCTUATION, 3): 0.5,
+    NgramKind(OUTLINE, 7): 0.4,
+    NgramKind(CHARACTERS, 4): 0.8,
+    NgramKind(CHARACTERS, 3): 0.6,
+    NgramKind(WORDING, 2): 1.1,
+    NgramKind(WORDS, 1): 1.5,
+    NgramKind(PATTERNS, 3): 0.5,
+    NgramKind(PUNCTUATION, 5): 0.8,
+    NgramKind(PUNCTUATION, 3): 0.5,
 }
 # From one genre to another, the choice of words carries over far better than punctuation and layout do.
 ACROSS_GENRES = {
-    Kind(OUTLINE, 7): 0.15,
-    Kind(CHARACTERS, 4): 0.3,
-    Kind(CHARACTERS, 3): 0.2,
-    Kind(WORDING, 2): 0.5,
-    Kind(WORDING, 1): 1.6,
-    Kind(WORDS, 1): 2.8,
-    Kind(PATTERNS, 3): 0.15,
-    Kind(PUNCTUATION, 3): 0.3,
+    NgramKind(OUTLINE, 7): 0.15,
+    NgramKind(CHARACTERS, 4): 0.3,
+    NgramKind(CHARACTERS, 3): 0.2,
+    NgramKind(WORDING, 2): 0.5,
+    NgramKind(WORDING, 1): 1.6,
+    NgramKind(WORDS, 1): 2.8,
+    NgramKind(PATTERNS, 3): 0.15,
+    NgramKind(PUNCTUATION, 3): 0.3,
 }
 SUMMED_KINDS_VARIANCE = 90  # the variance of the summed kinds among unrelated writers, in units of one kind's noise
 
@@ -44,8 +44,8 @@ COHORT_TAIL = 0.08
 
 @dataclass(frozen=True, eq=False)
 class Generative:
-    importance: dict[Kind, float]
-    kinds: dict[Kind, Preferences]
+    importance: dict[NgramKind, float]
+    kinds: dict[NgramKind, Preferences]
     scales: Floats  # for each writer
     shifts: Floats
 
@@ -90,13 +90,13 @@ class Generative:
             self, scales=(reach / reach.mean()) ** (-0.4 * strength), shifts=0.8 * strength * (top - top.mean())
         )
 
-    def score(self, sums: dict[Kind, Sums]) -> tuple[Floats, Floats]:
+    def score(self, sums: dict[NgramKind, Sums]) -> tuple[Floats, Floats]:
         """Standardised scores, and what the sums were divided by to standardise them."""
         by_kind = (self.importance[kind] * preferences.scaled(sums[kind]) for kind, preferences in self.kinds.items())
         scores, unit = standardised(by_kind, np.float32(SUMMED_KINDS_VARIANCE))
         return scores * self.scales - self.shifts, unit
 
-    def terms(self, counts: Counts, sums: dict[Kind, Sums], writer: int) -> dict[Kind, Floats]:
+    def terms(self, counts: NgramCounts, sums: dict[NgramKind, Sums], writer: int) -> dict[NgramKind, Floats]:
         """What each n-gram of one text adds to a writer's score."""
         mixture = against_the_mean(writer, *self.score(sums)) * self.scales[writer]
         shift = self.shifts[writer] / max(sum(counts[kind].nnz for kind in self.importance), 1)

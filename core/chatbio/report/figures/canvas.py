@@ -28,8 +28,12 @@ class Palette:
     series: tuple[str, ...]
 
 
-LIGHT = Palette("#ffffff", "#1c2430", "#5b6675", "#e3e7ec", ("#0b63b6", "#c25400", "#00825f", "#a8487f", "#5b6675"))
-DARK = Palette("#20242b", "#e8ebef", "#a3adba", "#383f49", ("#6cb4f5", "#f5a65b", "#4fcfa5", "#e59ac7", "#c4cbd4"))
+LIGHT_PALETTE = Palette(
+    "#ffffff", "#1c2430", "#5b6675", "#e3e7ec", ("#0b63b6", "#c25400", "#00825f", "#a8487f", "#5b6675")
+)
+DARK_PALETTE = Palette(
+    "#20242b", "#e8ebef", "#a3adba", "#383f49", ("#6cb4f5", "#f5a65b", "#4fcfa5", "#e59ac7", "#c4cbd4")
+)
 PRINT = Palette("#ffffff", "#1a1a1a", "#555555", "#e2e2e2", ("#17365d", "#b4500a", "#3f8f78", "#8a4a86", "#6e6e6e"))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from chatbio.progress import Progress
 from chatbio.report.blocks import Document
 from chatbio.report.dossier import Dossier
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.legible import shortened
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import ANNEXES, Part, arranged, sections_of
@@ -29,7 +29,7 @@ from chatbio.report.parts import (
 from chatbio.report.parts.questions import chapters
 from chatbio.report.short_names import with_short_names
 
-_WRITERS: dict[str, Callable[[Draft], None]] = {
+_WRITERS: dict[str, Callable[[ReportDraft], None]] = {
     "instructions": front.instructions,
     "question": front.question,
     "summary": summary.summary,
@@ -63,7 +63,7 @@ _WRITERS: dict[str, Callable[[Draft], None]] = {
 
 
 def compose(dossier: Dossier, options: ReportOptions, progress: Progress) -> Document:
-    draft = Draft(dossier, options, progress)
+    draft = ReportDraft(dossier, options, progress)
     parts = [part for part in arranged(dossier.layout) if _is_wanted(draft, part)]
     draft.plan(parts)
     heading = front.head(draft)
@@ -85,7 +85,7 @@ def compose(dossier: Dossier, options: ReportOptions, progress: Progress) -> Doc
     )
 
 
-def _is_wanted(draft: Draft, part: Part) -> bool:
+def _is_wanted(draft: ReportDraft, part: Part) -> bool:
     dossier, options = draft.dossier, draft.options
     answers = [chapters(analysis.run) for analysis in dossier.analyses]
     written = any(draft.own(each.key) or each.key in draft.template.expected for each in sections_of(part))

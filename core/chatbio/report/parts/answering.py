@@ -1,29 +1,29 @@
 """The parts that each run fills in its own way."""
 
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.parts import own
 from chatbio.report.parts.chronology import in_findings, in_results
 from chatbio.report.parts.questions import chapters
 
 
-def findings(draft: Draft) -> None:
+def findings(draft: ReportDraft) -> None:
     own.write(draft, "findings")
     for analysis in draft.each_run():
         chapters(analysis.run).findings(draft)
         in_findings(draft, analysis)
 
 
-def results(draft: Draft) -> None:
+def results(draft: ReportDraft) -> None:
     for analysis in draft.each_run(lambda each: chapters(each.run).has_details):
         chapters(analysis.run).details(draft)
         in_results(draft, analysis)
 
 
-def features(draft: Draft) -> None:
+def features(draft: ReportDraft) -> None:
     for analysis in draft.each_run(lambda each: chapters(each.run).has_features):
         chapters(analysis.run).features(draft)
 
 
-def validation(draft: Draft) -> None:
+def validation(draft: ReportDraft) -> None:
     for analysis in draft.each_run():
         chapters(analysis.run).validation(draft)

@@ -8,7 +8,7 @@ from chatbio.presentation import answers, findings
 from chatbio.presentation.outcomes import by_time
 from chatbio.presentation.validation import optimism
 from chatbio.report.blocks import Callout, titled
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_IN_FULL, MOST_TEXTS_IN_BODY
 from chatbio.report.parts import details, features, validation
 from chatbio.report.parts.chapters import Chapters, outcome_table
@@ -52,7 +52,7 @@ class AttributionChapters(Chapters):
         self.has_tests = run.policy is not None
         self.has_features = any(finding.evidence for finding in run.findings)
 
-    def summary(self, draft: Draft) -> None:
+    def summary(self, draft: ReportDraft) -> None:
         run = self.run
         if len(run.findings) > MOST_IN_FULL:
             outcome_table(draft, run)
@@ -81,7 +81,7 @@ class AttributionChapters(Chapters):
             for caution, texts in _cautions(self.run, concluded, doubts=True).items()
         ]
 
-    def findings(self, draft: Draft) -> None:
+    def findings(self, draft: ReportDraft) -> None:
         run = self.run
         if len(run.findings) > MOST_TEXTS_IN_BODY:
             draft.say(f"Each text was evaluated on its own. The details are in {draft.where('results')}.")
@@ -98,7 +98,7 @@ class AttributionChapters(Chapters):
         tests = f", and the tests that decided them in {draft.where('decision')}" if self.has_tests else ""
         draft.say(f"The figures behind these findings are in {draft.where('results')}{tests}.")
 
-    def limitations(self, draft: Draft) -> None:
+    def limitations(self, draft: ReportDraft) -> None:
         run = self.run
         if optimistic := optimism(run):
             draft.say(titled("Validation", optimistic))
@@ -108,13 +108,13 @@ class AttributionChapters(Chapters):
         if sum(finding.ratios is not None for finding in run.findings) > 1:
             draft.say(titled("Several ratios", "Ratios for different texts are dependent, and must not be multiplied."))
 
-    def details(self, draft: Draft) -> None:
+    def details(self, draft: ReportDraft) -> None:
         details.details(draft, self.run)
 
-    def features(self, draft: Draft) -> None:
+    def features(self, draft: ReportDraft) -> None:
         features.for_and_against(draft, self.run)
 
-    def method(self, draft: Draft) -> None:
+    def method(self, draft: ReportDraft) -> None:
         record = (
             f"The tests are in {draft.where('decision')}."
             if self.has_tests
@@ -123,7 +123,7 @@ class AttributionChapters(Chapters):
         draft.say(_RATIOS, f"{_OUTCOMES} {record}")
         _verbal_scale(draft, self.run.request.scale)
 
-    def validation(self, draft: Draft) -> None:
+    def validation(self, draft: ReportDraft) -> None:
         validation.validation(draft, self.run)
 
     def cites_lines(self, position: int) -> bool:
@@ -145,7 +145,7 @@ def _population(run: AttributionRun) -> str:
     )
 
 
-def _verbal_scale(draft: Draft, scale: VerbalScale) -> None:
+def _verbal_scale(draft: ReportDraft, scale: VerbalScale) -> None:
     ends = [f"to {ratio:,.10g}" for ratio, _ in scale.steps[1:]] + ["or more"]
     draft.table(
         "The verbal scale",

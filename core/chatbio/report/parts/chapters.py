@@ -1,9 +1,9 @@
 """What a report says of a run that depends on its question. The other parts are the same for all."""
 
 from chatbio.presentation.outcomes import grouped, outcomes
-from chatbio.report.blocks import Mark, marked
+from chatbio.report.blocks import Emphasis, marked
 from chatbio.report.dates import period, sent
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_IN_SUMMARY, MOST_NAMED_TEXTS
 from chatbio.results import Evidence, Run
 from chatbio.text.plural import listed
@@ -14,7 +14,7 @@ class Chapters:
     literature: tuple[str, ...] = ()
     has_details = has_features = has_tests = False
 
-    def summary(self, draft: Draft) -> None:
+    def summary(self, draft: ReportDraft) -> None:
         raise NotImplementedError
 
     def strengths(self) -> str:
@@ -25,22 +25,22 @@ class Chapters:
         """What the summary must add under “What could be wrong”."""
         return []
 
-    def findings(self, draft: Draft) -> None:
+    def findings(self, draft: ReportDraft) -> None:
         raise NotImplementedError
 
-    def limitations(self, draft: Draft) -> None:
+    def limitations(self, draft: ReportDraft) -> None:
         pass
 
-    def details(self, draft: Draft) -> None:
+    def details(self, draft: ReportDraft) -> None:
         pass
 
-    def features(self, draft: Draft) -> None:
+    def features(self, draft: ReportDraft) -> None:
         pass
 
-    def method(self, draft: Draft) -> None:
+    def method(self, draft: ReportDraft) -> None:
         raise NotImplementedError
 
-    def validation(self, draft: Draft) -> None:
+    def validation(self, draft: ReportDraft) -> None:
         raise NotImplementedError
 
     def cites_lines(self, position: int) -> bool:
@@ -52,12 +52,12 @@ class Chapters:
         return None
 
 
-def outcome_table(draft: Draft, run: Run) -> None:
+def outcome_table(draft: ReportDraft, run: Run) -> None:
     """Each text with its finding and strength. Of many, those with the same finding share a row."""
     briefs, title = outcomes(run), "The finding for each questioned text"
     if len(briefs) > MOST_IN_SUMMARY:
         groups = grouped(briefs)
-        rows = [(marked(listed(names, MOST_NAMED_TEXTS), Mark.STRONG), words) for words, names in groups.items()]
+        rows = [(marked(listed(names, MOST_NAMED_TEXTS), Emphasis.STRONG), words) for words, names in groups.items()]
         note = f"Every text is in {draft.where('results' if 'results' in draft.numbers else 'findings')}."
         cut = max(map(len, groups.values())) > MOST_NAMED_TEXTS
         draft.table(title, ("Texts", "Finding and strength"), rows, note * cut)
@@ -71,5 +71,5 @@ def outcome_table(draft: Draft, run: Run) -> None:
     draft.table(
         title,
         ("Text", *["Sent"] * dated, "Finding and strength"),
-        ((marked(b.text, Mark.STRONG), *[times.get(b.text, "undated")] * dated, b.words) for b in briefs),
+        ((marked(b.text, Emphasis.STRONG), *[times.get(b.text, "undated")] * dated, b.words) for b in briefs),
     )

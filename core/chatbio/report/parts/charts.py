@@ -5,7 +5,7 @@ from functools import partial
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.validation import applied_validations
 from chatbio.report import figures
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.items import FIGURES
 from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.results import AttributionRun, Map, RollingRun, Run, Timeline
@@ -14,7 +14,7 @@ from chatbio.text.plural import counted
 _MOST_TIPPETT_PLOTS = 3
 
 
-def draw(draft: Draft, run: Run, figure: str) -> None:
+def draw(draft: ReportDraft, run: Run, figure: str) -> None:
     """`figure` is one of `figures_of(run)`."""
     if run.map and figure in ("map", "tree"):
         _exploring(draft, run.map, figure)
@@ -25,12 +25,12 @@ def draw(draft: Draft, run: Run, figure: str) -> None:
         {"cmc": _cmc, "lengths": _lengths, "confusion": _confusion, "tippett": _tippett}[figure](draft, run)
 
 
-def timeline(draft: Draft, run: RollingRun, timeline: Timeline) -> None:
+def timeline(draft: ReportDraft, run: RollingRun, timeline: Timeline) -> None:
     note = f"Scores in {counted(len(timeline.starts), 'overlapping window')}, for up to five leading candidates."
     draft.figure(f"Timeline of {timeline.text}", partial(figures.timeline, timeline, run.candidates), note, 2.3)
 
 
-def _exploring(draft: Draft, map: Map, figure: str) -> None:
+def _exploring(draft: ReportDraft, map: Map, figure: str) -> None:
     note = "It is for exploring: it was not validated, and nearness in it is not evidence."
     if figure == "map":
         draft.figure(FIGURES[figure], partial(figures.writer_map, map), note, 4)
@@ -39,7 +39,7 @@ def _exploring(draft: Draft, map: Map, figure: str) -> None:
         draft.figure(FIGURES[figure], partial(figures.dendrogram, map), note, 0.8 + 0.18 * len(map.points))
 
 
-def _cmc(draft: Draft, run: AttributionRun) -> None:
+def _cmc(draft: ReportDraft, run: AttributionRun) -> None:
     usual = applied_validations(run)[0]
     length, of_all = usual.length, usual.cmc_of_all is not None
     title = f"{FIGURES['cmc']}, at {length:,} characters"
@@ -52,12 +52,12 @@ def _cmc(draft: Draft, run: AttributionRun) -> None:
     draft.figure(title, partial(figures.cmc, run.results, length, of_all=of_all), note, 2.3)
 
 
-def _lengths(draft: Draft, run: AttributionRun) -> None:
+def _lengths(draft: ReportDraft, run: AttributionRun) -> None:
     note = "Upright lines are 95% intervals."
     draft.figure(FIGURES["lengths"], partial(figures.accuracy_by_length, run.results), note, 2.3)
 
 
-def _confusion(draft: Draft, run: AttributionRun) -> None:
+def _confusion(draft: ReportDraft, run: AttributionRun) -> None:
     usual = applied_validations(run)[0]
     draft.figure(
         f"{FIGURES['confusion']}, at {usual.length:,} characters",
@@ -67,7 +67,7 @@ def _confusion(draft: Draft, run: AttributionRun) -> None:
     )
 
 
-def _tippett(draft: Draft, run: AttributionRun) -> None:
+def _tippett(draft: ReportDraft, run: AttributionRun) -> None:
     tested = [(each.length, each.ratios) for each in applied_validations(run) if each.ratios]
     for length, ratios in tested[:_MOST_TIPPETT_PLOTS]:
         findings = (finding for finding in run.findings if finding.length == length)

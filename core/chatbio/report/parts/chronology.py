@@ -1,20 +1,20 @@
 """The questioned messages one by one, with their habits and their own findings."""
 
 from chatbio.presentation import chronology, findings
-from chatbio.presentation.chronology import Entry
-from chatbio.report.blocks import Content, Line, Mark, Piece, marked
+from chatbio.presentation.chronology import ChronologyEntry
+from chatbio.report.blocks import Content, Emphasis, Piece, TextLine, marked
 from chatbio.report.dates import sent
 from chatbio.report.dossier import Analysis
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.parts.quoting import translation
 from chatbio.results import AttributionRun
 from chatbio.text.plural import counted
 
 _MOST_IN_BODY = 24  # rows
-_UNDERLINING = {0: Mark.SUPPORTING, 1: Mark.OPPOSING, None: Mark.PLAIN}
+_UNDERLINING = {0: Emphasis.SUPPORTING, 1: Emphasis.OPPOSING, None: Emphasis.PLAIN}
 
 
-def in_findings(draft: Draft, analysis: Analysis) -> None:
+def in_findings(draft: ReportDraft, analysis: Analysis) -> None:
     """The first few of many messages would be an arbitrary selection, so a long table stands whole in an annex."""
     if _is_long(analysis):
         draft.say(f"{draft.where('results')} also gives a finding for each message alone.")
@@ -22,7 +22,7 @@ def in_findings(draft: Draft, analysis: Analysis) -> None:
         _message_by_message(draft, analysis)
 
 
-def in_results(draft: Draft, analysis: Analysis) -> None:
+def in_results(draft: ReportDraft, analysis: Analysis) -> None:
     if _is_long(analysis):
         _message_by_message(draft, analysis)
 
@@ -33,7 +33,7 @@ def _is_long(analysis: Analysis) -> bool:
     return sum(len(run.questioned[at].messages) + 1 for at in weighed) > _MOST_IN_BODY
 
 
-def _message_by_message(draft: Draft, analysis: Analysis) -> None:
+def _message_by_message(draft: ReportDraft, analysis: Analysis) -> None:
     run = analysis.run
     if not isinstance(run, AttributionRun) or not (weighed := chronology.weighed_alone(run)):
         return
@@ -43,22 +43,30 @@ def _message_by_message(draft: Draft, analysis: Analysis) -> None:
     for at in weighed:
         text, said = run.questioned[at], findings.headline(run, run.findings[at])
         together = f"{counted(len(text.messages), 'message')} together"
-        rows.append((marked(text.name, Mark.STRONG), marked(f"The {together}", Mark.STRONG), marked(said, Mark.STRONG)))
+        rows.append(
+            (
+                marked(text.name, Emphasis.STRONG),
+                marked(f"The {together}", Emphasis.STRONG),
+                marked(said, Emphasis.STRONG),
+            )
+        )
     key = chronology.key(pair, "Solid underlining", "dotted underlining") if analysis.marks else ""
-    draft.table(chronology.TITLE, ("Sent", "Message and its habits", "Finding"), rows, f"{key} {chronology.ALONE}")
+    draft.table(
+        chronology.CHRONOLOGY_TITLE, ("Sent", "Message and its habits", "Finding"), rows, f"{key} {chronology.ALONE}"
+    )
 
 
 def _row(
-    draft: Draft, analysis: Analysis, run: AttributionRun, entry: Entry, pair: tuple[str, ...]
+    draft: ReportDraft, analysis: Analysis, run: AttributionRun, entry: ChronologyEntry, pair: tuple[str, ...]
 ) -> tuple[Content, ...]:
     message, marks = entry.message, analysis.marks.get(entry.message.id, ())
     about = filter(None, (sent(message), message.addressee and f"to {message.addressee}"))
-    text = message.text[: chronology.LONGEST] + "…" * (len(message.text) > chronology.LONGEST)
+    text = message.text[: chronology.LONGEST_SHOWN] + "…" * (len(message.text) > chronology.LONGEST_SHOWN)
     pieces = tuple(Piece(piece, _UNDERLINING[side]) for piece, side in chronology.pieces(text, marks, pair))
-    habits = (marked(line, Mark.MUTED) for line in chronology.habits_shown(marks, len(run.candidates)))
-    turn = [marked(entry.turn, Mark.STRONG)] * bool(entry.turn)
+    habits = (marked(line, Emphasis.MUTED) for line in chronology.habits_shown(marks, len(run.candidates)))
+    turn = [marked(entry.turn, Emphasis.STRONG)] * bool(entry.turn)
     return (
-        (marked(entry.label, Mark.STRONG), *about),
-        (Line(pieces, verbatim=True), *translation(draft, message.id), *habits),
-        (*turn, chronology.verdict(run, entry), marked(chronology.leaning(run, entry), Mark.MUTED)),
+        (marked(entry.label, Emphasis.STRONG), *about),
+        (TextLine(pieces, verbatim=True), *translation(draft, message.id), *habits),
+        (*turn, chronology.verdict(run, entry), marked(chronology.leaning(run, entry), Emphasis.MUTED)),
     )

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from chatbio.report.blocks import Paragraph, Signature, titled
 from chatbio.report.dates import day
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.outline import SECTIONS
 from chatbio.report.parts import own
 from chatbio.store.types import RemarkKind
 from chatbio.text.plural import counted
 
 
-def opinion(draft: Draft) -> None:
+def opinion(draft: ReportDraft) -> None:
     own.write(draft, "opinion")
 
 
-def examiner(draft: Draft) -> None:
+def examiner(draft: ReportDraft) -> None:
     dossier, name = draft.dossier, draft.dossier.details.examiner
     who = f"The examiner is {name}." if name else "The case does not name its examiner."
     review = "No second analyst has reviewed this version of the report."
@@ -25,7 +25,7 @@ def examiner(draft: Draft) -> None:
     own.sections(draft, *(section.key for section in SECTIONS if section.part == "examiner"))
 
 
-def _remarks(draft: Draft) -> list[str]:
+def _remarks(draft: ReportDraft) -> list[str]:
     remarks = draft.dossier.remarks
     said = [
         f"{remark.reviewer} states that they reached their own conclusion before seeing the examiner's."
@@ -40,7 +40,7 @@ def _remarks(draft: Draft) -> list[str]:
     return said
 
 
-def review(draft: Draft) -> None:
+def review(draft: ReportDraft) -> None:
     for remark in draft.dossier.remarks:
         by = f"{remark.reviewer}, {day(remark.time)}, on version {remark.version}"
         if remark.kind is RemarkKind.CONCLUSION:
@@ -50,7 +50,7 @@ def review(draft: Draft) -> None:
             draft.bullets(titled("The examiner's answer", remark.answer or "None has been given yet."))
 
 
-def declaration(draft: Draft) -> None:
+def declaration(draft: ReportDraft) -> None:
     draft.say(
         "What follows is the examiner's only once they have signed it. The software declares nothing.", leads=True
     )
@@ -66,5 +66,5 @@ def declaration(draft: Draft) -> None:
     draft.blocks.append(Signature((f"Signature of {name}" if name else "Signature", "Date")))
 
 
-def code(draft: Draft) -> None:
+def code(draft: ReportDraft) -> None:
     own.sections(draft, "code", "departures", "mitigation")

@@ -4,9 +4,9 @@ from chatbio.presentation.corpora import RATES, Condition, Edition, edition_for,
 from chatbio.presentation.methods import methods_used
 from chatbio.presentation.numbers import ABSENT
 from chatbio.presentation.policy import policy_name
-from chatbio.report.blocks import Content, Mark, marked
+from chatbio.report.blocks import Content, Emphasis, marked
 from chatbio.report.dossier import Analysis
-from chatbio.report.draft import Draft, number
+from chatbio.report.draft import ReportDraft, number
 from chatbio.results import AttributionRun
 from chatbio.text.plural import counted
 
@@ -18,7 +18,7 @@ _READING = (
 )
 
 
-def corpora(draft: Draft) -> None:
+def corpora(draft: ReportDraft) -> None:
     draft.say(
         "The software's makers tested it on public collections of texts whose writers are known. These figures are "
         f"not from this case, whose own trials are in {draft.where('validation')}. They show what it does under other "
@@ -34,7 +34,7 @@ def corpora(draft: Draft) -> None:
         draft.say(f"The corpora, and who collected them. {'. '.join(credits)}.")
 
 
-def _edition(draft: Draft, analysis: Analysis) -> Edition | None:
+def _edition(draft: ReportDraft, analysis: Analysis) -> Edition | None:
     run, version = analysis.run, analysis.record.software.get("ChatBio", "of an unrecorded version")
     this = f"Run {analysis.record.number}"
     if not isinstance(run, AttributionRun):
@@ -53,14 +53,14 @@ def _edition(draft: Draft, analysis: Analysis) -> Edition | None:
     return edition
 
 
-def _table(draft: Draft, title: str, rows: list[Condition]) -> None:
+def _table(draft: ReportDraft, title: str, rows: list[Condition]) -> None:
     """Without the columns that have no figure."""
     titles = [*(RATES | {"first": "Most similar"}).values(), "Cllr"]  # the text above the table says who
     figures = [row.figures() for row in rows]
     filled = [at for at in range(len(titles)) if any(each[at] for each in figures)]
     cells: list[list[Content]] = [
         [
-            (row.condition, marked(f"{row.corpus}, {counted(row.texts, 'text')}", Mark.MUTED)),
+            (row.condition, marked(f"{row.corpus}, {counted(row.texts, 'text')}", Emphasis.MUTED)),
             *(each[at] or ABSENT for at in filled),
         ]
         for row, each in zip(rows, figures, strict=True)

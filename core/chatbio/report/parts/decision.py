@@ -6,8 +6,8 @@ from chatbio.presentation.criteria import CriterionWords
 from chatbio.presentation.numbers import ABSENT
 from chatbio.presentation.outcomes import by_time
 from chatbio.presentation.policy import limits, policy_name
-from chatbio.report.blocks import Content, Mark, marked
-from chatbio.report.draft import Draft, number
+from chatbio.report.blocks import Content, Emphasis, marked
+from chatbio.report.draft import ReportDraft, number
 from chatbio.results import AttributionRun, Finding
 from chatbio.text.arrays import slices
 from chatbio.text.plural import listed
@@ -23,7 +23,7 @@ _RULE = (
 )
 
 
-def decision(draft: Draft) -> None:
+def decision(draft: ReportDraft) -> None:
     draft.say(_RULE)
     policies: dict[Policy, None] = {}
     for analysis in draft.each_run(lambda each: isinstance(each.run, AttributionRun) and each.run.policy):
@@ -35,7 +35,7 @@ def decision(draft: Draft) -> None:
         draft.table(f"The limits of {policy_name(policy.version)}", ("Limit", number("Value")), limits(policy), note)
 
 
-def _tests(draft: Draft, findings: list[Finding]) -> None:
+def _tests(draft: ReportDraft, findings: list[Finding]) -> None:
     if len(findings) > _MOST_TEXTS:
         draft.say(f"The first {_MOST_TEXTS} of {len(findings):,} texts are set out here. The JSON export has them all.")
     for part in slices(min(len(findings), _MOST_TEXTS), _ACROSS):
@@ -55,12 +55,12 @@ def _by_criterion(finding: Finding) -> dict[Criterion, CriterionWords]:
 def _row(answers: list[CriterionWords | None]) -> list[Content]:
     first, *others = filter(None, answers)
     one_limit = all(other.limit == first.limit for other in others)
-    cells: list[Content] = [(first.question, marked(first.measure + f": {first.limit}" * one_limit, Mark.MUTED))]
+    cells: list[Content] = [(first.question, marked(first.measure + f": {first.limit}" * one_limit, Emphasis.MUTED))]
     for words in answers:
         if words is None:
             cells.append(ABSENT)
         else:
             found = words.result if words.result == criteria.TOO_SHORT else f"{words.result} ({words.value})"
-            answer = marked(found, Mark.STRONG if words.result == "no" else Mark.PLAIN)
-            cells.append(answer if one_limit else (answer, marked(words.limit, Mark.MUTED)))
+            answer = marked(found, Emphasis.STRONG if words.result == "no" else Emphasis.PLAIN)
+            cells.append(answer if one_limit else (answer, marked(words.limit, Emphasis.MUTED)))
     return cells

@@ -4,10 +4,10 @@ from chatbio.presentation import answers, findings
 from chatbio.presentation.findings import first_ranked
 from chatbio.presentation.numbers import percent, ratio_text, signed
 from chatbio.presentation.outcomes import by_time
-from chatbio.report.blocks import Column, Content
-from chatbio.report.draft import Draft, number
+from chatbio.report.blocks import Content, GridColumn
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
-from chatbio.results import AttributionRun, Finding, Ranked
+from chatbio.results import AttributionRun, Finding, RankedWriter
 
 _MOST_RANKED_ROWS = 4_000  # over all the texts of a report
 _FEWEST_RANKED_ROWS = 5
@@ -17,7 +17,7 @@ _MARKS = {
 }
 
 
-def details(draft: Draft, run: AttributionRun) -> None:
+def details(draft: ReportDraft, run: AttributionRun) -> None:
     total = len(run.findings)
     if total > MOST_TEXTS_IN_BODY:
         _agreement_overall(draft, run)
@@ -29,7 +29,7 @@ def details(draft: Draft, run: AttributionRun) -> None:
             _text(draft, run, at)
 
 
-def overview(draft: Draft, run: AttributionRun) -> None:
+def overview(draft: ReportDraft, run: AttributionRun) -> None:
     several, rows, ratios = len(run.candidates) > 1, [], []
     for finding in (run.findings[at] for at in by_time(run)):
         first = first_ranked(run, finding)
@@ -37,11 +37,11 @@ def overview(draft: Draft, run: AttributionRun) -> None:
         rows.append((finding.text, findings.strength(run, finding), *[first.writer] * several, ratios[-1]))
     notes = [f"Each ratio is against {findings.against(run)}.", *_marks(ratios)]
     notes += ["Being the most similar does not show that someone wrote a text."] * several
-    columns: tuple[Column | str, ...] = ("Text", "Finding", *["Most similar"] * several, number("Ratio"))
+    columns: tuple[GridColumn | str, ...] = ("Text", "Finding", *["Most similar"] * several, number("Ratio"))
     draft.table("Finding and ratio for each questioned text", columns, rows, " ".join(notes))
 
 
-def _text(draft: Draft, run: AttributionRun, index: int) -> None:
+def _text(draft: ReportDraft, run: AttributionRun, index: int) -> None:
     finding, said = run.findings[index], answers.statement(run, index)
     draft.heading(f"{said.subject}: {said.headline}")
     if len(run.findings) > MOST_TEXTS_IN_BODY:
@@ -55,7 +55,7 @@ def _text(draft: Draft, run: AttributionRun, index: int) -> None:
     _ranking(draft, run, index)
 
 
-def _ranking(draft: Draft, run: AttributionRun, index: int) -> None:
+def _ranking(draft: ReportDraft, run: AttributionRun, index: int) -> None:
     finding, others = run.findings[index], run.results[1:]
     ranking = finding.ranking(run.candidates, _rows_per_text(run))
     places = [_places(run, other.findings[index]) for other in others]
@@ -78,7 +78,7 @@ def _ranking(draft: Draft, run: AttributionRun, index: int) -> None:
     }
     said = [note for note, applies in notes.items() if applies] + _marks([_ratio(finding, each) for each in ranking])
     by_others = number(f"Rank by {', '.join(other.method for other in others)}")
-    columns: tuple[Column | str, ...] = (
+    columns: tuple[GridColumn | str, ...] = (
         "Candidate",
         number("Score"),
         *["Ratio (90% interval)"] * has_ratios,
@@ -87,7 +87,7 @@ def _ranking(draft: Draft, run: AttributionRun, index: int) -> None:
     draft.table(f"Ranking of the candidates for {finding.text}", columns, rows, " ".join(said))
 
 
-def _methods(draft: Draft, run: AttributionRun, index: int) -> None:
+def _methods(draft: ReportDraft, run: AttributionRun, index: int) -> None:
     """For a lone candidate, who has no rank."""
     found = [(result.method, result.findings[index]) for result in run.results]
     firsts = [first_ranked(run, finding) for _, finding in found]
@@ -104,7 +104,7 @@ def _methods(draft: Draft, run: AttributionRun, index: int) -> None:
     )
 
 
-def _strength(run: AttributionRun, finding: Finding, ranked: Ranked) -> str:
+def _strength(run: AttributionRun, finding: Finding, ranked: RankedWriter) -> str:
     words = findings.in_words(run, finding, ranked.log10_lr)
     if ranked.log10_lr is None:
         return words
@@ -127,11 +127,11 @@ def _rows_per_text(run: AttributionRun) -> int:
     return _FEWEST_RANKED_ROWS if texts > MOST_TEXTS_IN_BODY else _MOST_RANKED_ROWS // texts
 
 
-def _ratio(finding: Finding, ranked: Ranked) -> str:
+def _ratio(finding: Finding, ranked: RankedWriter) -> str:
     return ratio_text(ranked.log10_lr) + ("†" if findings.is_weakened(finding) else "*") * ranked.bounded
 
 
-def _agreement_overall(draft: Draft, run: AttributionRun) -> None:
+def _agreement_overall(draft: ReportDraft, run: AttributionRun) -> None:
     firsts = [first_ranked(run, finding).writer for finding in run.findings]
     reruns: dict[str, list[str | None]] = {
         f"Method {other.method}": [first_ranked(run, finding).writer for finding in other.findings]

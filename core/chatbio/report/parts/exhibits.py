@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import groupby
 
-from chatbio.report.blocks import Content, Line, Mark, Piece, Text, marked, titled
+from chatbio.report.blocks import Content, Emphasis, Piece, Text, TextLine, marked, titled
 from chatbio.report.dates import moment
-from chatbio.report.draft import Draft, number
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.legible import shortened
 from chatbio.results import Profile
 from chatbio.store.types import ExhibitInfo
@@ -16,7 +16,7 @@ _MANY = 5  # of one kind
 _QUESTIONED = "questioned"
 
 
-def in_brief(draft: Draft) -> None:
+def in_brief(draft: ReportDraft) -> None:
     dossier, uses = draft.dossier, _uses(draft)
     state = "none has changed since"
     if dossier.integrity_problems:
@@ -32,11 +32,11 @@ def in_brief(draft: Draft) -> None:
         name = _name(first) if len(group) == 1 else f"{len(group):,} files"
         origins = listed(list(dict.fromkeys(each.source for each in group if each.source)), 3)
         about = "; ".join(filter(None, (_kind(first), origins and f"from {origins}")))
-        rows.append((_numbers(group), (shortened(name, 90), marked(about, Mark.MUTED)), _used(group, uses)))
+        rows.append((_numbers(group), (shortened(name, 90), marked(about, Emphasis.MUTED)), _used(group, uses)))
     draft.table("Exhibits", ("No.", "Exhibit", "Used as"), rows)
 
 
-def annex(draft: Draft) -> None:
+def annex(draft: ReportDraft) -> None:
     uses = _uses(draft)
     draft.say(
         "The SHA-256 hash of each exhibit was recorded on import, and checked again for this report. A hash shows only "
@@ -57,11 +57,11 @@ def annex(draft: Draft) -> None:
             f"{_origin(first)} Records: {records}.",
             leads=True,
         )
-        hashes = ((str(e.number), _file(e, uses[e.number]), marked(e.sha256, Mark.CODE)) for e in group)
+        hashes = ((str(e.number), _file(e, uses[e.number]), marked(e.sha256, Emphasis.CODE)) for e in group)
         draft.table(f"Exhibits {_numbers(group)}", (number("No."), "File and use", "SHA-256"), hashes)
 
 
-def import_warnings(draft: Draft) -> list[tuple[str, str]]:
+def import_warnings(draft: ReportDraft) -> list[tuple[str, str]]:
     raised = defaultdict(list)
     for exhibit in draft.dossier.exhibits:
         for warning in () if exhibit.withdrawn else exhibit.warnings:
@@ -73,7 +73,7 @@ def role_of(profile: Profile) -> str:
     return profile.role.value if profile.role else _QUESTIONED
 
 
-def _uses(draft: Draft) -> dict[int, str]:
+def _uses(draft: ReportDraft) -> dict[int, str]:
     roles = defaultdict(set)
     for profile in (profile for analysis in draft.dossier.analyses for profile in analysis.run.profiles):
         for exhibit in profile.exhibits:
@@ -107,8 +107,8 @@ def _name(exhibit: ExhibitInfo) -> str:
     return f"{exhibit.name} (police exhibit {police})" if police else exhibit.name
 
 
-def _file(exhibit: ExhibitInfo, use: str) -> Line:
-    return Line((Piece(f"{_name(exhibit)} "), Piece(use.removesuffix(" text"), Mark.MUTED)))
+def _file(exhibit: ExhibitInfo, use: str) -> TextLine:
+    return TextLine((Piece(f"{_name(exhibit)} "), Piece(use.removesuffix(" text"), Emphasis.MUTED)))
 
 
 def _used(exhibits: Sequence[ExhibitInfo], uses: dict[int, str]) -> Content:
@@ -138,7 +138,7 @@ def _description(exhibit: ExhibitInfo) -> tuple[Text, ...]:
     about = (
         f"{_kind(exhibit)}; {counted(exhibit.size, 'byte')}; imported {moment(exhibit.imported)}. {_origin(exhibit)}"
     )
-    return marked(_name(exhibit), Mark.STRONG), marked(exhibit.sha256, Mark.CODE), marked(about, Mark.MUTED)
+    return marked(_name(exhibit), Emphasis.STRONG), marked(exhibit.sha256, Emphasis.CODE), marked(about, Emphasis.MUTED)
 
 
 def _counts(exhibits: Sequence[ExhibitInfo]) -> list[str]:
@@ -149,4 +149,4 @@ def _counts(exhibits: Sequence[ExhibitInfo]) -> list[str]:
 
 
 def _records(exhibits: Sequence[ExhibitInfo]) -> list[Text]:
-    return [marked(line, Mark.MUTED) for line in _counts(exhibits)]
+    return [marked(line, Emphasis.MUTED) for line in _counts(exhibits)]

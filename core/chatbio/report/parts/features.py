@@ -7,12 +7,12 @@ from chatbio.presentation.habits import KEYBOARD, by_others, habit_name, use_by,
 from chatbio.presentation.measures import NGRAM_KINDS
 from chatbio.presentation.numbers import ABSENT, ngram_text, per_thousand, signed
 from chatbio.presentation.outcomes import by_time
-from chatbio.report.blocks import Content, Line, Mark, Piece, Text, marked
+from chatbio.report.blocks import Content, Emphasis, Piece, Text, TextLine, marked
 from chatbio.report.citing import Citations
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.parts.quoting import excerpt, translation
-from chatbio.results import AttributionRun, Evidence, Example, Habit, Span
+from chatbio.results import AttributionRun, Evidence, EvidenceSpan, Example, Habit
 from chatbio.text.plural import counted
 
 _MOST_USERS = 3
@@ -20,7 +20,7 @@ _NEGLIGIBLE = 0.002  # of the weightiest feature
 _EXAMPLES = "In the questioned text, and in a known one"
 
 
-def for_and_against(draft: Draft, run: AttributionRun) -> None:
+def for_and_against(draft: ReportDraft, run: AttributionRun) -> None:
     findings = run.findings
     additive = all(evidence.additive for finding in findings for evidence in finding.evidence)
     leading = [evidence for finding in findings for evidence in finding.evidence[:1]]
@@ -56,7 +56,7 @@ def for_and_against(draft: Draft, run: AttributionRun) -> None:
             _of_text(draft, run, at, *most)
 
 
-def _of_text(draft: Draft, run: AttributionRun, index: int, most_for: int, most_against: int) -> None:
+def _of_text(draft: ReportDraft, run: AttributionRun, index: int, most_for: int, most_against: int) -> None:
     """The habits lead. The n-grams are what was weighed, so the weightiest always follow."""
     text, finding = run.questioned[index], run.findings[index]
     for evidence in finding.evidence[:1]:
@@ -77,43 +77,45 @@ def _of_text(draft: Draft, run: AttributionRun, index: int, most_for: int, most_
             draft.table(f"N-grams of {pointing}", ("N-gram, and its known uses", _EXAMPLES), rows, note)
 
 
-def _habit(draft: Draft, text: QuestionedText, candidate: str, habit: Habit) -> tuple[Content, ...]:
+def _habit(draft: ReportDraft, text: QuestionedText, candidate: str, habit: Habit) -> tuple[Content, ...]:
     facts = f"{counted(len(habit.places), 'time')} here; {'+' * (habit.weight > 0)}{signed(habit.weight)}"
     users = dict.fromkeys([candidate, *(example.writer for example in habit.examples[:1])])
     usage: list[Text] = [f"{user}: {use_text(use_by(habit, user))}" for user in users]
     if len(habit.usage) > len(users):
-        usage.append(marked(f"All but {candidate}: {by_others(habit, candidate)}", Mark.MUTED))
+        usage.append(marked(f"All but {candidate}: {by_others(habit, candidate)}", Emphasis.MUTED))
     quoted = _quoted(draft, text, *habit.places[0], habit.weight, habit.examples)
-    return (Line((Piece(f"{habit_name(habit)}  ", Mark.STRONG), Piece(facts, Mark.MUTED))), *usage), quoted
+    return (TextLine((Piece(f"{habit_name(habit)}  ", Emphasis.STRONG), Piece(facts, Emphasis.MUTED))), *usage), quoted
 
 
-def _example(draft: Draft, text: QuestionedText, evidence: Evidence, span: Span) -> tuple[Content, ...]:
+def _example(draft: ReportDraft, text: QuestionedText, evidence: Evidence, span: EvidenceSpan) -> tuple[Content, ...]:
     weight = "+" * (span.weight > 0) + signed(span.weight)
-    feature = Line((Piece(ngram_text(span.ngram)), Piece(f"   {span.kind}; {weight}", Mark.MUTED)), verbatim=True)
+    feature = TextLine(
+        (Piece(ngram_text(span.ngram)), Piece(f"   {span.kind}; {weight}", Emphasis.MUTED)), verbatim=True
+    )
     quoted = _quoted(draft, text, span.ngram_start, span.ngram_end, span.weight, span.examples)
     return (feature, *_usage(span, evidence.writer)), quoted
 
 
 def _quoted(
-    draft: Draft, text: QuestionedText, start: int, end: int, weight: float, known_uses: Sequence[Example]
+    draft: ReportDraft, text: QuestionedText, start: int, end: int, weight: float, known_uses: Sequence[Example]
 ) -> tuple[Text, ...]:
-    mark, whole = Mark.SUPPORTING if weight > 0 else Mark.OPPOSING, text.text
+    mark, whole = Emphasis.SUPPORTING if weight > 0 else Emphasis.OPPOSING, text.text
     cited = " and ".join(draft.cite(each.exhibit, each.locator) for each in Citations(text).messages(start, end))
     examples: list[Text] = [
         excerpt(whole[:start], whole[start:end], whole[end:], mark),
-        marked(f"{text.name}; {cited}", Mark.MUTED),
+        marked(f"{text.name}; {cited}", Emphasis.MUTED),
     ]
     for known in known_uses[:1]:
-        origin = marked(f"{known.writer}; {draft.cite(known.exhibit, known.locator)}", Mark.MUTED)
+        origin = marked(f"{known.writer}; {draft.cite(known.exhibit, known.locator)}", Emphasis.MUTED)
         examples += (excerpt(known.before, known.match, known.after, mark), *translation(draft, known.message), origin)
     return tuple(examples)
 
 
-def _usage(span: Span, candidate: str) -> tuple[Text, ...]:
+def _usage(span: EvidenceSpan, candidate: str) -> tuple[Text, ...]:
     """The candidate, those who use it most, and everyone else together."""
     named = [use for use in span.usage if use.writer == candidate or (use.writer and use.count)]
     named = sorted(named, key=lambda use: (use.writer != candidate, -use.rate))[:_MOST_USERS]
     lines: list[Text] = [f"{use.writer}: {use.count:,} ({per_thousand(use.rate)})" for use in named]
     if rest := [use.count for use in span.usage if use not in named]:
-        lines.append(marked(f"All others together: {sum(rest):,}", Mark.MUTED))
+        lines.append(marked(f"All others together: {sum(rest):,}", Emphasis.MUTED))
     return tuple(lines or [ABSENT])

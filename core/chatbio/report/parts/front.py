@@ -3,13 +3,13 @@
 from chatbio.presentation import answers
 from chatbio.report.blocks import Callout, Contents, Fields, Letterhead, Title
 from chatbio.report.dates import day
-from chatbio.report.draft import Draft, paragraphs
+from chatbio.report.draft import ReportDraft, paragraphs
 from chatbio.report.legible import shortened
 from chatbio.report.parts import own
 from chatbio.text.markup import Prose, plain
 
 
-def head(draft: Draft) -> str:
+def head(draft: ReportDraft) -> str:
     """Gives the report's title."""
     dossier = draft.dossier
     if (lines := own.lines(draft.own("letterhead"))) or dossier.logo:
@@ -31,7 +31,7 @@ def head(draft: Draft) -> str:
     return heading
 
 
-def _notices(draft: Draft) -> list[str]:
+def _notices(draft: ReportDraft) -> list[str]:
     dossier = draft.dossier
     notices: list[str] = []
     for analysis in dossier.analyses:
@@ -43,13 +43,13 @@ def _notices(draft: Draft) -> list[str]:
     return notices
 
 
-def instructions(draft: Draft) -> None:
+def instructions(draft: ReportDraft) -> None:
     recorded = paragraphs(draft.dossier.details.instructions)
     draft.say(*recorded or ["The case records no instructions."] * (not draft.own("instructions")))
     own.write(draft, "instructions")
 
 
-def question(draft: Draft) -> None:
+def question(draft: ReportDraft) -> None:
     """The expert's propositions never replace those that the ratios were measured for."""
     own.write(draft, "question")
     stated = {"Proposition": draft.own("first_proposition"), "Alternative": draft.own("second_proposition")}
@@ -67,5 +67,5 @@ def question(draft: Draft) -> None:
             draft.blocks.append(Fields((("First proposition", first), ("Second proposition", second))))
 
 
-def facts(draft: Draft) -> None:
+def facts(draft: ReportDraft) -> None:
     own.sections(draft, "facts", "own_knowledge", "assumptions")

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from chatbio.habits import wording
-from chatbio.habits.table import HabitTable, Row
+from chatbio.habits.table import HabitRow, HabitTable
 from chatbio.report.blocks import Grid
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.habits import habit_grids, habits_of_texts, variables_in_words
 from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.report.parts import own, quoting
@@ -16,13 +16,13 @@ _MOST_IN_WORDS = 6
 _MOST_ANNEXED = 20  # columns, beyond which single messages get none
 
 
-def habits(draft: Draft) -> None:
+def habits(draft: ReportDraft) -> None:
     if draft.options.habits and draft.dossier.habits:
         _table(draft, draft.dossier.habits)
     own.write(draft, "habits")
 
 
-def _table(draft: Draft, table: HabitTable) -> None:
+def _table(draft: ReportDraft, table: HabitTable) -> None:
     whole = "the whole table, and " * _is_cut(table) * (len(table.candidates) <= _MOST_CANDIDATES[1])
     changed = " It counts the material as it now stands, which has changed since the run."
     draft.say(
@@ -44,7 +44,7 @@ def _table(draft: Draft, table: HabitTable) -> None:
         quoting.quotations(draft, examples)
 
 
-def annex(draft: Draft) -> None:
+def annex(draft: ReportDraft) -> None:
     if table := draft.dossier.habits:
         if _is_cut(table) and len(table.candidates) <= _MOST_CANDIDATES[1]:
             for grid in habit_grids(table, _columns(table, _MOST_ANNEXED) or None):
@@ -52,7 +52,7 @@ def annex(draft: Draft) -> None:
         _show(draft, variables_in_words(table, _columns(table, _MOST_ANNEXED)))
 
 
-def _show(draft: Draft, grid: Grid) -> None:
+def _show(draft: ReportDraft, grid: Grid) -> None:
     draft.table(grid.caption, grid.columns, grid.rows, grid.note, whole=True)
 
 
@@ -64,7 +64,7 @@ def _columns(table: HabitTable, most: int = MOST_TEXTS_IN_BODY) -> list[int]:
 
 
 def _most_telling(table: HabitTable) -> HabitTable:
-    rows: list[Row] = []
+    rows: list[HabitRow] = []
     lines = 0
     for row, members in table.grouped():
         lines += sum(1 + len(each.occurring) for each in (row, *members))

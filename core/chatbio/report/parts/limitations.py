@@ -5,7 +5,7 @@ from chatbio.presentation.policy import policy_note
 from chatbio.report.blocks import titled
 from chatbio.report.dates import moment
 from chatbio.report.dossier import Analysis
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.parts import exhibits, own
 from chatbio.report.parts.questions import chapters
 from chatbio.results import AttributionRun, Level
@@ -24,7 +24,7 @@ _STANDING = (
 )
 
 
-def limitations(draft: Draft) -> None:
+def limitations(draft: ReportDraft) -> None:
     draft.say(*(titled("Integrity check failed", problem) for problem in draft.dossier.integrity_problems))
     warnings = exhibits.import_warnings(draft)
     if len(warnings) <= _MOST_IMPORT_WARNINGS:
@@ -49,7 +49,7 @@ def _has_any(analysis: Analysis) -> bool:
     return bool(raised or policy_note(run) or analysis.record.stale or isinstance(run, AttributionRun))
 
 
-def _of_run(draft: Draft, analysis: Analysis) -> None:
+def _of_run(draft: ReportDraft, analysis: Analysis) -> None:
     run = analysis.run
     if note := policy_note(run):
         draft.say(titled("Earlier policy", note))
@@ -63,7 +63,7 @@ def _of_run(draft: Draft, analysis: Analysis) -> None:
         draft.say(titled("Lesser points", f"{draft.where('preparation')} has notes on: {subjects}."))
 
 
-def _settings(draft: Draft) -> str:
+def _settings(draft: ReportDraft) -> str:
     dossier = draft.dossier
     said = f"The case has {counted(len(dossier.runs), 'run')}, listed in {draft.where('runs')}."
     if dossier.locked is None:

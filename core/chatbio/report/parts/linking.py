@@ -4,8 +4,8 @@ from chatbio.presentation import answers
 from chatbio.presentation.linking import sentence, verdict
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ngram_text, rate_text, signed
-from chatbio.report.blocks import Callout, Mark, marked, verbatim
-from chatbio.report.draft import Draft, number
+from chatbio.report.blocks import Callout, Emphasis, marked, verbatim
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.limits import MOST_LISTED
 from chatbio.report.parts.chapters import Chapters
 from chatbio.results import Linking, LinkingRun
@@ -27,25 +27,25 @@ class LinkingChapters(Chapters):
         self.run = run
         self.has_features = any(link.linked and link.shared for link in run.linking.links)
 
-    def summary(self, draft: Draft) -> None:
+    def summary(self, draft: ReportDraft) -> None:
         pairs = [f"{link.first} with {link.second}" for link in self.run.linking.links if link.linked]
         said, named = answers.statement(self.run), (f"Linked: {listed(pairs, MOST_LISTED)}.",) if pairs else ()
         draft.blocks.append(Callout(said.headline, (said.sentence, *named, *said.cautions)))
 
-    def findings(self, draft: Draft) -> None:
+    def findings(self, draft: ReportDraft) -> None:
         _results(draft, self.run.linking)
 
-    def features(self, draft: Draft) -> None:
+    def features(self, draft: ReportDraft) -> None:
         _shared_habits(draft, self.run.linking)
 
-    def method(self, draft: Draft) -> None:
+    def method(self, draft: ReportDraft) -> None:
         draft.say(_LINKING)
 
-    def validation(self, draft: Draft) -> None:
+    def validation(self, draft: ReportDraft) -> None:
         _validation(draft, self.run.linking)
 
 
-def _validation(draft: Draft, linking: Linking) -> None:
+def _validation(draft: ReportDraft, linking: Linking) -> None:
     draft.say("Accounts from this case were split in two on purpose, and the method was asked to link the parts again.")
     if linking.threshold is None:
         draft.say("These trials support no threshold, so no pair is called linked.")
@@ -58,7 +58,7 @@ def _validation(draft: Draft, linking: Linking) -> None:
     )
 
 
-def _results(draft: Draft, linking: Linking) -> None:
+def _results(draft: ReportDraft, linking: Linking) -> None:
     threshold = "" if linking.threshold is None else f" The threshold is a score of {signed(linking.threshold)}."
     draft.say(sentence(linking) + threshold)
     shown = [link for link in linking.links if link.linked]
@@ -71,7 +71,7 @@ def _results(draft: Draft, linking: Linking) -> None:
                 link.first,
                 link.second,
                 signed(link.score),
-                marked(verdict(link), Mark.STRONG if link.linked else Mark.PLAIN),
+                marked(verdict(link), Emphasis.STRONG if link.linked else Emphasis.PLAIN),
             )
             for link in shown
         ),
@@ -79,7 +79,7 @@ def _results(draft: Draft, linking: Linking) -> None:
     )
 
 
-def _shared_habits(draft: Draft, linking: Linking) -> None:
+def _shared_habits(draft: ReportDraft, linking: Linking) -> None:
     links = [link for link in linking.links if link.linked and link.shared]
     extent = f", for the first {_MOST_LINKS} pairs" if len(links) > _MOST_LINKS else ""
     draft.say(f"The tables show words that linked accounts both use more than others do{extent}. ¶ is a line break.")

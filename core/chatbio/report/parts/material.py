@@ -7,10 +7,10 @@ from chatbio.model import Role
 from chatbio.presentation import populations, set_aside
 from chatbio.presentation.checks import at_level, worded
 from chatbio.presentation.languages import language_name
-from chatbio.report.blocks import Content, Mark, marked, titled, verbatim
+from chatbio.report.blocks import Content, Emphasis, marked, titled, verbatim
 from chatbio.report.dates import period
 from chatbio.report.dossier import Analysis
-from chatbio.report.draft import Draft, number
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.limits import MOST_NAMED, MOST_TEXTS
 from chatbio.report.parts import exhibits, own
 from chatbio.report.parts.quoting import Quoted, messages_table
@@ -24,7 +24,7 @@ _NOUNS = {None: "questioned text", Role.CANDIDATE: "candidate", Role.REFERENCE: 
 _COLUMNS = ("Writer or text", number("Messages"), number("Words"), "Dates and kind")
 
 
-def material(draft: Draft) -> None:
+def material(draft: ReportDraft) -> None:
     """Of the main run. Where the report rests on others too, the annex has theirs."""
     dossier, main = draft.dossier, draft.dossier.analyses[0]
     own.write(draft, "material")
@@ -97,7 +97,7 @@ def _bases(analysis: Analysis) -> list[str]:
     return said
 
 
-def preparation(draft: Draft) -> None:
+def preparation(draft: ReportDraft) -> None:
     decisions = counted(sum(entry.action in ("decision", "undo", "redo") for entry in draft.dossier.log), "decision")
     log = f"the audit log ({draft.where('log')})" if draft.options.audit_log else "the case's audit log"
     draft.say(
@@ -120,7 +120,7 @@ def preparation(draft: Draft) -> None:
             draft.table("Checks that the material passed", ("Check", "Finding"), passed, note)
 
 
-def _comparability(draft: Draft, analysis: Analysis) -> None:
+def _comparability(draft: ReportDraft, analysis: Analysis) -> None:
     rows: list[tuple[Content, ...]] = []
     notes = ["Messages and words are counted after cleaning."]
     drawn = {fit.writer: draw.population.name for draw in analysis.run.draws for fit in draw.fits}
@@ -138,16 +138,16 @@ def _comparability(draft: Draft, analysis: Analysis) -> None:
     draft.table("Comparability of the material", (*_COLUMNS[:-1], "Dates, kind and script"), rows, " ".join(notes))
 
 
-def _set_aside(draft: Draft, analysis: Analysis) -> None:
+def _set_aside(draft: ReportDraft, analysis: Analysis) -> None:
     rows = [
-        ((what, marked(state, Mark.MUTED)), verbatim(example), f"{counted(messages, 'message')} of {whose}")
+        ((what, marked(state, Emphasis.MUTED)), verbatim(example), f"{counted(messages, 'message')} of {whose}")
         for what, example, messages, whose, state in map(set_aside.worded, analysis.run.set_aside)
     ]
     if rows:
         draft.table("Text that nobody composed", ("What", "Example", "Where"), rows)
 
 
-def _cleaning(draft: Draft, analysis: Analysis) -> None:
+def _cleaning(draft: ReportDraft, analysis: Analysis) -> None:
     people = {person.name: person for person in analysis.people}
     rows = [
         (

@@ -5,12 +5,12 @@ from pathlib import Path
 from chatbio.presentation.methods import described, methods_used
 from chatbio.report.blocks import titled
 from chatbio.report.dates import moment
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.parts import own
 from chatbio.report.parts.questions import chapters
 
 
-def method(draft: Draft) -> None:
+def method(draft: ReportDraft) -> None:
     own.write(draft, "method")
     draft.say(
         "People differ in small habits of writing: how they spell, abbreviate and punctuate, and which common words "

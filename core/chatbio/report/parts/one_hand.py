@@ -3,7 +3,7 @@
 from chatbio.pairs import PairOutcome
 from chatbio.presentation import answers, one_hand
 from chatbio.report.blocks import Callout
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.parts.chapters import Chapters
 from chatbio.results import OneHandRun
 
@@ -29,14 +29,14 @@ class OneHandChapters(Chapters):
         self.run = run
         self.has_tests = True
 
-    def summary(self, draft: Draft) -> None:
+    def summary(self, draft: ReportDraft) -> None:
         said = answers.statement(self.run)
         draft.blocks.append(Callout(said.headline, tuple(filter(None, (said.sentence, said.remedy)))))
 
     def doubts(self) -> list[str]:
         return list(one_hand.cautions(self.run))
 
-    def findings(self, draft: Draft) -> None:
+    def findings(self, draft: ReportDraft) -> None:
         run, pairs = self.run, one_hand.listed_pairs(self.run, _MOST_PAIRS)
         note = f"A ratio above 1 favours one hand. Verbal scale: {run.request.scale.name}."
         if len(pairs) < len(run.pairs):
@@ -44,10 +44,10 @@ class OneHandChapters(Chapters):
         draft.say(*filter(None, [one_hand.groups(run)]), *(one_hand.pair_sentence(run, pair) for pair in pairs))
         draft.table("The pairs of questioned texts", one_hand.PAIR_COLUMNS, map(one_hand.pair_row, pairs), note)
 
-    def method(self, draft: Draft) -> None:
+    def method(self, draft: ReportDraft) -> None:
         draft.say(*_METHOD)
 
-    def tests(self, draft: Draft) -> None:
+    def tests(self, draft: ReportDraft) -> None:
         pairs = self.run.pairs
         if len(pairs) > one_hand.MOST_SAID:
             pairs = tuple(pair for pair in pairs if pair.outcome is PairOutcome.ONE_HAND)[:_MOST_EXPLAINED]
@@ -55,7 +55,7 @@ class OneHandChapters(Chapters):
         for pair in pairs:
             draft.table(f"Tests of {pair.first} with {pair.second}", one_hand.TEST_COLUMNS, one_hand.test_rows(pair))
 
-    def validation(self, draft: Draft) -> None:
+    def validation(self, draft: ReportDraft) -> None:
         draft.say(answers.reliability(self.run))
         if self.run.validations:
             draft.table(

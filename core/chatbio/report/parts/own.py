@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 
 from chatbio.presentation import answers
-from chatbio.report.blocks import Callout, Entry, Line, Mark, Piece, Text, titled
-from chatbio.report.draft import Draft, run_title
+from chatbio.report.blocks import Callout, Emphasis, ListItem, Piece, Text, TextLine, titled
+from chatbio.report.draft import ReportDraft, run_title
 from chatbio.report.habits import in_words
-from chatbio.report.items import Habit, Missing, Quotations, RunFigure, RunFindings, Shown
+from chatbio.report.items import HabitItem, Missing, Quotations, RunFigure, RunFindings, ShownItem
 from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.report.outline import SECTIONS
 from chatbio.report.parts import charts, quoting
 from chatbio.report.parts.questions import chapters
-from chatbio.text.markup import BOLD, BULLET, HEADING, ITALIC, PLAIN, Prose, Styled, Tabular, Words, plain
+from chatbio.text.markup import BOLD, BULLET, HEADING, ITALIC, PLAIN, Prose, Styled, StyledText, Tabular, plain
 
-_MARKS = {PLAIN: Mark.PLAIN, ITALIC: Mark.ITALIC, BOLD: Mark.STRONG}
+_MARKS = {PLAIN: Emphasis.PLAIN, ITALIC: Emphasis.ITALIC, BOLD: Emphasis.STRONG}
 
 
-def write(draft: Draft, key: str, headed: bool = False) -> None:
+def write(draft: ReportDraft, key: str, headed: bool = False) -> None:
     for shown in draft.own(key):
         _show(draft, shown, headed)
 
 
-def sections(draft: Draft, *keys: str) -> None:
+def sections(draft: ReportDraft, *keys: str) -> None:
     """Each that has text, under its title. Those that the template expects are reported as missing."""
     chosen = [section for section in SECTIONS if section.key in keys]
     if missing := [s.title.lower() for s in chosen if s.key in draft.template.expected and not draft.own(s.key)]:
@@ -29,19 +29,19 @@ def sections(draft: Draft, *keys: str) -> None:
     for section in chosen:
         match draft.own(section.key):
             case [Prose(words, "")]:  # a heading would take more room than its one paragraph
-                draft.say(Line((Piece(f"{section.title}. ", Mark.STRONG), *line(words).pieces)))
+                draft.say(TextLine((Piece(f"{section.title}. ", Emphasis.STRONG), *line(words).pieces)))
             case [_, *_]:
                 draft.heading(section.title)
                 write(draft, section.key, headed=True)
 
 
-def lines(passages: Sequence[Shown]) -> tuple[Text, ...]:
+def lines(passages: Sequence[ShownItem]) -> tuple[Text, ...]:
     """For a place that has room for words only. Lists and tables lose their form there, and none of their words."""
     said: list[Text] = []
     for passage in passages:
         match passage:
             case Prose(words, label):
-                said.append(line((Words(f"{label} " * (label not in ("", HEADING))), *words)))
+                said.append(line((StyledText(f"{label} " * (label not in ("", HEADING))), *words)))
             case Tabular(rows):
                 said += ("; ".join(map(plain, row)) for row in rows)
             case Missing(_, cause):
@@ -49,25 +49,25 @@ def lines(passages: Sequence[Shown]) -> tuple[Text, ...]:
     return tuple(said)
 
 
-def line(words: Styled) -> Line:
-    return Line(tuple(Piece(text.replace("\t", " "), _MARKS[style]) for text, style in words or [("", PLAIN)]))
+def line(words: Styled) -> TextLine:
+    return TextLine(tuple(Piece(text.replace("\t", " "), _MARKS[style]) for text, style in words or [("", PLAIN)]))
 
 
-def _show(draft: Draft, shown: Shown, headed: bool) -> None:
+def _show(draft: ReportDraft, shown: ShownItem, headed: bool) -> None:
     match shown:
         case Prose(words, ""):
             draft.say(line(words))
         case Prose(words, label) if label == HEADING:
             draft.heading(plain(words), below=headed)
         case Prose(words, label):
-            draft.blocks.append(Entry("•" if label == BULLET else label, line(words), inner=label.startswith("(")))
+            draft.blocks.append(ListItem("•" if label == BULLET else label, line(words), inner=label.startswith("(")))
         case Tabular([titles, *rows]) if rows:
             draft.table("", list(map(plain, titles)), (list(map(line, row)) for row in rows), whole=True)
         case Tabular([row]):
             draft.table("", [""] * len(row), [list(map(line, row))])
         case Quotations():
             quoting.quotations(draft, shown)
-        case Habit(at, examples) if table := draft.dossier.habits:
+        case HabitItem(at, examples) if table := draft.dossier.habits:
             known, *questioned = in_words(table, table.rows[at])
             draft.say(titled(table.rows[at].variable.name, known))
             draft.bullets(*questioned[:MOST_TEXTS_IN_BODY])

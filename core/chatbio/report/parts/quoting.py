@@ -5,39 +5,39 @@ from datetime import datetime
 from typing import NamedTuple
 
 from chatbio.model import Message
-from chatbio.report.blocks import Content, Line, Mark, Piece, Text, length, marked
+from chatbio.report.blocks import Content, Emphasis, Piece, Text, TextLine, length, marked
 from chatbio.report.dates import sent
-from chatbio.report.draft import Draft
+from chatbio.report.draft import ReportDraft
 from chatbio.report.items import Quotations, Quote
 
 _CONTEXT = 44  # characters on each side
-_CUT = Piece("[…]", Mark.MUTED)  # in brackets, since a writer's own dots are evidence
+_CUT = Piece("[…]", Emphasis.MUTED)  # in brackets, since a writer's own dots are evidence
 _SHORT_MESSAGE, _SHORT_SOURCE = 320, 32  # characters; longer ones leave no room for columns beside them
 
 
 class Quoted(NamedTuple):
     name: str  # empty where the table's title has it
     message: Message
-    words: Line
+    words: TextLine
 
 
-def quotations(draft: Draft, shown: Quotations) -> None:
+def quotations(draft: ReportDraft, shown: Quotations) -> None:
     if rows := [quoted(draft, quote, shown.whole) for quote in shown.quotes]:
         _table(draft, shown.title, _by_time(rows) if shown.by_time else rows, shown.note, whole=True)
     else:
         draft.say(f"{shown.title}: {shown.note}")
 
 
-def quoted(draft: Draft, quote: Quote, whole: bool = False) -> Quoted:
+def quoted(draft: ReportDraft, quote: Quote, whole: bool = False) -> Quoted:
     """A message that has a translation is given whole, as the translation is."""
     text, start, end = quote.message.text, quote.start, quote.end
     if whole or quote.message.id in draft.dossier.translations:
-        pieces = Piece(text[:start]), Piece(text[start:end], Mark.SUPPORTING), Piece(text[end:])
-        return Quoted(quote.name, quote.message, Line(pieces, verbatim=True))
-    return Quoted(quote.name, quote.message, excerpt(text[:start], text[start:end], text[end:], Mark.SUPPORTING))
+        pieces = Piece(text[:start]), Piece(text[start:end], Emphasis.SUPPORTING), Piece(text[end:])
+        return Quoted(quote.name, quote.message, TextLine(pieces, verbatim=True))
+    return Quoted(quote.name, quote.message, excerpt(text[:start], text[start:end], text[end:], Emphasis.SUPPORTING))
 
 
-def messages_table(draft: Draft, title: str, rows: Iterable[Quoted], note: str = "") -> None:
+def messages_table(draft: ReportDraft, title: str, rows: Iterable[Quoted], note: str = "") -> None:
     _table(draft, title, _by_time(rows), note, whole=False)
 
 
@@ -45,7 +45,7 @@ def _by_time(rows: Iterable[Quoted]) -> list[Quoted]:
     return sorted(rows, key=lambda row: row.message.time or datetime.max)
 
 
-def _table(draft: Draft, title: str, rows: list[Quoted], note: str, whole: bool) -> None:
+def _table(draft: ReportDraft, title: str, rows: list[Quoted], note: str, whole: bool) -> None:
     sources = [_source(draft, row.message) for row in rows]
     if any(length(row.words) > _SHORT_MESSAGE for row in rows) or any(
         len(s) > _SHORT_SOURCE for e in sources for s in e
@@ -56,36 +56,36 @@ def _table(draft: Draft, title: str, rows: list[Quoted], note: str, whole: bool)
     named, dated = any(row.name for row in rows), any(row.message.time for row in rows)
     heads = ["Text or writer" if named else "Sent"] * (named or dated)
     lines: list[list[Content]] = [
-        [*[_whose(row)] * (named or dated), _said(draft, row), tuple(marked(each, Mark.MUTED) for each in source)]
+        [*[_whose(row)] * (named or dated), _said(draft, row), tuple(marked(each, Emphasis.MUTED) for each in source)]
         for row, source in zip(rows, sources, strict=True)
     ]
     draft.table(title, [*heads, "Message", "Source"], lines, note, whole)
 
 
-def _source(draft: Draft, message: Message) -> list[str]:
+def _source(draft: ReportDraft, message: Message) -> list[str]:
     return [draft.cite(message.exhibit, message.locator), *[f"to {message.addressee}"] * bool(message.addressee)]
 
 
 def _whose(row: Quoted) -> Content:
     time = sent(row.message) or "undated"
-    return (marked(row.name, Mark.STRONG), marked(time, Mark.MUTED)) if row.name else time
+    return (marked(row.name, Emphasis.STRONG), marked(time, Emphasis.MUTED)) if row.name else time
 
 
-def _about(row: Quoted, source: list[str]) -> Line:
+def _about(row: Quoted, source: list[str]) -> TextLine:
     about = "; ".join(filter(None, (sent(row.message), *reversed(source))))
-    return Line((Piece(row.name and f"{row.name}  ", Mark.STRONG), Piece(about, Mark.MUTED)))
+    return TextLine((Piece(row.name and f"{row.name}  ", Emphasis.STRONG), Piece(about, Emphasis.MUTED)))
 
 
-def _said(draft: Draft, row: Quoted) -> tuple[Text, ...]:
+def _said(draft: ReportDraft, row: Quoted) -> tuple[Text, ...]:
     return (row.words, *translation(draft, row.message.id))
 
 
-def translation(draft: Draft, message: int) -> tuple[Text, ...]:
+def translation(draft: ReportDraft, message: int) -> tuple[Text, ...]:
     text = draft.dossier.translations.get(message)
-    return (Line((Piece("Translation: ", Mark.MUTED), Piece(text, Mark.ITALIC))),) if text else ()
+    return (TextLine((Piece("Translation: ", Emphasis.MUTED), Piece(text, Emphasis.ITALIC))),) if text else ()
 
 
-def excerpt(before: str, match: str, after: str, mark: Mark) -> Line:
+def excerpt(before: str, match: str, after: str, mark: Emphasis) -> TextLine:
     """The match with its neighbourhood on the same line. A line break inside it shows as ¶."""
     before = "" if match.startswith("\n") else before[-_CONTEXT - 1 :].rpartition("\n")[2]
     after = "" if match.endswith("\n") else after[: _CONTEXT + 1].partition("\n")[0]
@@ -93,4 +93,4 @@ def excerpt(before: str, match: str, after: str, mark: Mark) -> Line:
     before = before[max(before.find(" "), 0) :] if opening else before
     after = after[: after.rfind(" ") + 1 or None] if closing else after
     pieces = *opening, Piece(before), Piece(match.replace("\n", "¶"), mark), Piece(after), *closing
-    return Line(pieces, verbatim=True)
+    return TextLine(pieces, verbatim=True)

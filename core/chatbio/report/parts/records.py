@@ -7,10 +7,10 @@ from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.methods import methods_used
 from chatbio.presentation.outcomes import grouped
 from chatbio.presentation.policy import policy_name
-from chatbio.report.blocks import Content, Entry, Line, Mark, Piece, Text, marked
+from chatbio.report.blocks import Content, Emphasis, ListItem, Piece, Text, TextLine, marked
 from chatbio.report.dates import moment
 from chatbio.report.dossier import Analysis, ListedRun
-from chatbio.report.draft import Draft, number, run_title
+from chatbio.report.draft import ReportDraft, number, run_title
 from chatbio.report.limits import MOST_NAMED_TEXTS, MOST_TEXTS
 from chatbio.report.parts.questions import chapters
 from chatbio.report.results_json import attached_ranks
@@ -20,14 +20,14 @@ from chatbio.text.plural import counted, listed
 _MOST_OUTCOMES = 30  # of one run, in the list of all
 
 
-def glossary(draft: Draft) -> None:
+def glossary(draft: ReportDraft) -> None:
     keys = {key for analysis in draft.dossier.analyses for key in chapters(analysis.run).terms} | {"ngram", "hash"}
     terms = sorted((MEASURES[key] for key in keys), key=lambda term: term.title.lower())
-    rows = ((marked(title, Mark.STRONG), explanation) for title, explanation in terms)
+    rows = ((marked(title, Emphasis.STRONG), explanation) for title, explanation in terms)
     draft.table("Terms used in this report", ("Term", "Meaning"), rows)
 
 
-def runs(draft: Draft) -> None:
+def runs(draft: ReportDraft) -> None:
     dossier = draft.dossier
     draft.say("Every analysis that was completed in this case is listed, whether or not this report rests on it.")
     relied_on = {analysis.record.number for analysis in dossier.analyses}
@@ -39,7 +39,7 @@ def runs(draft: Draft) -> None:
     for analysis in dossier.analyses:
         _repeating(draft, analysis)
     draft.say("“chatbio verify --report” checks the case file against the hash of its log's last entry:", leads=True)
-    draft.blocks.append(Entry("", marked(SEAL + dossier.log[-1].hash, Mark.CODE)))
+    draft.blocks.append(ListItem("", marked(SEAL + dossier.log[-1].hash, Emphasis.CODE)))
 
 
 def _described(record: RunInfo, relied_on: bool) -> tuple[Text, ...]:
@@ -56,9 +56,9 @@ def _described(record: RunInfo, relied_on: bool) -> tuple[Text, ...]:
     )
     said = "; ".join(remark for remark, applies in remarks.items() if applies)
     return (
-        marked(run_title(record), Mark.STRONG),
-        marked(f"{moment(record.time)}; {material}", Mark.MUTED),
-        marked(f"{_methods(record.request)}; seed {record.request.seed}", Mark.MUTED),
+        marked(run_title(record), Emphasis.STRONG),
+        marked(f"{moment(record.time)}; {material}", Emphasis.MUTED),
+        marked(f"{_methods(record.request)}; seed {record.request.seed}", Emphasis.MUTED),
         *[said[:1].upper() + said[1:]] * bool(said),
     )
 
@@ -66,7 +66,7 @@ def _described(record: RunInfo, relied_on: bool) -> tuple[Text, ...]:
 def _outcomes(run: ListedRun) -> tuple[Text, ...]:
     groups = list(grouped(run.outcomes).items())
     lines: list[Text] = [
-        Line((Piece(f"{listed(texts, MOST_NAMED_TEXTS)}: " * any(texts), Mark.STRONG), Piece(words)))
+        TextLine((Piece(f"{listed(texts, MOST_NAMED_TEXTS)}: " * any(texts), Emphasis.STRONG), Piece(words)))
         for words, texts in groups[:_MOST_OUTCOMES]
     ]
     if rest := sum(len(texts) for _, texts in groups[_MOST_OUTCOMES:]):
@@ -74,7 +74,7 @@ def _outcomes(run: ListedRun) -> tuple[Text, ...]:
     return tuple(lines)
 
 
-def _attached(draft: Draft) -> str:
+def _attached(draft: ReportDraft) -> str:
     main = draft.dossier.analyses[0]
     limits = [f"as far as rank {ranks:,}"] if (ranks := attached_ranks(main.run)) else []
     limits += [f"with examples for the first {MOST_TEXTS} texts"] * (len(main.run.questioned) > MOST_TEXTS)
@@ -82,13 +82,13 @@ def _attached(draft: Draft) -> str:
     return f"The PDF has the results of run {main.record.number} attached as the file results.json{extent}."
 
 
-def _repeating(draft: Draft, analysis: Analysis) -> None:
+def _repeating(draft: ReportDraft, analysis: Analysis) -> None:
     run, record = analysis.run, analysis.record
     rows: list[tuple[Content, Content]] = [("Question", run.request.question.value), ("Seed", str(run.request.seed))]
     rows += [(f"Method {used.name}", _settings(used.settings) or "no settings") for used in methods_used(run)]
     rows.append(("Decided by", policy_name(run.policy_version)))
     rows.append(("Software", "; ".join(f"{name} {version}" for name, version in record.software.items())))
-    rows.append(("SHA-256 of the run", marked(record.sha256, Mark.CODE)))
+    rows.append(("SHA-256 of the run", marked(record.sha256, Emphasis.CODE)))
     draft.table(f"Settings and software of run {record.number}", ("", ""), rows)
 
 
@@ -105,7 +105,7 @@ def _methods(request: Request) -> str:
     return ", ".join(f"{m.name} ({_settings(m.settings)})" if m.settings else m.name for m in methods)
 
 
-def audit_log(draft: Draft) -> None:
+def audit_log(draft: ReportDraft) -> None:
     withheld = " The details may name people, and are withheld from this version." * draft.options.pseudonymised
     draft.say(
         "Each entry's hash depends on all the entries before it, so that a later alteration shows. Entries that only "
@@ -116,6 +116,6 @@ def audit_log(draft: Draft) -> None:
         first, *rest = alike
         last = rest[-1] if rest else first
         numbers = f"{first.number}–{last.number}" if rest else str(first.number)
-        rows.append((numbers, moment(last.time).removesuffix(" UTC"), summary, marked(last.hash[:12], Mark.CODE)))
+        rows.append((numbers, moment(last.time).removesuffix(" UTC"), summary, marked(last.hash[:12], Emphasis.CODE)))
     note = "Like entries that follow one another share a row, with the time and hash of the last."
     draft.table("Audit log", (number("No."), "Time (UTC)", "What was done", "Hash begins"), rows, note)

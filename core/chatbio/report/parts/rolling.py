@@ -5,7 +5,7 @@ from chatbio.presentation.outcomes import by_time
 from chatbio.presentation.rolling import sides
 from chatbio.report.blocks import Callout, titled
 from chatbio.report.citing import Citations
-from chatbio.report.draft import Draft, number
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.items import FEWEST_POINTS
 from chatbio.report.limits import MOST_IN_FULL, MOST_TEXTS
 from chatbio.report.parts import charts
@@ -26,7 +26,7 @@ class RollingChapters(Chapters):
         self.run = run
         self.has_details = len(run.timelines) > MOST_IN_FULL
 
-    def summary(self, draft: Draft) -> None:
+    def summary(self, draft: ReportDraft) -> None:
         if self.has_details:
             outcome_table(draft, self.run)
         else:
@@ -36,32 +36,32 @@ class RollingChapters(Chapters):
     def doubts(self) -> list[str]:
         return [caution for said in answers.statements(self.run) for caution in said.cautions]
 
-    def findings(self, draft: Draft) -> None:
+    def findings(self, draft: ReportDraft) -> None:
         if self.has_details:
             draft.say(f"The finding and the timeline of each text are in {draft.where('results')}.")
         else:
             self.details(draft)
 
-    def details(self, draft: Draft) -> None:
+    def details(self, draft: ReportDraft) -> None:
         for position in by_time(self.run):
             _timeline(draft, self.run, position)
 
     def cites_lines(self, position: int) -> bool:
         return True
 
-    def method(self, draft: Draft) -> None:
+    def method(self, draft: ReportDraft) -> None:
         draft.say(_ROLLING)
 
-    def validation(self, draft: Draft) -> None:
+    def validation(self, draft: ReportDraft) -> None:
         draft.say(answers.reliability(self.run))
 
 
-def _source(draft: Draft, citations: Citations, offset: int) -> str:
+def _source(draft: ReportDraft, citations: Citations, offset: int) -> str:
     [message] = citations.messages(offset, offset + 1)
     return draft.cite(message.exhibit, message.locator)
 
 
-def _timeline(draft: Draft, run: RollingRun, position: int) -> None:
+def _timeline(draft: ReportDraft, run: RollingRun, position: int) -> None:
     said, timeline = answers.statement(run, position), run.timelines[position]
     draft.say(titled(said.subject, " ".join((said.sentence, *said.cautions))))
     if len(timeline.starts) >= FEWEST_POINTS and position < (MOST_TEXTS if timeline.changes else MOST_IN_FULL):

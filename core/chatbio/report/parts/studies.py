@@ -4,8 +4,8 @@ from functools import partial
 
 from chatbio.presentation.numbers import ABSENT
 from chatbio.report import figures
-from chatbio.report.blocks import Column
-from chatbio.report.draft import Draft, paragraphs
+from chatbio.report.blocks import GridColumn
+from chatbio.report.draft import ReportDraft, paragraphs
 from chatbio.report.items import FEWEST_POINTS
 from chatbio.report.parts import charts
 from chatbio.results import Chart, Study, Table
@@ -13,14 +13,14 @@ from chatbio.results import Chart, Study, Table
 _MOST_COLUMNS = 7
 
 
-def studies(draft: Draft) -> None:
+def studies(draft: ReportDraft) -> None:
     draft.say("These experiments used known texts only. They show how the choice of method and settings matters.")
     for each in draft.dossier.studies:
         draft.heading(each.title)
         study(draft, each)
 
 
-def study(draft: Draft, study: Study) -> None:
+def study(draft: ReportDraft, study: Study) -> None:
     draft.say(*paragraphs(study.summary))
     for table in study.tables:
         # A wide table is set in slices, each with the first column.
@@ -43,11 +43,11 @@ def _in_words(chart: Chart) -> str:
     return f"{chart.title}: {' and '.join(points)}."
 
 
-def _slice(draft: Draft, table: Table, positions: list[int], continued: bool) -> None:
+def _slice(draft: ReportDraft, table: Table, positions: list[int], continued: bool) -> None:
     columns, contents = [], []
     for position in positions:
         cells = [row[position] for row in table.rows]
-        columns.append(Column(table.columns[position], numeric=not any(isinstance(cell, str) for cell in cells)))
+        columns.append(GridColumn(table.columns[position], numeric=not any(isinstance(cell, str) for cell in cells)))
         contents.append([cell if isinstance(cell, str) else _number(cell) for cell in cells])
     draft.table(table.title + ", continued" * continued, columns, zip(*contents, strict=True))
 
@@ -58,7 +58,7 @@ def _number(value: float | None) -> str:
     return ABSENT if value is None else f"{value:,}"
 
 
-def exploration(draft: Draft) -> None:
+def exploration(draft: ReportDraft) -> None:
     for analysis in draft.each_run(lambda each: each.run.map):
         charts.draw(draft, analysis.run, "map")
         charts.draw(draft, analysis.run, "tree")

@@ -3,7 +3,7 @@
 from chatbio.presentation import answers
 from chatbio.presentation.checks import at_level, worded
 from chatbio.report.blocks import Text
-from chatbio.report.draft import Draft, run_title
+from chatbio.report.draft import ReportDraft, run_title
 from chatbio.report.legible import shortened
 from chatbio.report.limits import MOST_NAMED
 from chatbio.report.parts import own
@@ -19,7 +19,7 @@ _ALWAYS = (
 )
 
 
-def summary(draft: Draft) -> None:
+def summary(draft: ReportDraft) -> None:
     analyses = draft.dossier.analyses
     if not draft.options.opinion:
         draft.say("This report sets out measurements only. It gives no opinion on who wrote any text.")
@@ -68,7 +68,7 @@ def _compared(run: Run) -> str:
     return f"{subject} compared with texts known to be by {who}{others}."
 
 
-def _doubts(draft: Draft) -> list[Text]:
+def _doubts(draft: ReportDraft) -> list[Text]:
     doubts = ["The case file failed its integrity check."] * bool(draft.dossier.integrity_problems)
     for analysis in draft.dossier.analyses:
         doubts += chapters(analysis.run).doubts()

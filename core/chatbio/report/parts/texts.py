@@ -4,11 +4,11 @@ from itertools import groupby
 
 from chatbio.model import QuestionedText
 from chatbio.presentation.outcomes import by_time
-from chatbio.report.blocks import Content, Line, Mark, Piece, marked
+from chatbio.report.blocks import Content, Emphasis, Piece, TextLine, marked
 from chatbio.report.citing import Citations
 from chatbio.report.dates import sent
-from chatbio.report.draft import Draft, number
-from chatbio.report.limits import MOST_CHARACTERS, MOST_TEXTS
+from chatbio.report.draft import ReportDraft, number
+from chatbio.report.limits import MOST_QUESTIONED_CHARACTERS, MOST_TEXTS
 from chatbio.report.parts.questions import chapters
 from chatbio.report.parts.quoting import Quoted, messages_table, translation
 from chatbio.results import Evidence, Run
@@ -17,7 +17,7 @@ from chatbio.text.plural import counted
 _UNDERLINING = "Solid underlining points to {}, dotted underlining away."
 
 
-def questioned_texts(draft: Draft) -> None:
+def questioned_texts(draft: ReportDraft) -> None:
     draft.say(
         "Each text is given without the parts that were excluded. Times are as each exhibit records them. A character "
         "that is invisible, or that no font here can show, is spelt as its code, such as [U+202E]."
@@ -34,10 +34,10 @@ def questioned_texts(draft: Draft) -> None:
         printed.update(keys.values())
 
 
-def _of_run(draft: Draft, run: Run, positions: list[int]) -> None:
+def _of_run(draft: ReportDraft, run: Run, positions: list[int]) -> None:
     if len(run.questioned) > MOST_TEXTS:
         draft.say(f"These are the first {MOST_TEXTS} of {len(run.questioned):,} texts.")
-    room, lone = MOST_CHARACTERS // len(positions), []
+    room, lone = MOST_QUESTIONED_CHARACTERS // len(positions), []
     answer, underlined = chapters(run), False
     for at in positions:
         text = run.questioned[at]
@@ -60,27 +60,27 @@ def _of_run(draft: Draft, run: Run, positions: list[int]) -> None:
 
 def _messages(text: QuestionedText, evidence: Evidence | None, room: int) -> list[Quoted]:
     shown = text.text[:room]
-    marks = [Mark.PLAIN] * len(text.text)
+    marks = [Emphasis.PLAIN] * len(text.text)
     places = [(*place, habit.weight) for habit in evidence.habits for place in habit.places] if evidence else []
     for start, end, weight in places or [(s.start, s.end, s.weight) for s in (evidence.spans if evidence else ())]:
-        marks[start:end] = [Mark.SUPPORTING if weight > 0 else Mark.OPPOSING] * (end - start)
+        marks[start:end] = [Emphasis.SUPPORTING if weight > 0 else Emphasis.OPPOSING] * (end - start)
     rows = []
     for start, message in zip(Citations(text).starts, text.messages, strict=True):
         runs = groupby(range(start, min(start + len(message.text), len(shown))), marks.__getitem__)
         if pieces := tuple(Piece("".join(shown[at] for at in offsets), mark) for mark, offsets in runs):
-            rows.append(Quoted("", message, Line(pieces, verbatim=True)))
+            rows.append(Quoted("", message, TextLine(pieces, verbatim=True)))
     return rows
 
 
-def _lines(draft: Draft, messages: list[Quoted]) -> list[tuple[Content, ...]]:
+def _lines(draft: ReportDraft, messages: list[Quoted]) -> list[tuple[Content, ...]]:
     """In the order in which they were read, and numbered as the findings cite them."""
     rows: list[tuple[Content, ...]] = []
     for _, message, words in messages:
         about = marked(
-            "; ".join(filter(None, (sent(message), draft.cite(message.exhibit, message.locator)))), Mark.MUTED
+            "; ".join(filter(None, (sent(message), draft.cite(message.exhibit, message.locator)))), Emphasis.MUTED
         )
         lines = "".join(piece.text for piece in words.pieces).split("\n")
         for place, line in enumerate(lines, 1):
             after = (*translation(draft, message.id), about) if place == len(lines) else ()
-            rows.append((f"{len(rows) + 1:,}", (Line((Piece(line),), verbatim=True), *after)))
+            rows.append((f"{len(rows) + 1:,}", (TextLine((Piece(line),), verbatim=True), *after)))
     return rows

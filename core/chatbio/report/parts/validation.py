@@ -3,15 +3,15 @@
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ABSENT, percent, rate_text, ratio_text
 from chatbio.presentation.validation import applied_validations, held_back
-from chatbio.report.blocks import Content, Mark, marked
-from chatbio.report.draft import Draft, number
+from chatbio.report.blocks import Content, Emphasis, marked
+from chatbio.report.draft import ReportDraft, number
 from chatbio.report.items import figures_of
 from chatbio.report.parts import charts
 from chatbio.results import AttributionRun, Rate, Validation
 from chatbio.text.plural import counted, listed
 
 
-def validation(draft: Draft, run: AttributionRun) -> None:
+def validation(draft: ReportDraft, run: AttributionRun) -> None:
     applied = applied_validations(run)
     if not applied:
         draft.say("No trials could be made on this case's known texts, so no error rate is given.")
@@ -30,13 +30,13 @@ def validation(draft: Draft, run: AttributionRun) -> None:
     _figures(draft, run, "tippett")
 
 
-def _figures(draft: Draft, run: AttributionRun, *wanted: str) -> None:
+def _figures(draft: ReportDraft, run: AttributionRun, *wanted: str) -> None:
     for figure in figures_of(run):
         if figure in wanted:
             charts.draw(draft, run, figure)
 
 
-def _ranking(draft: Draft, run: AttributionRun, applied: list[Validation]) -> None:
+def _ranking(draft: ReportDraft, run: AttributionRun, applied: list[Validation]) -> None:
     lengths = {validation.length for validation in applied}
     draft.heading("Ranking")
     draft.table(
@@ -66,7 +66,7 @@ def _ranking(draft: Draft, run: AttributionRun, applied: list[Validation]) -> No
         )
 
 
-def _ratios(draft: Draft, run: AttributionRun, applied: list[Validation]) -> None:
+def _ratios(draft: ReportDraft, run: AttributionRun, applied: list[Validation]) -> None:
     draft.heading("Ratios and error rates")
     tested = sorted(((each.length, each.ratios) for each in applied if each.ratios), key=lambda pair: pair[0])
     if not tested:
@@ -84,9 +84,9 @@ def _ratios(draft: Draft, run: AttributionRun, applied: list[Validation]) -> Non
         (
             (
                 (
-                    marked(f"{length:,} characters", Mark.STRONG),
-                    marked(f"Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:z.3f}", Mark.MUTED),
-                    marked(f"ratios from {' to '.join(map(ratio_text, ratios.bounds))}", Mark.MUTED),
+                    marked(f"{length:,} characters", Emphasis.STRONG),
+                    marked(f"Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:z.3f}", Emphasis.MUTED),
+                    marked(f"ratios from {' to '.join(map(ratio_text, ratios.bounds))}", Emphasis.MUTED),
                 ),
                 *(_rate(getattr(ratios, rate)) for rate in rates),
             )
@@ -103,6 +103,6 @@ def _ratios(draft: Draft, run: AttributionRun, applied: list[Validation]) -> Non
 
 def _rate(rate: Rate | None) -> Content:
     if rate is None:
-        return ABSENT, marked("too few writers", Mark.MUTED)
+        return ABSENT, marked("too few writers", Emphasis.MUTED)
     details = (f"{percent(rate.low)} to {percent(rate.high)}", counted(rate.trials, "trial"))
-    return marked(percent(rate.value), Mark.STRONG), *(marked(detail, Mark.MUTED) for detail in details)
+    return marked(percent(rate.value), Emphasis.STRONG), *(marked(detail, Emphasis.MUTED) for detail in details)

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from chatbio.errors import CaseError, SettingError
 from chatbio.progress import SILENT, Progress
 from chatbio.store import Case
-from chatbio.workflows.disclosure.contents import Making, contents
+from chatbio.workflows.disclosure.contents import BundleContext, contents
 from chatbio.workflows.disclosure.instructions import MANIFEST
 from chatbio.workflows.saving import Destination, check_destination, save
 from chatbio.workflows.verify import verify
@@ -38,7 +38,7 @@ def disclose(case: Case, path: Path | Destination, passphrase: str = "", progres
             for enclosure, part in progress.part(0.1, 1, "Making the bundle").each(enclosures):
                 digest = hashlib.sha256()
                 with _member(archive, enclosure.name) as member:
-                    for piece in enclosure.make(Making(verdict, passphrase, to.path.parent, part)):
+                    for piece in enclosure.make(BundleContext(verdict, passphrase, to.path.parent, part)):
                         part.check()
                         member.write(piece)
                         digest.update(piece)

@@ -16,7 +16,7 @@ from chatbio.report.options import ReportOptions
 from chatbio.report.results_json import json_pieces
 from chatbio.report.spreadsheet import results_csv, table_csv, with_warning
 from chatbio.results import Table
-from chatbio.store import Case, Verdict
+from chatbio.store import Case, IntegrityVerdict
 from chatbio.workflows.disclosure import instructions, tables
 from chatbio.workflows.dossier import runs_relied_on
 from chatbio.workflows.export import preview
@@ -25,16 +25,16 @@ _LONGEST_STEM = 60
 _NOT_IN_A_NAME = re.compile(r"[^\w.-]+")
 
 
-class Making(NamedTuple):
+class BundleContext(NamedTuple):
     """What a file is made with."""
 
-    verdict: Verdict
+    verdict: IntegrityVerdict
     passphrase: str
     folder: Path  # where a working copy may be put
     progress: Progress
 
 
-Make = Callable[[Making], Iterable[bytes]]
+Make = Callable[[BundleContext], Iterable[bytes]]
 
 
 class Enclosure(NamedTuple):
@@ -75,7 +75,7 @@ def contents(case: Case, encrypted: bool = False) -> list[Enclosure]:
 
 
 def _reports(case: Case, run: int) -> Iterator[Enclosure]:
-    def draft(making: Making) -> list[bytes]:
+    def draft(making: BundleContext) -> list[bytes]:
         return [preview(case, run, ReportOptions(**case.report.options()), making.progress)]  # type: ignore[arg-type]
 
     for each in (issued := case.report.issued()):
@@ -89,16 +89,16 @@ def _whole(read: Callable[[int], bytes], number: int) -> Make:
     return lambda _: [read(number)]
 
 
-def _csv(making: Making, pieces: Iterable[bytes], failed: bool = False) -> Iterable[bytes]:
+def _csv(making: BundleContext, pieces: Iterable[bytes], failed: bool = False) -> Iterable[bytes]:
     return with_warning(pieces, CASE_FAILED) if failed or not making.verdict.intact else pieces
 
 
 def _runs(case: Case) -> Iterator[Enclosure]:
-    def as_json(number: int, making: Making) -> Iterable[bytes]:
+    def as_json(number: int, making: BundleContext) -> Iterable[bytes]:
         run = case.runs.get(number)
         return json_pieces(run if making.verdict.intact else replace(run, case_failed=True), progress=making.progress)
 
-    def as_csv(number: int, making: Making) -> Iterable[bytes]:
+    def as_csv(number: int, making: BundleContext) -> Iterable[bytes]:
         run = case.runs.get(number)
         return _csv(making, results_csv(run, making.progress), run.case_failed)
 
@@ -109,7 +109,7 @@ def _runs(case: Case) -> Iterator[Enclosure]:
 
 
 def _texts(case: Case, run: int) -> Iterator[Enclosure]:
-    def lines(making: Making) -> Iterable[bytes]:
+    def lines(making: BundleContext) -> Iterable[bytes]:
         return map(msgspec.json.Encoder().encode_lines, tables.cleaned_texts(case, run, making.progress))
 
     yield Enclosure(f"texts/run-{run}.jsonl", f"The texts as run {run} counted them, cleaned and masked", lines)

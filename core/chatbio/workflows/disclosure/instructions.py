@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from chatbio import __version__
 from chatbio.presentation.answers import CASE_FAILED
-from chatbio.store import Case, Verdict
+from chatbio.store import Case, IntegrityVerdict
 from chatbio.text.masking import ADDRESS, LINK, NAME, NUMBER
 
 CASE = "case.chatbio"
@@ -48,7 +48,7 @@ Try other settings, or other material
 """
 
 
-def text(case: Case, report: str, runs: Sequence[int], verdict: Verdict, encrypted: bool) -> bytes:
+def text(case: Case, report: str, runs: Sequence[int], verdict: IntegrityVerdict, encrypted: bool) -> bytes:
     details, issued = case.settings.details(), bool(case.report.issued())
     heading = ["Disclosure of an examination of authorship", ""]
     fields = {"Case": details.title, "Reference": details.reference, "Examiner": details.examiner}

@@ -1,11 +1,11 @@
 """A laboratory's populations: building them, and using them in a case."""
 
 from chatbio.populations.base_rates import for_base_rates
-from chatbio.populations.records import Label
-from chatbio.store.population_file import SUFFIX, PopulationFile
-from chatbio.workflows.populations.building import Built, build
+from chatbio.populations.records import PopulationLabel
+from chatbio.store.population_file import POPULATION_SUFFIX, PopulationFile
+from chatbio.workflows.populations.building import BuiltPopulation, build
 from chatbio.workflows.populations.using import (
-    InClear,
+    CopiedInClear,
     OwnWriter,
     attach,
     attach_to_material,
@@ -13,12 +13,12 @@ from chatbio.workflows.populations.using import (
 )
 
 __all__ = [
-    "SUFFIX",
-    "Built",
-    "InClear",
-    "Label",
+    "POPULATION_SUFFIX",
+    "BuiltPopulation",
+    "CopiedInClear",
     "OwnWriter",
     "PopulationFile",
+    "PopulationLabel",
     "attach",
     "attach_to_material",
     "build",

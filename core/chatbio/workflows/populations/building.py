@@ -11,14 +11,14 @@ from chatbio.importers import Options, Reading
 from chatbio.importers.bulk import public_corpus, readings
 from chatbio.model import Message, Population, Role
 from chatbio.populations.hiding import Hider
-from chatbio.populations.records import Catalogue, Label, Member, Pool, digest, pack_messages
+from chatbio.populations.records import Catalogue, Member, Pool, PopulationLabel, digest, pack_messages
 from chatbio.populations.samples import samples_of
 from chatbio.progress import SILENT, Progress
 from chatbio.store import Case
 from chatbio.store.population_file import Spool, new_population
 from chatbio.text.arrays import slices
 from chatbio.text.plural import counted
-from chatbio.workflows.populations.collecting import MOST_SENDERS, MOST_WRITERS, Collection
+from chatbio.workflows.populations.collecting import MOST_MEMBERS, MOST_SENDERS, Collection
 from chatbio.workflows.saving import Destination, check_destination
 
 _LEARNT_FROM = 1_000  # writers, from whose texts ordinary words are told from names
@@ -28,7 +28,7 @@ _MOST_NOTES = 20
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltPopulation:
     population: Population
     notes: tuple[str, ...]
 
@@ -36,18 +36,18 @@ class Built:
 def build(
     target: Path,
     sources: Sequence[Path | Case],
-    label: Label | None = None,
+    label: PopulationLabel | None = None,
     *,
     genre: str = "",
     passphrase: str = "",
     in_clear: bool = False,
     options: Options | None = None,
     progress: Progress = SILENT,
-) -> Built:
+) -> BuiltPopulation:
     """`genre` replaces the messages' own. Only `in_clear` lets an encrypted case's writers into a plain file."""
     cases = [source for source in sources if isinstance(source, Case)]
     _check_target(target, cases, protected=bool(passphrase) or in_clear)
-    label = _completed((label or Label()).checked(), target, sources)
+    label = _completed((label or PopulationLabel()).checked(), target, sources)
     notes: list[str] = []
     with closing(Spool(target)) as spool:
         collection = Collection(spool, genre.strip().lower())
@@ -67,10 +67,10 @@ def build(
                 case.log.record_export(f"the reference writers as the population {target.name}", population.sha256)
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes of this kind."]
-    return Built(population, (*notes, *_left_out(collection, len(writers))))
+    return BuiltPopulation(population, (*notes, *_left_out(collection, len(writers))))
 
 
-def in_memory(reading: Reading, label: Label) -> tuple[Population, Pool]:
+def in_memory(reading: Reading, label: PopulationLabel) -> tuple[Population, Pool]:
     """A small population that needs no file."""
     texts: dict[str, bytes] = {}
 
@@ -123,23 +123,23 @@ def _check_target(target: Path, cases: Sequence[Case], protected: bool) -> None:
             )
 
 
-def _completed(label: Label, target: Path, sources: Sequence[Path | Case]) -> Label:
+def _completed(label: PopulationLabel, target: Path, sources: Sequence[Path | Case]) -> PopulationLabel:
     """What is not stated comes from a public corpus or a case, but never a source's name, which may be a person's."""
     known = [_known_of(source) for source in sources]
     languages, cited = {one.language for one in known}, dict.fromkeys(one.source for one in known)
-    return Label(
-        label.name or Label(target.stem).checked().name,
+    return PopulationLabel(
+        label.name or PopulationLabel(target.stem).checked().name,
         label.language or (languages.pop() if len(languages) == 1 else ""),
         label.source or ("" if "" in cited else "; ".join(cited)),
         label.terms or "; ".join(dict.fromkeys(one.terms for one in known if one.terms)),
     )
 
 
-def _known_of(source: Path | Case) -> Label:
+def _known_of(source: Path | Case) -> PopulationLabel:
     if isinstance(source, Case):
-        return Label("", source.settings.details().language, "The reference writers of an earlier case")
+        return PopulationLabel("", source.settings.details().language, "The reference writers of an earlier case")
     corpus = public_corpus(source)
-    return Label("", corpus.language, corpus.source, corpus.terms) if corpus else Label()
+    return PopulationLabel("", corpus.language, corpus.source, corpus.terms) if corpus else PopulationLabel()
 
 
 def _collect_reference(case: Case, collection: Collection, progress: Progress) -> None:
@@ -157,7 +157,7 @@ def _collect_reference(case: Case, collection: Collection, progress: Progress) -
 def _left_out(collection: Collection, kept: int) -> Iterator[str]:
     if collection.overflowed:
         yield f"Only the first {MOST_SENDERS:,} senders were followed, which is the limit."
-    if kept == MOST_WRITERS:
-        yield f"The {MOST_WRITERS:,} writers with most text were kept, which is the limit."
+    if kept == MOST_MEMBERS:
+        yield f"The {MOST_MEMBERS:,} writers with most text were kept, which is the limit."
     elif few := collection.senders - kept:
         yield f"Left out, having fewer than {collection.fewest_words} words: {counted(few, 'sender')}."

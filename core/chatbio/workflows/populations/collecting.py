@@ -17,8 +17,8 @@ MOST_TEXT = 60_000  # characters of a writer in one genre: about 10,000 words
 LONGEST_MESSAGE = 12_000  # characters, so that a writer of books still has several
 MOST_GENRES = 10
 MOST_SENDERS = 500_000
-MOST_WRITERS = 20_000
-FEWEST_WORDS = 200
+MOST_MEMBERS = 20_000
+FEWEST_MEMBER_WORDS = 200
 _MOST_NAMES = 50_000
 _IN_MEMORY = 40_000_000  # characters, counting 200 for each message besides its text
 
@@ -100,13 +100,13 @@ class Collection:
     @property
     def fewest_words(self) -> int:
         """Where everyone wrote little, little must serve."""
-        return max(1, min(FEWEST_WORDS, max((person.words for person in self._people.values()), default=0) // 2))
+        return max(1, min(FEWEST_MEMBER_WORDS, max((person.words for person in self._people.values()), default=0) // 2))
 
     def writers(self) -> list[int]:
         """Those with enough text, and of too many, those with most."""
         least = self.fewest_words
         enough = sorted((one for one in self._people.values() if one.words >= least), key=lambda one: -one.words)
-        return sorted(one.number for one in enough[:MOST_WRITERS])
+        return sorted(one.number for one in enough[:MOST_MEMBERS])
 
     def messages(self, writer: int) -> list[Message]:
         parts = self._spool.get(writer) if self._spool else []

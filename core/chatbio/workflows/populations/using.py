@@ -15,7 +15,7 @@ POOL = 300  # the most writers that a case takes from one population, and so the
 _FEWEST_WORDS = 200  # of someone worth pointing out
 
 
-class InClear(CaseError):
+class CopiedInClear(CaseError):
     """An encrypted population would be copied into a case that is not."""
 
 
@@ -34,7 +34,7 @@ class OwnWriter:
 def attach(case: Case, file: PopulationFile, progress: Progress = SILENT, in_clear: bool = False) -> Attached:
     """Copy the writers who are most of the candidates' kind into the case, which then needs the file no more."""
     if file.encrypted and case.path and not case.encrypted and not in_clear:
-        raise InClear(
+        raise CopiedInClear(
             f"{file.path.name} is encrypted and the case is not, so its writers' messages would lie in the case in "
             "clear. Give the case a passphrase first."
         )
@@ -57,9 +57,9 @@ def attach_to_material(material: Material, files: Sequence[PopulationFile], prog
 def _pool(file: PopulationFile, material: Material | None, progress: Progress) -> Pool:
     if material is None or len(file.members) <= POOL:
         return file.pool(file.members, progress)
-    from chatbio.populations.shortlist import Kind, ranked
+    from chatbio.populations.shortlist import WritersWanted, ranked
 
-    kind = Kind.of(material)
+    kind = WritersWanted.of(material)
     if not kind.samples:
         raise MaterialError(
             f"{file.population.name} has {len(file.members):,} writers, of whom a case takes the {POOL} most like its "

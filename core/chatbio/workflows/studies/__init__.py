@@ -13,14 +13,14 @@ from chatbio.model import Material, Question, SettingValue
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Study
 from chatbio.store import Case
-from chatbio.text.corpus import Annotations
+from chatbio.text.corpus import AnnotationCache
 from chatbio.workflows.studies import author_set, thesis, tuning
 from chatbio.workflows.studies.bench import Bench, Design
 
 __all__ = ["DESIGNS", "Design", "conduct", "design", "run_study"]
 
-DESIGNS = {each.name: each for each in (*thesis.DESIGNS, *author_set.DESIGNS, tuning.DESIGN)}
-_NUMBERED = {f"test{number}": each for number, each in enumerate(thesis.DESIGNS, 1)}
+DESIGNS = {each.name: each for each in (*thesis.THESIS_DESIGNS, *author_set.AUTHOR_SET_DESIGNS, tuning.DESIGN)}
+_NUMBERED = {f"test{number}": each for number, each in enumerate(thesis.THESIS_DESIGNS, 1)}
 
 
 def design(name: str) -> Design:
@@ -37,7 +37,7 @@ def conduct(
     settings: Mapping[str, SettingValue] | None = None,
     seed: int = 0,
     progress: Progress = SILENT,
-    annotations: Annotations | None = None,
+    annotations: AnnotationCache | None = None,
 ) -> Study:
     """Carry out a study on the known texts of the candidates and reference writers, cleaned as for a run."""
     chosen = design(name)

@@ -11,9 +11,9 @@ from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observation
 from chatbio.workflows.studies.comparison import Comparison
 
 SOURCE = "Kapočiūtė-Dzikienė, Šarkutė and Utka 2015"
-FOLDS = 10
-SIZES = (3, 5, 10, 20, 50, 100)
-USUAL = ("usm", "fwd", "chr2", "chr3", "lex1", "lem1", "pos3", "lempos1")
+PAPER_FOLDS = 10
+WRITER_COUNTS = (3, 5, 10, 20, 50, 100)
+USUAL_FEATURE_TYPES = ("usm", "fwd", "chr2", "chr3", "lex1", "lem1", "pos3", "lempos1")
 
 _OF_CHI2 = {setting.name: setting for setting in Chi2.settings()}
 ANNOTATION = tuple(_OF_CHI2[name] for name in ("language", "tagger", "words"))
@@ -26,12 +26,12 @@ def _arm(bench: Bench, trials: QueryFolds, features: str, classifier: str) -> Ar
 
 def _author_set(bench: Bench) -> Observations:
     trials, named = bench.trials, bench.listed("features")
-    types = FEATURE_TYPES if named == ["all"] else named or USUAL
+    types = FEATURE_TYPES if named == ["all"] else named or USUAL_FEATURE_TYPES
     writers, most = len(trials.texts), min(len(trials.texts), bench.settings["writers"])
     places = np.lexsort((-trials.gallery.sizes, -trials.texts)).argsort()  # the writers with most texts come first
-    sizes = [*(size for size in SIZES if size < most), most]
+    sizes = [*(size for size in WRITER_COUNTS if size < most), most]
     full = {n: trials.take(places[trials.gallery.authors] < n) if n < writers else trials for n in sizes}
-    even = max(int(full[most].texts.min()), FOLDS * trials.messages)
+    even = max(int(full[most].texts.min()), PAPER_FOLDS * trials.messages)
     balanced = {n: some.thinned(even) if some.texts.max() > even else some for n, some in full.items()}
 
     def sets(title: str, sized: dict[int, QueryFolds]) -> Comparison:
@@ -48,7 +48,7 @@ def _all_features(bench: Bench) -> Observations:
     return bench.compare(Comparison("Feature types", "features", "classifier", arms))
 
 
-DESIGNS = (
+AUTHOR_SET_DESIGNS = (
     Design(
         "author-set",
         "Number of writers",
@@ -57,12 +57,17 @@ DESIGNS = (
         _author_set,
         (
             MESSAGES,
-            Setting("features", str, None, f"Types separated by commas, or all; if automatic, {', '.join(USUAL)}"),
-            Setting("writers", int, SIZES[-1], "The most writers in a set", low=2, high=1000),
+            Setting(
+                "features",
+                str,
+                None,
+                f"Types separated by commas, or all; if automatic, {', '.join(USUAL_FEATURE_TYPES)}",
+            ),
+            Setting("writers", int, WRITER_COUNTS[-1], "The most writers in a set", low=2, high=1000),
             _OF_CHI2["classifier"],
             *ANNOTATION,
         ),
-        FOLDS,
+        PAPER_FOLDS,
     ),
     Design(
         "all-features",
@@ -71,6 +76,6 @@ DESIGNS = (
         "Do characters, words, lemmas or grammar tell these writers apart best, and with an SVM or naive Bayes?",
         _all_features,
         (MESSAGES, *ANNOTATION),
-        FOLDS,
+        PAPER_FOLDS,
     ),
 )

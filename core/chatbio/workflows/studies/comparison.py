@@ -13,13 +13,21 @@ from chatbio.model import SettingValue
 from chatbio.presentation.numbers import percent
 from chatbio.results import Cell, Chart, Series, Table
 
-Place = tuple[str, Any]  # a row and a column; numbered columns are drawn as lines, named ones as bars
+ArmKey = tuple[str, Any]  # a row and a column; numbered columns are drawn as lines, named ones as bars
 
 ACCURACY = "accuracy"  # the column of a comparison that has only one
 LOG_LOSS = "log loss"
 DEFAULTS = "defaults"
 SIGNIFICANT = 0.05
-MEASURES = ("queries", "accuracy (micro F)", "deviation over folds", "macro F", "p, McNemar", "p, paired t", LOG_LOSS)
+MEASURE_COLUMNS = (
+    "queries",
+    "accuracy (micro F)",
+    "deviation over folds",
+    "macro F",
+    "p, McNemar",
+    "p, paired t",
+    LOG_LOSS,
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Comparison:
     title: str
     row: str  # what the rows vary
     column: str  # what the columns vary
-    arms: dict[Place, Arm]
+    arms: dict[ArmKey, Arm]
     apart: bool = False  # whether each column has its own queries, and so its own best
 
 
@@ -44,7 +52,7 @@ class MeasuredComparison:
     """A comparison with the placings of those arms that could be run, of which there is at least one."""
 
     plan: Comparison
-    placings: dict[Place, Placings]
+    placings: dict[ArmKey, Placings]
 
     @cached_property
     def rows(self) -> list[str]:
@@ -55,23 +63,23 @@ class MeasuredComparison:
         return list(dict.fromkeys(column for _, column in self.plan.arms))
 
     @cached_property
-    def places(self) -> list[Place]:
+    def places(self) -> list[ArmKey]:
         """One for each arm. A baseline stands in every column of its row, and counts once."""
-        first: dict[Arm, Place] = {}
+        first: dict[Arm, ArmKey] = {}
         for place, arm in self.plan.arms.items():
             first.setdefault(arm, place)
         return list(first.values())
 
-    def rivals(self, place: Place) -> list[Place]:
+    def rivals(self, place: ArmKey) -> list[ArmKey]:
         """The arms that faced the same queries, this one included."""
         run = (other for other in self.places if other in self.placings)
         return [other for other in run if not self.plan.apart or other[1] == place[1]]
 
-    def best(self, place: Place) -> Place:
+    def best(self, place: ArmKey) -> ArmKey:
         return max(self.rivals(place), key=lambda other: self.placings[other].accuracy)
 
     @cached_property
-    def leader(self) -> Place:
+    def leader(self) -> ArmKey:
         """The best arm, or that of the last column where the columns stand apart."""
         return self.best(max(self.placings, key=lambda place: self.columns.index(place[1])))
 
@@ -87,7 +95,7 @@ class MeasuredComparison:
         """Every measure of every arm, and the paired tests against the best of its rivals."""
         names = (self.plan.row, self.plan.column) if self.plan.column else (self.plan.row,)
         rows = tuple((*(at[0], self._column(at))[: len(names)], *self._measures(at)) for at in self.places)
-        return Table(f"{self.plan.title}: measures, and tests against the best", (*names, *MEASURES), rows)
+        return Table(f"{self.plan.title}: measures, and tests against the best", (*names, *MEASURE_COLUMNS), rows)
 
     def chart(self) -> Chart:
         title, rows, columns = self.plan.title, list(dict.fromkeys(row for row, _ in self.placings)), self.columns
@@ -123,7 +131,7 @@ class MeasuredComparison:
             tests = f"; the other {'did' if worse else 'did not do'} significantly worse"
         return f"{self.plan.title}: the highest accuracy was {percent(best.accuracy)}, by {name}{tests}."
 
-    def _column(self, place: Place) -> str | int | None:
+    def _column(self, place: ArmKey) -> str | int | None:
         """The column, unless it makes no difference to this arm."""
         repeated = list(self.plan.arms.values()).count(self.plan.arms[place]) > 1
         return place[1] if self.plan.column and not repeated else None
@@ -134,9 +142,9 @@ class MeasuredComparison:
     def _accuracy(self, row: str, column: str | int) -> float | None:
         return self.placings[row, column].accuracy if (row, column) in self.placings else None
 
-    def _measures(self, place: Place) -> tuple[Cell, ...]:
+    def _measures(self, place: ArmKey) -> tuple[Cell, ...]:
         if place not in self.placings:
-            return (None,) * len(MEASURES)
+            return (None,) * len(MEASURE_COLUMNS)
         best = self.best(place)
         return measures(self.placings[place], None if place == best else self.placings[best])
 

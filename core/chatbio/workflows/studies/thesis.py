@@ -22,8 +22,8 @@ from chatbio.workflows.studies.comparison import Comparison, listing
 from chatbio.workflows.studies.respelling import respelt
 
 NGRAMS = (*(("characters", n) for n in range(2, 7)), ("words", 1), ("words", 2))
-SIZES = (1000, 2500, 5000, 10_000)
-COMPONENTS = (2, 5, 10, 25, 50, 100, 200, 300, 500, 700)
+DICTIONARY_SIZES = (1000, 2500, 5000, 10_000)
+COMPONENTS_TRIED = (2, 5, 10, 25, 50, 100, 200, 300, 500, 700)
 QUERIES = (1, 2, 5, 10, 25, 50)
 RANKS = (1, 2, 3, 5, 10, 25, 50, 75, 100)
 
@@ -40,7 +40,7 @@ def _feature_types(bench: Bench) -> Observations:
 
 
 def _dictionary(bench: Bench) -> Observations:
-    arms = {(name, size): bench.arm("iba", ranking=name, size=size) for name in RANKINGS for size in SIZES}
+    arms = {(name, size): bench.arm("iba", ranking=name, size=size) for name in RANKINGS for size in DICTIONARY_SIZES}
     found = bench.compare(Comparison("Dictionaries in iba", "ranking", "size", arms))
     method = Iba(preset=bench.settings["preset"]).adapted(bench.trials.gallery)
     profiles = bench.trials.gallery.profiles().counts(method.view, method.n)
@@ -49,9 +49,9 @@ def _dictionary(bench: Bench) -> Observations:
     shares = {place: len(columns) / np.count_nonzero(totals).item() for place, columns in chosen.items()}
     title, label = f"Coverage of the character {method.n}-grams", "share of the distinct n-grams"
     rows = tuple((*at, len(kept), shares[at], float(totals[kept].sum() / totals.sum())) for at, kept in chosen.items())
-    series = tuple(Series(name, tuple(shares[name, size] for size in SIZES)) for name in RANKINGS)
+    series = tuple(Series(name, tuple(shares[name, size] for size in DICTIONARY_SIZES)) for name in RANKINGS)
     table = Table(title, ("ranking", "size", "n-grams", label, "share of their occurrences"), rows)
-    return found.plus((table,), (Chart(title, "size", label, SIZES, series),))
+    return found.plus((table,), (Chart(title, "size", label, DICTIONARY_SIZES, series),))
 
 
 def _weighting(bench: Bench) -> Observations:
@@ -63,7 +63,7 @@ def _projection(bench: Bench) -> Observations:
     trials, gallery = bench.trials, bench.trials.gallery
 
     def subspaces(method: str, baseline: dict[str, Arm], kinds: tuple[str, ...], most: int, **fixed: Any) -> Comparison:
-        counts = [*(count for count in COMPONENTS if count < most), min(most, COMPONENTS[-1])]
+        counts = [*(count for count in COMPONENTS_TRIED if count < most), min(most, COMPONENTS_TRIED[-1])]
         arms = {(name, count): each for name, each in baseline.items() for count in counts}
         arms |= {(kind, n): bench.arm(method, projection=kind, components=n, **fixed) for kind in kinds for n in counts}
         return Comparison(f"Projection in {method}", "projection", "components", arms)
@@ -133,9 +133,9 @@ def _among(default: str) -> Setting:
 
 
 PRESET = Setting("preset", str, "none", "Run pba and iba as the thesis did on one of its corpora", tuple(IBA_PRESETS))
-WORDS = Setting("words", str, None, "A word list or Hunspell dictionary; if automatic, the gallery's own spellings")
+WORD_LIST = Setting("words", str, None, "A word list or Hunspell dictionary; if automatic, the gallery's own spellings")
 
-DESIGNS = (
+THESIS_DESIGNS = (
     Design(
         "feature-types",
         "Feature types",
@@ -199,6 +199,6 @@ DESIGNS = (
         "Kuzu 2017, TEST-8",
         "How much of the accuracy is lost when spelling is made standard?",
         _normalisation,
-        (MESSAGES, PRESET, _among("iba and pba"), WORDS),
+        (MESSAGES, PRESET, _among("iba and pba"), WORD_LIST),
     ),
 )

@@ -15,15 +15,15 @@ from chatbio.model import MethodChoice, SettingValue
 from chatbio.presentation.numbers import percent
 from chatbio.results import Cell, Table
 from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
-from chatbio.workflows.studies.comparison import DEFAULTS, MEASURES, MeasuredComparison, label, listing, measures
+from chatbio.workflows.studies.comparison import DEFAULTS, MEASURE_COLUMNS, MeasuredComparison, label, listing, measures
 
-Settings = dict[str, SettingValue]
+SettingValues = dict[str, SettingValue]
 
 LARGEST_GRID = 500
 # Left out of an automatic search. The first two are there to repeat the thesis, and are no small change. Without its
 # projection, iba's classifier is much weaker, and needs gigabytes for a large dictionary.
 UNTUNED = {"preset", "random_groups", "iba projection"}
-STEP = 3  # an automatic search multiplies and divides a number by this
+SEARCH_FACTOR = 3  # an automatic search multiplies and divides a number by this
 
 
 def _tuning(bench: Bench) -> Observations:
@@ -68,14 +68,14 @@ def _tuning(bench: Bench) -> Observations:
         *(f"Not run: {refusal}" for refusal in measured.refusals),
     )
     tables = (
-        Table("Accuracy on folds that the search did not see", ("settings", *MEASURES), verdict),
+        Table("Accuracy on folds that the search did not see", ("settings", *MEASURE_COLUMNS), verdict),
         Table("The choice in each fold", ("fold", "settings", "accuracy in the search", "accuracy held out"), choices),
         search.details(),
     )
     return Observations(sentences, tables, (search.chart(), *search.box_plots()), outer[best].fit.choice)
 
 
-def _candidates(bench: Bench) -> list[Settings]:
+def _candidates(bench: Bench) -> list[SettingValues]:
     name = bench.settings["method"]
     if bench.settings["search"]:
         return _grid(name, bench.settings["search"])
@@ -101,12 +101,16 @@ def _around(method: Method, setting: Setting) -> list[SettingValue]:
         return [not value]
     if setting.low is None or setting.high is None:
         return [choice for choice in setting.choices if choice != value]
-    steps = (value - 1, value + 1) if setting.kind is int and value <= 10 else (value / STEP, value * STEP)
+    steps = (
+        (value - 1, value + 1)
+        if setting.kind is int and value <= 10
+        else (value / SEARCH_FACTOR, value * SEARCH_FACTOR)
+    )
     within = (setting.kind(round(min(max(step, setting.low), setting.high), 4)) for step in steps)
     return [step for step in within if step != value]
 
 
-def _grid(method: str, search: str) -> list[Settings]:
+def _grid(method: str, search: str) -> list[SettingValues]:
     """Every combination in a search written as “n=3,4,5; size=1000,3000”."""
     before, *parts = regex.split(r"(?:^|[\s;,]+)(\w+)\s*=", search)
     values = {

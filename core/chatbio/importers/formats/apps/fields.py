@@ -7,18 +7,18 @@ from typing import Any, Literal, NamedTuple
 
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.apps.markup import marked_up, unescaped
-from chatbio.importers.formats.apps.transcript import Cut, Transcript
+from chatbio.importers.formats.apps.transcript import Transcript, UntypedPart
 from chatbio.importers.records import Reason, Record, Sender, Span
 from chatbio.importers.source import Source
 
 POST = "post"  # the genre of what is written for anyone to read
-Row = dict[str, Any]
-Rows = Iterable[tuple[str, str, Row]]  # each with its locator, and the conversation that holds it
+ExportRow = dict[str, Any]
+Rows = Iterable[tuple[str, str, ExportRow]]  # each with its locator, and the conversation that holds it
 Listed = dict[str, tuple[str, str]]  # the number that rows give a person or conversation -> its name and account
-_Getter = Callable[[Row], Any]
+_Getter = Callable[[ExportRow], Any]
 
 
-class When(NamedTuple):
+class LeftOutWhen(NamedTuple):
     """A row is left out if it has a value at the path: one that `opens` so, or else any but those `unless` lists."""
 
     path: str
@@ -28,7 +28,7 @@ class When(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fields:
+class RowFields:
     """Where a row holds each part. In a path, "a.b" is b within a, "a|b" is a or else b, and "a+b" is both."""
 
     text: str
@@ -45,11 +45,11 @@ class Fields:
     zone: str = "UTC"  # of a time that states none
     markup: Literal["", "escaped", "html"] = ""
     kind: str = ""  # is "text" in a row that has no markup after all
-    left_out: tuple[When, ...] = ()
-    cuts: tuple[Cut, ...] = ()
+    left_out: tuple[LeftOutWhen, ...] = ()
+    cuts: tuple[UntypedPart, ...] = ()
 
 
-def read_rows(source: Source, service: str, fields: Fields, rows: Rows, people: Listed, titles: Listed) -> None:
+def read_rows(source: Source, service: str, fields: RowFields, rows: Rows, people: Listed, titles: Listed) -> None:
     transcript = Transcript(source, service, fields.cuts, fields.zone)
     text_of, time_of, name_of, account_of = map(getter, (fields.text, fields.time, fields.sender, fields.account))
     thread_of, id_of, is_recovered, kind_of = map(getter, (fields.thread, fields.id, fields.recovered, fields.kind))

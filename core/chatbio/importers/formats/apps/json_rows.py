@@ -9,17 +9,17 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from msgspec import Raw
 
-from chatbio.importers.formats.apps.fields import Fields, Listed, Row, Rows, getter, read_rows
+from chatbio.importers.formats.apps.fields import ExportRow, Listed, RowFields, Rows, getter, read_rows
 from chatbio.importers.formats.json_export import DAMAGE, parse
 from chatbio.importers.source import Source
 
 T = TypeVar("T")
 
 _OPENING = re.compile(r"\s*(?:window\.[\w.]+\s*=\s*)?(?=[\[{])")  # X's archive assigns its JSON to a variable
-_ROW = msgspec.json.Decoder(Row)
+_ROW = msgspec.json.Decoder(ExportRow)
 
 
-class Names(NamedTuple):
+class NameList(NamedTuple):
     """Where the file lists its people or conversations, if messages give only their numbers."""
 
     path: str
@@ -33,10 +33,10 @@ class JsonRows:
     service: str
     signs: tuple[str, ...]  # keys that every such file uses early on
     path: str  # to the messages. "*" is each item or value; a key after "?" may be missing
-    fields: Fields
+    fields: RowFields
     conversation: str = ""  # its name, beside its list of messages; "*" if that is the list's own key
-    people: Names | None = None
-    titles: Names | None = None
+    people: NameList | None = None
+    titles: NameList | None = None
     replies: str = ""  # the key under which a message holds further ones
     rows: Callable[[Source], Rows] | None = None  # where no path leads to them
     opening: str = ""  # of a file that wraps its JSON in other text
@@ -79,12 +79,12 @@ class JsonRows:
                 )
 
 
-def _listed(top: Raw, names: Names | None) -> Listed:
+def _listed(top: Raw, names: NameList | None) -> Listed:
     if not names:
         return {}
     number, name, account = map(getter, names[1:])
     lists = _lists(top, names.path.split(".")[:-1], "", "")
-    rows = (parse(bytes(entry), Row) for _, listed in lists for entry in listed)
+    rows = (parse(bytes(entry), ExportRow) for _, listed in lists for entry in listed)
     return {str(number(row)): (str(name(row)), " ".join(str(account(row)).split())) for row in rows if name(row)}
 
 
@@ -108,7 +108,7 @@ def json_lines(source: Source) -> Rows:
 
 def _mended(source: Source, entry: bytes, locator: str, conversation: str) -> Rows:
     try:
-        return [(locator, conversation, parse(entry, Row))] if entry else []
+        return [(locator, conversation, parse(entry, ExportRow))] if entry else []
     except DAMAGE:
         source.leave_out(entry.decode(errors="replace"), locator)
         return []

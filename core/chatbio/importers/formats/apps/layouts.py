@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from chatbio.errors import InputError
-from chatbio.importers.formats.apps.lines import END, GAP, Lines
-from chatbio.importers.formats.apps.transcript import Cut
+from chatbio.importers.formats.apps.lines import END, GAP, LineLog
+from chatbio.importers.formats.apps.transcript import UntypedPart
 from chatbio.importers.phrases import DIRECTION_MARKS
 from chatbio.importers.records import Reason
 from chatbio.importers.times import CLOCK, DATE
@@ -19,7 +19,7 @@ _PARTS = {
 _MOST_SKIPS = 2  # each multiplies the ways in which a line can be tried
 _PIECE = re.compile(r"(\{\w*\}|(?: |\\t|\t)*(?:(?:\\n|\n)(?: |\\t|\t)*)+|\\t| +)")
 _INDENT = rf"[ \t\u200b{DIRECTION_MARKS}]*+"
-_PASTED_CUTS = (Cut("\n", r"(?:\n[^\w\s]{1,4})?\n *(?:<<pasted_reaction>>)(?:\n\d+)?$", Reason.REACTION),)
+_PASTED_CUTS = (UntypedPart("\n", r"(?:\n[^\w\s]{1,4})?\n *(?:<<pasted_reaction>>)(?:\n\d+)?$", Reason.REACTION),)
 
 
 def marked_layout(opening: str, marks: dict[str, tuple[int, int]]) -> str:
@@ -39,7 +39,7 @@ def marked_layout(opening: str, marks: dict[str, tuple[int, int]]) -> str:
 
 
 @lru_cache(maxsize=100)
-def described(layout: str, strict: bool = False) -> Lines:
+def described(layout: str, strict: bool = False) -> LineLog:
     """Raises ValueError with what is wrong with the layout."""
     opening, text, closing = layout.partition("{text}")
     pieces = [piece for piece in _PIECE.split(opening.lstrip(" ")) if piece]
@@ -63,7 +63,9 @@ def described(layout: str, strict: bool = False) -> Lines:
     stamp = pieces.index("{time}") if "{time}" in pieces[: pieces.index("{sender}")] else None
     aside = "(?!)" if stamp is None else _INDENT + "".join(_pattern(piece, True) for piece in pieces[: stamp + 2])
     header = _INDENT + "".join(patterns)
-    return Lines("log", header, "", aside, Reason.NOT_UNDERSTOOD, day_line="<<DAY>>", tidy=str.strip, cuts=_PASTED_CUTS)
+    return LineLog(
+        "log", header, "", aside, Reason.NOT_UNDERSTOOD, day_line="<<DAY>>", tidy=str.strip, cuts=_PASTED_CUTS
+    )
 
 
 def _pattern(piece: str, strict: bool) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.apps.transcript import Cut, Transcript, worded, wording
+from chatbio.importers.formats.apps.transcript import Transcript, UntypedPart, worded, wording
 from chatbio.importers.formats.mentions import exclude_mentions_of_senders
 from chatbio.importers.formats.tapbacks import mark_reactions
 from chatbio.importers.phrases import phrases
@@ -46,7 +46,7 @@ def expand(pattern: str) -> str:
 
 
 @dataclass(frozen=True)
-class Lines:
+class LineLog:
     """Patterns are matched at the start of a line; see `expand` and `worded`."""
 
     service: str
@@ -56,7 +56,7 @@ class Lines:
     aside_reason: Reason = Reason.NOTICE
     day_line: str = ""  # names the day of the messages below it
     tidy: Callable[[str], str] = str  # undoes what the export did to every text
-    cuts: tuple[Cut, ...] = ()
+    cuts: tuple[UntypedPart, ...] = ()
     tapbacks: bool = False  # reactions may arrive as texts
     caution: str = ""
     typed: frozenset[str] = frozenset()  # senders of lines that only look like headers

@@ -8,8 +8,8 @@ from chatbio.errors import InputError
 from chatbio.importers.decoding import unix_lines
 from chatbio.importers.formats.apps.guessing import LOOSE, guess, likeliest, typed_lines
 from chatbio.importers.formats.apps.layouts import described
-from chatbio.importers.formats.apps.lines import Lines, searchable
-from chatbio.importers.formats.apps.transcript import Cut
+from chatbio.importers.formats.apps.lines import LineLog, searchable
+from chatbio.importers.formats.apps.transcript import UntypedPart
 from chatbio.importers.records import LayoutPreview, Reason, Record, Span
 from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
@@ -55,7 +55,7 @@ def layout_preview(source: Source, layout: str = "") -> LayoutPreview:
     return LayoutPreview("\n".join(lines), layout or likeliest(source.head), source.document)
 
 
-def _always_dated(lines: Lines, head: str) -> Lines:
+def _always_dated(lines: LineLog, head: str) -> LineLog:
     """Where headers have dates, a line that opens with a bare time was typed."""
     dated = [bool(header["date"]) for header in lines.headers().finditer(head)]
     if sum(dated) < 0.8 * len(dated):
@@ -75,11 +75,13 @@ def _mend_replies(records: list[Record]) -> None:
             exclude(quoted, [Span(0, len(quoted.text.partition("\n")[0]), Reason.QUOTE), *quoted.spans])
 
 
-def _tightened(lines: Lines, text: str) -> Lines:
+def _tightened(lines: LineLog, text: str) -> LineLog:
     """For a layout in which nothing but white space sets a name apart."""
     headers = list(lines.headers().finditer(text))
     typed = typed_lines(headers)
     names = "|".join(map(re.escape, sorted({header["sender"] for header in headers} - typed)))
-    announced = Cut(" by ", rf"^.+ by (?:{names})\Z", Reason.QUOTE)  # Teams puts a message's opening above its header
-    later = Cut("\n", r"^\d\d?:\d\d(?=\n)", Reason.NOTICE)  # Slack dates a sender's further messages so
+    announced = UntypedPart(
+        " by ", rf"^.+ by (?:{names})\Z", Reason.QUOTE
+    )  # Teams puts a message's opening above its header
+    later = UntypedPart("\n", r"^\d\d?:\d\d(?=\n)", Reason.NOTICE)  # Slack dates a sender's further messages so
     return replace(lines, typed=typed, cuts=(*lines.cuts, announced, later))

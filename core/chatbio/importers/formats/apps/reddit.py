@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from chatbio.importers.formats.apps.fields import POST, Fields, Row, Rows, When
+from chatbio.importers.formats.apps.fields import POST, ExportRow, LeftOutWhen, RowFields, Rows
 from chatbio.importers.formats.apps.json_rows import JsonRows, json_lines
 from chatbio.importers.formats.apps.table_rows import TableRows
-from chatbio.importers.formats.apps.transcript import CODE_BLOCKS, Cut
+from chatbio.importers.formats.apps.transcript import CODE_BLOCKS, UntypedPart
 from chatbio.importers.formats.json_export import decode
 from chatbio.importers.records import Reason
 from chatbio.importers.source import Source
@@ -14,7 +14,9 @@ from chatbio.importers.source import Source
 
 def _listing(source: Source) -> Rows:
     """A thread as the site gives it, in which replies lie within what they answer."""
-    waiting: list[object] = [decode(source, list[Any]) if source.head.lstrip().startswith("[") else decode(source, Row)]
+    waiting: list[object] = [
+        decode(source, list[Any]) if source.head.lstrip().startswith("[") else decode(source, ExportRow)
+    ]
     while waiting:
         match waiting.pop():
             case list(things):
@@ -22,18 +24,20 @@ def _listing(source: Source) -> Rows:
             case {"kind": "Listing", "data": {"children": things}}:
                 waiting.append(things)
             case {"kind": "t1" | "t3" | "t4", "data": dict(thing)}:
-                row: Row = thing
+                row: ExportRow = thing
                 waiting.append(row.get("replies"))
                 yield f"message {row.get('name') or row.get('id')}", "", row
 
 
 _CUTS = (
     # A quotation runs to the end of its paragraph. >! opens a spoiler, which was typed.
-    Cut(">", r"^ {0,3}>(?![!_.:;=]).*(?:\n.+)*", Reason.QUOTE),
-    Cut("I am a bot", r"\A(?s:.*)I am a bot, and this action was performed automatically(?s:.*)", Reason.AUTOMATED),
+    UntypedPart(">", r"^ {0,3}>(?![!_.:;=]).*(?:\n.+)*", Reason.QUOTE),
+    UntypedPart(
+        "I am a bot", r"\A(?s:.*)I am a bot, and this action was performed automatically(?s:.*)", Reason.AUTOMATED
+    ),
     CODE_BLOCKS,
 )
-_JSON = Fields(
+_JSON = RowFields(
     text="body|title+selftext",
     time="created_utc",
     account="author",
@@ -41,10 +45,10 @@ _JSON = Fields(
     id="id",
     genre=POST,
     markup="escaped",
-    left_out=(When("author", Reason.AUTOMATED, opens=("AutoModerator",)),),
-    cuts=(*_CUTS, Cut("]", r"^\[(?:deleted|removed)\]\Z", Reason.DELETED)),
+    left_out=(LeftOutWhen("author", Reason.AUTOMATED, opens=("AutoModerator",)),),
+    cuts=(*_CUTS, UntypedPart("]", r"^\[(?:deleted|removed)\]\Z", Reason.DELETED)),
 )
-_CSV = Fields(
+_CSV = RowFields(
     text="title+body", time="date", thread="subreddit", id="id", genre=POST, own=True, prefix="/u/", cuts=_CUTS
 )
 EXPORTS = (
@@ -60,6 +64,6 @@ EXPORTS = (
     TableRows(
         "reddit",
         ("createdat", "username", "message", "channelurl"),
-        Fields(text="message", time="createdat", account="username", thread="channelname|channelurl", prefix="/u/"),
+        RowFields(text="message", time="createdat", account="username", thread="channelname|channelurl", prefix="/u/"),
     ),
 )

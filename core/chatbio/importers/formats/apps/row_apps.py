@@ -2,10 +2,10 @@
 
 import re
 
-from chatbio.importers.formats.apps.fields import Fields, When
-from chatbio.importers.formats.apps.json_rows import JsonRows, Names, json_lines
+from chatbio.importers.formats.apps.fields import LeftOutWhen, RowFields
+from chatbio.importers.formats.apps.json_rows import JsonRows, NameList, json_lines
 from chatbio.importers.formats.apps.table_rows import TableRows
-from chatbio.importers.formats.apps.transcript import CODE_BLOCKS, QUOTED_LINES, Cut
+from chatbio.importers.formats.apps.transcript import CODE_BLOCKS, QUOTED_LINES, UntypedPart
 from chatbio.importers.records import Reason
 
 
@@ -15,7 +15,7 @@ def _teams(capitals: bool) -> JsonRows:
     def spelt(path: str) -> str:
         return re.sub(r"\b[a-z]", lambda letter: letter[0].upper(), path) if capitals else path
 
-    fields = Fields(
+    fields = RowFields(
         text=spelt("body.content"),
         time=spelt("createdDateTime"),
         sender=spelt("from.user.displayName"),
@@ -25,9 +25,9 @@ def _teams(capitals: bool) -> JsonRows:
         markup="html",
         kind=spelt("body.contentType"),
         left_out=(
-            When(spelt("from.application"), Reason.AUTOMATED),
-            When(spelt("messageType"), Reason.NOTICE, unless=("message", "Message")),
-            When(spelt("deletedDateTime"), Reason.DELETED),
+            LeftOutWhen(spelt("from.application"), Reason.AUTOMATED),
+            LeftOutWhen(spelt("messageType"), Reason.NOTICE, unless=("message", "Message")),
+            LeftOutWhen(spelt("deletedDateTime"), Reason.DELETED),
         ),
     )
     signs = tuple(map(spelt, ("createdDateTime", "body", "content", "from")))
@@ -40,40 +40,40 @@ RSMF_MANIFEST = JsonRows(
     "rsmf",
     ("participants", "display", "conversations"),
     "events.*",
-    Fields(
+    RowFields(
         text="body",
         time="timestamp",
         account="participant",
         thread="conversation",
-        left_out=(When("type", Reason.NOTICE, unless=("message",)),),
+        left_out=(LeftOutWhen("type", Reason.NOTICE, unless=("message",)),),
         recovered="deleted",
     ),
     # Its numbers count from 1 in every file, so they are no account by themselves.
-    people=Names("participants.*", "id", "display|email|account_id", "email|account_id|display+id"),
-    titles=Names("conversations.*", "id", "display", "id"),
+    people=NameList("participants.*", "id", "display|email|account_id", "email|account_id|display+id"),
+    titles=NameList("conversations.*", "id", "display", "id"),
 )
 
-_SNAP = (When("Media Type", Reason.PLACEHOLDER, unless=("TEXT",)),)
+_SNAP = (LeftOutWhen("Media Type", Reason.PLACEHOLDER, unless=("TEXT",)),)
 SNAPCHAT = (
     JsonRows(
         "snapchat",
         ("Media Type", "Created", "Content"),
         "*.*",
-        Fields(text="Content", time="Created", account="From", thread="Conversation Title", left_out=_SNAP),
+        RowFields(text="Content", time="Created", account="From", thread="Conversation Title", left_out=_SNAP),
         conversation="*",
     ),
     JsonRows(
         "snapchat",
         ("Media Type", "Created", "Text"),
         "*.*",
-        Fields(text="Text", time="Created", account="From", thread="To|From", own=True, left_out=_SNAP),
+        RowFields(text="Text", time="Created", account="From", thread="To|From", own=True, left_out=_SNAP),
     ),
 )
 SNAPCHAT_RETURN = (
     TableRows(
         "snapchat",
         ("messagetype", "senderusername", "text", "timestamp"),
-        Fields(
+        RowFields(
             text="text",
             time="timestamp",
             account="senderusername|senderuserid",
@@ -82,7 +82,7 @@ SNAPCHAT_RETURN = (
         ),
     ),
     TableRows(
-        "snapchat", ("from", "to", "body", "href", "mediaid"), Fields(text="body", time="timestamp", account="from")
+        "snapchat", ("from", "to", "body", "href", "mediaid"), RowFields(text="body", time="timestamp", account="from")
     ),
 )
 
@@ -90,7 +90,7 @@ SKYPE = JsonRows(
     "skype",
     ("conversations", "MessageList"),
     "conversations.*.MessageList.*",
-    Fields(
+    RowFields(
         text="content",
         time="originalarrivaltime",
         sender="displayName",
@@ -98,10 +98,10 @@ SKYPE = JsonRows(
         prefix="8:",
         markup="html",
         left_out=(
-            When("from", Reason.AUTOMATED, opens=("28:",)),
-            When("messagetype", Reason.PLACEHOLDER, opens=("RichText/",)),
-            When("messagetype", Reason.NOTICE, unless=("RichText", "Text")),
-            When("properties.forwardMetadata", Reason.FORWARD),
+            LeftOutWhen("from", Reason.AUTOMATED, opens=("28:",)),
+            LeftOutWhen("messagetype", Reason.PLACEHOLDER, opens=("RichText/",)),
+            LeftOutWhen("messagetype", Reason.NOTICE, unless=("RichText", "Text")),
+            LeftOutWhen("properties.forwardMetadata", Reason.FORWARD),
         ),
     ),
     conversation="displayName|id",
@@ -112,14 +112,14 @@ GOOGLE_CHAT = (
         "google",
         ("messages", "creator", "user_type"),
         "messages.*",
-        Fields(
+        RowFields(
             text="text",
             time="created_date|updated_date",
             sender="creator.name",
             account="creator.email",
             left_out=(
-                When("creator.user_type", Reason.AUTOMATED, opens=("Bot",)),
-                When("message_state", Reason.DELETED, opens=("DELETED",)),
+                LeftOutWhen("creator.user_type", Reason.AUTOMATED, opens=("Bot",)),
+                LeftOutWhen("message_state", Reason.DELETED, opens=("DELETED",)),
             ),
         ),
     ),
@@ -127,13 +127,13 @@ GOOGLE_CHAT = (
         "google",
         ("conversations", "participant_data", "gaia_id"),
         "conversations.*.events.*",
-        Fields(
+        RowFields(
             text="chat_message.message_content.segment.*.text",
             time="timestamp",
             account="sender_id.gaia_id",
             thread="conversation_id.id",
         ),
-        people=Names(
+        people=NameList(
             "conversations.*.conversation.conversation.participant_data.*", "id.gaia_id", "fallback_name", "id.gaia_id"
         ),
     ),
@@ -143,18 +143,21 @@ SIGNAL_JSON = JsonRows(
     "signal",
     ("date", "sender", "body", "quote", "sticker", "reactions"),
     "",
-    Fields(text="body", time="date", sender="sender", zone="", suffix="  "),
+    RowFields(text="body", time="date", sender="sender", zone="", suffix="  "),
     rows=json_lines,
 )
 
 KAKAOTALK_MAC = TableRows(
-    "kakao", ("date", "user", "message"), Fields(text="message", time="date", sender="user", zone=""), named="KakaoTalk"
+    "kakao",
+    ("date", "user", "message"),
+    RowFields(text="message", time="date", sender="user", zone=""),
+    named="KakaoTalk",
 )
 
 DISCORD_RETURN = TableRows(
     "discord",
     ("authorid", "username", "timestamp", "contents"),
-    Fields(
+    RowFields(
         text="contents",
         time="timestamp",
         sender="username",
@@ -162,8 +165,8 @@ DISCORD_RETURN = TableRows(
         thread="channelid",
         id="id|messageid",
         cuts=(
-            Cut(">>> ", r"^>>> (?s:.*)", Reason.QUOTE),
-            Cut("<@", r"<@[!&]?\d+>", Reason.MARKUP),
+            UntypedPart(">>> ", r"^>>> (?s:.*)", Reason.QUOTE),
+            UntypedPart("<@", r"<@[!&]?\d+>", Reason.MARKUP),
             QUOTED_LINES,
             CODE_BLOCKS,
         ),

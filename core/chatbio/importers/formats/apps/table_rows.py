@@ -4,7 +4,7 @@ import csv
 from dataclasses import dataclass
 from functools import lru_cache
 
-from chatbio.importers.formats.apps.fields import Fields, Rows, read_rows
+from chatbio.importers.formats.apps.fields import RowFields, Rows, read_rows
 from chatbio.importers.records import Reason
 from chatbio.importers.source import Source
 
@@ -15,7 +15,7 @@ _SEPARATORS = ",;\t|"
 class TableRows:
     service: str
     signs: tuple[str, ...]  # headings, in lower case and without spaces or underscores
-    fields: Fields
+    fields: RowFields
     named: str = ""  # in the file's name, where the headings are common ones
 
     def recognise(self, source: Source) -> bool:

@@ -21,7 +21,7 @@ _CLOCK_IN_WORDS = re.compile(r"(\d+)[時时시] ?(\d+)[分분](?: ?(\d+)[秒초]
 _STOCK_FILE_NAMES = ("messages", "message", "chat", "data", "KakaoTalkChats")  # the folder tells these apart
 
 
-class Cut(NamedTuple):
+class UntypedPart(NamedTuple):
     """A part of a message that its sender did not type. In the pattern, ^ and $ are the ends of any line."""
 
     sign: str  # every match holds this, which is far quicker to look for
@@ -29,8 +29,8 @@ class Cut(NamedTuple):
     reason: Reason
 
 
-QUOTED_LINES = Cut(">", r"^>(?: .*)?$", Reason.QUOTE)
-CODE_BLOCKS = Cut("```", r"```(?s:.+?)```", Reason.CODE)
+QUOTED_LINES = UntypedPart(">", r"^>(?: .*)?$", Reason.QUOTE)
+CODE_BLOCKS = UntypedPart("```", r"```(?s:.+?)```", Reason.CODE)
 
 
 @cache
@@ -53,7 +53,7 @@ def _compiled(cut: str) -> re.Pattern[str]:
 class Transcript:
     """The messages of one exhibit, while they are collected."""
 
-    def __init__(self, source: Source, service: str, cuts: Sequence[Cut] = (), heading: str = "") -> None:
+    def __init__(self, source: Source, service: str, cuts: Sequence[UntypedPart] = (), heading: str = "") -> None:
         """The heading may state the zone or the order of the dates, as a column's does."""
         self.source, self._service = source, service
         self._records: list[Record] = []

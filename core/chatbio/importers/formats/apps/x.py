@@ -4,17 +4,17 @@ import json
 import re
 
 from chatbio.importers.decoding import unix_lines
-from chatbio.importers.formats.apps.fields import POST, Fields, Rows, When
+from chatbio.importers.formats.apps.fields import POST, LeftOutWhen, RowFields, Rows
 from chatbio.importers.formats.apps.json_rows import JsonRows
-from chatbio.importers.formats.apps.transcript import Cut
+from chatbio.importers.formats.apps.transcript import UntypedPart
 from chatbio.importers.records import Reason
 from chatbio.importers.source import Source
 
 _CUTS = (
-    Cut("RT @", r"\ART @\w+:(?s:.*)", Reason.FORWARD),
-    Cut("@", r"\A(?:@\w{1,15} )+", Reason.MARKUP),  # X puts these before a reply
+    UntypedPart("RT @", r"\ART @\w+:(?s:.*)", Reason.FORWARD),
+    UntypedPart("@", r"\A(?:@\w{1,15} )+", Reason.MARKUP),  # X puts these before a reply
 )
-_POSTS = Fields(
+_POSTS = RowFields(
     text="tweet.full_text|full_text|text",
     time="tweet.created_at|created_at",
     id="tweet.id|id",
@@ -28,13 +28,16 @@ ARCHIVE = (
         "x",
         ("dmConversation", "text"),
         "*.dmConversation.messages.*",
-        Fields(
+        RowFields(
             text="messageCreate.text|welcomeMessageCreate.text",
             time="messageCreate.createdAt",
             account="messageCreate.senderId",
             id="messageCreate.id",
             markup="escaped",
-            left_out=(When("welcomeMessageCreate", Reason.AUTOMATED), When("reactionCreate", Reason.REACTION)),
+            left_out=(
+                LeftOutWhen("welcomeMessageCreate", Reason.AUTOMATED),
+                LeftOutWhen("reactionCreate", Reason.REACTION),
+            ),
         ),
         conversation="conversationId",
     ),
@@ -73,7 +76,7 @@ def _pieces(source: Source) -> Rows:
 _PIECE = re.compile(r"\n(?:\*.*Conversation ID #(?P<conversation>[\w-]+)|[ \t]*(?=[\[{]))")
 _HALF_EMOJI = re.compile(r"\\u(?:[dD][89abAB]\w\w(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]\w\w\\u)[dD][c-fC-F]\w\w)")
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
-_MESSAGES = Fields(text="text", time="createdAt|created_at", account="senderId|sender_id", id="id", markup="escaped")
+_MESSAGES = RowFields(text="text", time="createdAt|created_at", account="senderId|sender_id", id="id", markup="escaped")
 RETURN = tuple(
     JsonRows("x", signs, "", fields, rows=_pieces, opening=_SIGNED)
     for signs, fields in (
