@@ -122,6 +122,18 @@ def test_no_one_is_named_for_one_habit_of_their_phone():
     assert blamed and "#sent" in answers.of_finding(found, blamed[0]).sentence and blamed[0].ratios.max() < 0.7
 
 
+def test_the_habit_that_a_finding_rests_on_is_said_in_words():
+    def capitalised(text):
+        return text[0].upper() + text[1:]
+
+    known = GALLERY
+    for number in range(len(GALLERY.writers)):
+        known = changed(known, number, lambda message: message._replace(text=message.text.lower()))
+    known = changed(known, 0, lambda message: message._replace(text=capitalised(message.text)))
+    found = run(known, [capitalised(line.lower()) for line in lines(0, 30, "asked")])
+    assert criteria.weightiest_habit(found, found.findings[0]).startswith("a capital letter at the start of a")
+
+
 def test_a_text_by_two_hands_names_neither_and_shows_the_turn():
     found = run(GALLERY, [*lines(0, 6, "first"), *lines(1, 14, "second")], lines(1, 3, "short"), explained=True)
     mixed, short = found.findings

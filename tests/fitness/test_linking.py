@@ -69,6 +69,20 @@ def test_shared_words_carry_their_true_counts():
         assert (first, second, others) == (*counts[:2], sum(map(bool, counts[2:])))
 
 
+def test_no_piece_of_a_word_is_listed_as_shared():
+    def hedged(message):
+        words = message.text.split(" ")
+        words.insert(len(message.text) % len(words), "don't know")
+        return message._replace(text=" ".join(words))
+
+    def unsure(account):
+        return replace(account, messages=tuple(map(hedged, account.messages)))
+
+    accounts = (unsure(make_writer(0)), unsure(second_account(0, "Puppet")), *map(make_writer, range(1, 5)))
+    shared = {row[0] for row in analyse(Material(accounts), Request(Question.LINKING)).linking.links[0].shared}
+    assert "know" in shared and shared.isdisjoint({"don", "t", "t know", "I don", "' t", "don '"})
+
+
 def test_accounts_of_a_few_messages_are_not_compared():
     brief = [second_account(9, "Brief", messages=3), second_account(9, "Briefer", 2, messages=2)]
     assert not any("Brief" in link.first + link.second for link in linking(4, *brief).links)

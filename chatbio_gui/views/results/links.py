@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from chatbio.presentation.linking import verdict
 from chatbio.presentation.measures import MEASURES
-from chatbio.presentation.numbers import ngram_text, rate_text
+from chatbio.presentation.numbers import rate_text
+from chatbio.presentation.strings import tokens_in_words
 from chatbio.report.legible import shortened
 from chatbio.results import Link, LinkingRun
 from chatbio.text.alphabet import folded
@@ -84,7 +85,7 @@ class LinksTab(Tab[LinkingRun]):
         self._title.setText(f"Unusual wording that {pair} share" if link.shared else f"No wording is listed for {pair}")
         self.shared.set_columns(
             [
-                Column("Wording", lambda it: ngram_text(it[0]), "Click one for its concordance", stretch=True),
+                Column("Wording", lambda it: tokens_in_words(it[0]), "Click one for its concordance", stretch=True),
                 Column(shortened(link.first, 14), lambda it: it[1], f"Times in {link.first}", numeric=True),
                 Column(shortened(link.second, 14), lambda it: it[2], f"Times in {link.second}", numeric=True),
                 Column("Other accounts", lambda it: it[3], "How many other accounts use it at all", numeric=True),
@@ -93,4 +94,5 @@ class LinksTab(Tab[LinkingRun]):
         self.shared.set_rows(link.shared)
 
     def _open(self, shared: SharedHabit) -> None:
-        self.drawer.open(shared[0], lambda index, step: index.ngram(shared[0], "words", step), self._pair)
+        ngram, title = shared[0], f"Concordance of {tokens_in_words(shared[0])}"
+        self.drawer.open(ngram, lambda index, step: index.ngram(ngram, "words", step), self._pair, title=title)

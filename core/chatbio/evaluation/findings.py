@@ -134,9 +134,10 @@ def _pointing(
         twin = int(norms.likeness[first].argmax())
         alike = names[twin] if norms.likeness[first, twin] > policy.second_account else None
         finding = replace(finding, closer_reference=True, closest_reference=names[first], second_account_of=alike)
-    start, end = (measured.habit[0] - asked.origin).tolist()
+    start, end, outline = measured.habit[0].tolist()
     if end > start:
-        finding = replace(finding, habit=f"\n{asked.text}\n"[start + 1 : end + 1])
+        typed = f"\n{asked.text}\n"[start + 1 - asked.origin : end + 1 - asked.origin]
+        finding = replace(finding, habit=typed, habit_is_outline=bool(outline))
     if finding.failed(Criterion.ONE_HAND):
         place, *writers = measured.turn[0].tolist()
         offset = place + 1 - asked.origin

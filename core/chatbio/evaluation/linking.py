@@ -1,6 +1,9 @@
 """Account linking: which accounts of a gallery are one person."""
 
+from itertools import islice
+
 import numpy as np
+import regex
 from scipy import sparse
 
 from chatbio.arrays import Floats
@@ -22,6 +25,9 @@ EXPLAINED = 200
 SHARED = 12
 DISTINCTIVE = 2  # times the rate of the other accounts
 _MASKS = frozenset((NAME, LINK, ADDRESS, NUMBER))
+_EDGE = r"(?!(?<=\w)\w)"  # not between two letters
+_AT_APOSTROPHE = regex.compile(r"(?<=\w['’])(?=\w)|(?<=\w)(?=['’]\w)")
+_LOOKED_AT = 9  # uses
 
 SharedHabits = tuple[tuple[str, int, int, int], ...]
 
@@ -95,5 +101,16 @@ def _shared(gallery: Gallery, pairs: list[tuple[int, int]], progress: Progress) 
             for k in np.argsort(-merit, kind="stable")[: 2 * SHARED].tolist()
             if merit[k] > 0
         ]
-        shared[a, b] = tuple(row for row in rows if row[0].strip() and _MASKS.isdisjoint(row[0]))[:SHARED]
+        text = "\n".join(message.text for message in gallery.writers[a].messages)
+        shared[a, b] = tuple(islice((row for row in rows if _readable(row[0], text)), SHARED))
     return shared
+
+
+def _readable(ngram: str, text: str) -> bool:
+    """Not a mask, nor a piece of words such as the “t know” of “don't know”."""
+    if not ngram.strip() or not _MASKS.isdisjoint(ngram):
+        return False
+    typed = " *".join(map(regex.escape, ngram.split(" ")))
+    uses = list(islice(regex.finditer(rf"{_EDGE}{typed}{_EDGE}", text), _LOOKED_AT))
+    cut = sum(any(_AT_APOSTROPHE.match(text, edge) for edge in use.span()) for use in uses)
+    return 2 * cut <= len(uses)

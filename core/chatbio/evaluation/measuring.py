@@ -62,7 +62,7 @@ class Measurements:
 
     scores: Scores  # centred
     stripped: Scores  # without the first writer's weightiest habit
-    habit: Integers  # the start and end in the corpus of that habit's first use
+    habit: Integers  # the start and end in the corpus of that habit's first use, and whether it is an outline
     median_part: Floats  # the first writer's score in the median message; NaN for too few
     division: Floats  # what is gained by giving the text to two writers; NaN for too few messages
     turn: Integers  # where in the corpus the second would begin, and the two writers
@@ -103,7 +103,7 @@ def measure(
     def of_block(job: tuple[Integers, Progress]) -> ScoresAndMeasurements:
         rows, step = job
         texts = look.texts.take(rows)
-        each, habit = np.arange(len(texts)), np.zeros((len(texts), 2), np.int64)
+        each, habit = np.arange(len(texts)), np.zeros((len(texts), 3), np.int64)
 
         def strip(scores: Floats) -> Texts:
             kept, habit[:] = look.stripper.stripped(texts, scores[:, : len(present)].argmax(axis=1))

@@ -51,7 +51,10 @@ class Stripper:
         self._sizes = row_sums(counts[SEEDS[0]])
 
     def stripped(self, texts: Texts, writers: Integers) -> tuple[Texts, Integers]:
-        """Each text with gaps for typography and for its weightiest repeated string, and where that first stands."""
+        """Each text with gaps for typography and for its weightiest repeated string, and where that first stands.
+
+        A third column says whether it is a string of the outline.
+        """
         characters = texts.corpus.symbols(CHARACTERS)
         positions, rows = texts.positions(CHARACTERS, 1)
         codes, ascending = characters.codes.take(positions), rows * len(texts.corpus) + positions
@@ -60,7 +63,7 @@ class Stripper:
             return characters.take(positions[firsts]).starts, characters.take(positions[lasts]).starts + 1
 
         gaps = np.array([label in TYPOGRAPHY for label in characters.labels]).take(codes)
-        habits = np.zeros((len(texts), 2), np.int64)
+        habits = np.zeros((len(texts), 3), np.int64)
         weights, columns = zip(*(self._weightiest(kind, texts, writers) for kind in SEEDS), strict=True)
         best = np.where(np.max(weights, axis=0) > 0, np.argmax(weights, axis=0), -1)
         for number, (view, n) in enumerate(SEEDS):
@@ -74,7 +77,8 @@ class Stripper:
                 starts, ends = _grown(codes, rows, starts, ends)
             gaps[spread(starts, ends - starts)] = True
             first = run_starts(rows[starts])
-            habits[chosen] = np.column_stack(offsets(starts[first], ends[first] - 1))
+            habits[chosen, :2] = np.column_stack(offsets(starts[first], ends[first] - 1))
+            habits[chosen, 2] = view is OUTLINE
 
         kept = ~gaps | (codes == characters.labels.index("\n"))
         joined = kept[:-1] & kept[1:] & (np.diff(ascending) == 1)

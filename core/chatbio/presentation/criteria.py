@@ -1,12 +1,12 @@
 """The tests of a decision in plain words: what each asks, what it found, and what would settle a text that fails it."""
 
-import unicodedata
 from collections.abc import Callable
 from math import log10
 from typing import NamedTuple
 
 from chatbio.decision import Criterion, Tested
-from chatbio.presentation.numbers import ngram_text, percent, ratio_text
+from chatbio.presentation.numbers import percent, ratio_text
+from chatbio.presentation.strings import outline_in_words, string_in_words
 from chatbio.results import AttributionRun, CheckCode, Finding
 from chatbio.text.plural import listed
 
@@ -273,7 +273,7 @@ def _filled(run: AttributionRun, finding: Finding, part: Callable[[_Words], str]
     return part(_CRITERIA[finding.decision.failed[0].criterion]).format(
         candidates=f"{len(run.candidates):,}",
         fitting=" of the candidate's kind" * any(check.code in _LEFT_OUT for check in run.checks),
-        habit=_habit(finding.habit),
+        habit=f" ({weightiest_habit(run, finding)})" * bool(finding.habit),
         little_known=listed(finding.little_known),
         reference=finding.closest_reference,
         twin=finding.second_account_of,
@@ -281,12 +281,15 @@ def _filled(run: AttributionRun, finding: Finding, part: Callable[[_Words], str]
     )
 
 
-def _habit(typed: str) -> str:
-    """A lone mark cannot be made out between quotation marks, so it goes by its name."""
-    signs = set(typed.strip())
-    if len(signs) == 1 and unicodedata.category(sign := signs.pop()).startswith("P"):
-        return f" (its use of the {unicodedata.name(sign).lower().removesuffix('-minus')})"
-    return f" (“{ngram_text(typed)}”)" * bool(typed)
+def weightiest_habit(run: AttributionRun, finding: Finding) -> str:
+    """In plain words. Empty where the text repeats nothing."""
+    if not finding.habit:
+        return ""
+    text = next((text for text in run.questioned if text.name == finding.text), None)  # none for one message of it
+    unit = "message" if text and len(text.messages) > 1 else "line"
+    if finding.habit_is_outline:
+        return outline_in_words(finding.habit, unit)
+    return string_in_words(finding.habit, text.text if text else "", unit)
 
 
 def turn(finding: Finding) -> str:

@@ -15,6 +15,7 @@ from chatbio.presentation import answers, chronology, findings, one_hand
 from chatbio.presentation.answers import Statement
 from chatbio.presentation.checks import worded
 from chatbio.presentation.chronology import ChronologyEntry
+from chatbio.presentation.criteria import weightiest_habit
 from chatbio.presentation.habits import habit_name
 from chatbio.presentation.linking import listed_links
 from chatbio.presentation.populations import choice
@@ -167,7 +168,7 @@ def _finding(run: AttributionRun, finding: Finding) -> Json:
         "first_without_topic": finding.first_without_topic,
         "first_without_keyboard": finding.first_without_keyboard,
         "tests": finding.decision and finding.decision.tests,
-        "habit": finding.habit or None,
+        "habit": weightiest_habit(run, finding) or None,
         "turn": finding.turn,
         "closest_reference": finding.closest_reference,
         "second_account_of": finding.second_account_of,

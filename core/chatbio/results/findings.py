@@ -145,6 +145,7 @@ class Finding:
     closest_reference: str | None = None  # who scores above every candidate
     second_account_of: str | None = None  # the candidate whom that writer's known text resembles as their own does
     little_known: tuple[str, ...] = ()  # candidates who might not have been recognised, where that barred "none"
+    habit_is_outline: bool = False  # any capital, small letter or figure counts in place of those of `habit`
 
     def failed(self, criterion: Criterion) -> bool:
         return self.decision is not None and any(test.criterion is criterion for test in self.decision.failed)

@@ -45,7 +45,8 @@ LAYOUTS: dict[type, str] = {
     results.MethodResult: "method - - - settings findings validations by_message",
     results.Finding: (
         "text outcome reason scores ratios bounds length unlike closer_reference first_without_topic "
-        "first_without_keyboard evidence decision habit turn closest_reference second_account_of little_known"
+        "first_without_keyboard evidence decision habit turn closest_reference second_account_of little_known "
+        "habit_is_outline"
     ),
     results.Evidence: "writer weights spans additive habits",
     results.Habit: "kind form weight places usage examples",

@@ -3,8 +3,9 @@
 from chatbio.presentation import answers
 from chatbio.presentation.linking import sentence, verdict
 from chatbio.presentation.measures import MEASURES
-from chatbio.presentation.numbers import ngram_text, rate_text, signed
-from chatbio.report.blocks import Callout, Emphasis, marked, verbatim
+from chatbio.presentation.numbers import rate_text, signed
+from chatbio.presentation.strings import tokens_in_words
+from chatbio.report.blocks import Callout, Emphasis, marked
 from chatbio.report.draft import ReportDraft, number
 from chatbio.report.limits import MOST_LISTED
 from chatbio.report.parts.chapters import Chapters
@@ -82,7 +83,7 @@ def _results(draft: ReportDraft, linking: Linking) -> None:
 def _shared_habits(draft: ReportDraft, linking: Linking) -> None:
     links = [link for link in linking.links if link.linked and link.shared]
     extent = f", for the first {_MOST_LINKS} pairs" if len(links) > _MOST_LINKS else ""
-    draft.say(f"The tables show words that linked accounts both use more than others do{extent}. ¶ is a line break.")
+    draft.say(f"The tables show words that linked accounts both use more than others do{extent}.")
     for link in links[:_MOST_LINKS]:
         draft.table(
             f"Habits shared by {link.first} and {link.second}",
@@ -92,5 +93,5 @@ def _shared_habits(draft: ReportDraft, linking: Linking) -> None:
                 number(f"Uses by {link.second}"),
                 number("Other accounts using it"),
             ),
-            ((verbatim(ngram_text(ngram)), *(f"{n:,}" for n in counts)) for ngram, *counts in link.shared[:8]),
+            ((tokens_in_words(ngram), *(f"{n:,}" for n in counts)) for ngram, *counts in link.shared[:8]),
         )
