@@ -4,6 +4,8 @@ import json
 from datetime import datetime, timedelta
 
 from chatbio.model import MethodChoice, Request, Role
+from chatbio.results import SplitBy, StudyResult
+from chatbio.results.studies import ArmMeasures, ArmResult, ComparisonCode, ComparisonResult, StudyProtocol
 from chatbio.workflows.intake import preview, take_in
 from material import lines, make_material
 
@@ -52,3 +54,11 @@ def fill(case, folder, **size):
     known, questioned = write_corpus(folder, **size)
     add(case, known, role=Role.CANDIDATE)
     add(case, questioned, questioned=True)
+
+
+def a_study(name="methods", refusals=()):
+    """Made by hand, since a real one takes seconds."""
+    measures = ArmMeasures(16, 0.5625, 0.1, 0.5, None, None, 0.75, (0.5, 0.625), (0.5, 1.0))
+    comparison = ComparisonResult(ComparisonCode.METHODS, {}, (), (ArmResult("scap", None, measures),), 0, 0, 0)
+    protocol = StudyProtocol(3, SplitBy.BLOCK, 2, 10, 0.375, 0.05)
+    return StudyResult(name, 0, protocol, (comparison,), refusals, MethodChoice("scap", {"n": 3}))

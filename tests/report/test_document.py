@@ -7,6 +7,7 @@ from string import ascii_uppercase
 import pypdfium2
 import pytest
 
+from casework import a_study
 from chatbio.model import Message, Question, QuestionedText, VerbalScale
 from chatbio.presentation import criteria
 from chatbio.presentation.answers import reliability
@@ -14,7 +15,7 @@ from chatbio.presentation.findings import agreement_sentence, sentence, strength
 from chatbio.presentation.policy import limits
 from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.options import ReportOptions
-from chatbio.results import Chart, InconclusiveReason, Outcome, Series, Study, Table
+from chatbio.results import InconclusiveReason, Outcome
 from chatbio.store import Case, Marker
 from chatbio.workflows import runs
 from chatbio.workflows.export import export, preview
@@ -218,15 +219,13 @@ def test_a_template_has_its_own_wording_until_that_is_edited(case):
 
 
 def test_studies_markers_and_the_map_go_in_when_chosen(case):
-    table = Table("Wide", tuple("abcdefghijk"), (("row", *(n / 16 for n in range(10))),))
-    chart = Chart("Accuracy by size", "Size", "Accuracy", (1, 2), (Series("s", (0.5, 0.6)),))
-    for title, chosen in (("Chosen study", True), ("Other study", False)):
-        case.studies.set_in_report(case.studies.add(Study("x", title, "Summary.", (table,), (chart,))), chosen)
+    for name, chosen in (("weighting", True), ("projection", False)):
+        case.studies.set_in_report(case.studies.add(a_study(name)), chosen)
     case.markers.save(Marker("Smiley", ":)"))
     text = text_of(preview(case, 1, ReportOptions(exploration=True, audit_log=False)))
-    for wanted in ("Chosen study", "0.562", "Accuracy by size", "Smiley", "Map of"):
+    for wanted in ("Does weighting", "0.562 for accuracy at scap", "best, continued", "0.750", "Smiley", "Map of"):
         assert wanted in text
-    assert "Other study" not in text
+    assert "Does projecting" not in text
 
 
 def test_long_tables_move_to_the_annexes(tmp_path):

@@ -10,10 +10,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from casework import add, phone_chat
+from casework import a_study, add, phone_chat
 from chatbio.importers import Options
 from chatbio.model import MethodChoice, Question, Request, Role
-from chatbio.results import Study, Table
 from chatbio.store import Case, Details, Marker, Selection
 from chatbio.store.schema import MIGRATIONS
 from chatbio.workflows import runs
@@ -30,7 +29,7 @@ with Case.create(target, "kept") as case, tempfile.TemporaryDirectory() as folde
     case.settings.set_lock(request)
     runs.run(case, request)
     runs.run(case, replace(request, question=Question.ROLLING, explained=False))
-    case.studies.add(Study("kept", "A kept study", "", (Table("Main", ("Size", "Accuracy"), ((10, 0.5),)),), ()))
+    case.studies.add(a_study())
     case.report.set_sections({"opinion": "None."})
     case.report.issue(1, "report.pdf", b"%PDF")
     case.messages.exclude(Selection(ids=[2]))

@@ -4,10 +4,9 @@ from contextlib import closing, suppress
 
 import pytest
 
-from casework import QUICK, add, fill, whatsapp
+from casework import QUICK, a_study, add, fill, whatsapp
 from chatbio.errors import CaseError
 from chatbio.model import Role
-from chatbio.results import Study
 from chatbio.store import Case, Purge, Selection, Stage
 from chatbio.store.notes import Subject, SubjectKind
 from chatbio.workflows import runs
@@ -40,7 +39,7 @@ def mistaken(case, tmp_path):
     case.annotations.put("tagger", {SECRET: SECRET.encode()})
     case.report.reopen()
     case.report.issue(runs.run(case, QUICK), "second.pdf", SECRET.encode())
-    case.studies.add(Study("study", "A study", SECRET, (), ()))
+    case.studies.add(a_study(refusals=(SECRET,)))
     case.exhibits.withdraw(3)
     runs.run(case, QUICK)
     return case
@@ -77,7 +76,7 @@ def test_a_purge_needs_a_reason_and_takes_no_more_than_was_agreed(mistaken):
     plan = mistaken.exhibits.plan_purge([3])
     with pytest.raises(CaseError, match="reason"):
         mistaken.exhibits.purge(plan, " ")
-    mistaken.studies.add(Study("study", "Another", "", (), ()))
+    mistaken.studies.add(a_study())
     with pytest.raises(CaseError, match="Nothing was purged"):
         mistaken.exhibits.purge(plan, "mistake")
     assert SECRET.encode() in mistaken.exhibits.data(3)

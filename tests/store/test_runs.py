@@ -4,29 +4,20 @@ from dataclasses import replace
 from functools import partial
 from shutil import copy
 
-import numpy as np
 import pytest
 import sqlcipher3
 
-from casework import QUICK, fill
+from casework import QUICK, a_study, fill
 from chatbio.errors import CaseError
-from chatbio.model import MethodChoice, Question, Role, VerbalScale
+from chatbio.model import Question, Role, VerbalScale
 from chatbio.report.results_json import json_pieces
-from chatbio.results import Chart, Series, Study, Table
 from chatbio.store import Case, Details, Selection, Stage
 from chatbio.workflows import runs
 from chatbio.workflows.analyse import analyse
 from chatbio.workflows.export import SUFFIXES, export, preview
 from chatbio.workflows.verify import verify
 
-STUDY = Study(
-    "sizes",
-    "Sizes",
-    "What came out",
-    (Table("Main", ("a", "b", "c", "d"), (("1", 2, np.float32(0.5), None),)),),
-    (Chart("Main", "x", "y", (1.0, "two"), (Series("s", (0.5, None)),)),),
-    MethodChoice("scap", {"n": 3}),
-)
+STUDY = a_study()
 
 
 @pytest.fixture
@@ -136,7 +127,12 @@ def test_a_study_is_stored(chat):
     chat.studies.set_in_report(number, True)
     chat.writers.set_role([1], Role.IGNORED)
     [info] = chat.studies.all()
-    assert (chat.studies.get(number), info.settings, info.in_report, info.stale) == (STUDY, {"folds": 5}, True, True)
+    assert (chat.studies.as_stored(number), info.settings, info.in_report, info.stale) == (
+        STUDY,
+        {"folds": 5},
+        True,
+        True,
+    )
 
 
 def test_a_report_goes_from_draft_to_reviewed_to_final(analysed):

@@ -1,5 +1,7 @@
+import json
 import random
-from dataclasses import replace
+import re
+from dataclasses import asdict, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,10 +14,12 @@ from chatbio.evaluation.queries import QueryFolds
 from chatbio.methods import METHOD_NAMES, create_method
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.nb import Nb
+from chatbio.methods.presets import WEIGHTINGS
 from chatbio.model import Material, Message, MethodChoice, Writer
 from chatbio.progress import SILENT, Progress
+from chatbio.store import Case
 from chatbio.workflows.analyse import analyse
-from chatbio.workflows.studies import DESIGNS, conduct, design
+from chatbio.workflows.studies import DESIGNS, conduct, design, run_study
 from chatbio.workflows.studies.respelling import respelt
 from material import lines, make_material, make_writer
 
@@ -36,7 +40,13 @@ def rows(table):
 @pytest.mark.parametrize("name", DESIGNS)
 def test_every_study_serves_two_writers(name, monkeypatch):
     monkeypatch.setattr("chatbio.methods.classifiers.forest.TREES", 3)
-    study = conduct(make_material(2, 40), name, QUICK.get(name))
+    with Case.in_memory() as case:
+        monkeypatch.setattr(case, "material", lambda _: make_material(2, 40))
+        study = case.studies.get(run_study(case, name, QUICK.get(name)))
+        stored = replace(case.studies.as_stored(1), refusals=())
+    # Codes, values and the names of settings are stored, and no title, heading or sentence.
+    strings = re.findall(r'"([^"]*)"', json.dumps(asdict(stored)))
+    assert {text for text in strings if " " in text and "=" not in text} <= set(WEIGHTINGS)
     assert all(len(row) == len(table.columns) for table in study.tables for row in table.rows)
     assert all(len(series.values) == len(chart.x) for chart in study.charts for series in chart.series)
     assert max(value for series in study.charts[0].series for value in series.values if value) > 0.6

@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QAbstractItemView, QStackedWidget
 
 from chatbio.errors import SettingError
 from chatbio.model import Role
+from chatbio.presentation.exploring import ZETA_INTRODUCTION
+from chatbio.presentation.studies import INTRODUCTIONS
 from chatbio.progress import Progress
 from chatbio.results import Study
 from chatbio.store import StudyInfo, WriterInfo
@@ -19,13 +21,13 @@ from chatbio_gui.widgets.settings import SettingsForm
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
 _ZETA = "zeta"
-_ZETA_SUMMARY = "The words that one of two writers keeps using and the other avoids. The case does not keep them."
+_INTRODUCTIONS = {**INTRODUCTIONS, _ZETA: ZETA_INTRODUCTION}
 
 
 class StudiesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Studies", "Which features and settings work on this case's known texts")
-        titles = {design.title: name for name, design in DESIGNS.items()} | {"Zeta markers for a pair": _ZETA}
+        titles = {_INTRODUCTIONS[name].title: name for name in (*DESIGNS, _ZETA)}
         self.design = choice("Study", titles, self._show_design)
         self._about, self._source = label(), label(style="muted")
         self.pair = [choice(name, {}) for name in ("First writer", "Second writer")]
@@ -103,8 +105,9 @@ class StudiesPage(Page):
 
     def _show_design(self) -> None:
         design = DESIGNS.get(self.design.currentData())
-        self._about.setText(design.summary if design else _ZETA_SUMMARY)
-        self._source.setText(design.source if design else "Craig's Zeta")
+        introduction = _INTRODUCTIONS[self.design.currentData()]
+        self._about.setText(introduction.question)
+        self._source.setText(introduction.source)
         for box in self.pair:
             box.setVisible(design is None)
         clear(self._form)

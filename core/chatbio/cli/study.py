@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from chatbio.importers import Options
-    from chatbio.results import Map, Study, Table
+    from chatbio.results import Study, Table
     from chatbio.store import Case
     from chatbio.workflows.saving import Destination
 
@@ -117,6 +117,7 @@ def map_texts(
     importing: Importing,
 ) -> None:
     """Map the writers and questioned texts, and group them in a tree."""
+    from chatbio.presentation.exploring import map_in_words
     from chatbio.workflows.explore import map_material
 
     reading = importing.options()
@@ -131,7 +132,7 @@ def map_texts(
             look = figures.Look(size=(8, 8))
             drawings = {"map.svg": figures.writer_map(drawn, look), "tree.svg": figures.dendrogram(drawn, look)}
             _save_all(case, folder, {}, drawings)
-    _show(_tabled(drawn), json)
+    _show(map_in_words(drawn), json)
 
 
 @contextmanager
@@ -154,11 +155,13 @@ def _texts(
 
 
 def _list_designs() -> None:
+    from chatbio.presentation.studies import INTRODUCTIONS
     from chatbio.workflows.studies import DESIGNS
 
     for design in DESIGNS.values():
-        say(f"{design.name}: {design.title} ({design.source})")
-        paragraph(design.summary, 2)
+        title, source, question = INTRODUCTIONS[design.name]
+        say(f"{design.name}: {title} ({source})")
+        paragraph(question, 2)
         show_settings(design.settings)
         say()
 
@@ -168,20 +171,6 @@ def _list_stored(path: Path) -> None:
         stored = case.studies.all()
     rows = [(s.number, s.name, "yes" if s.in_report else "no", "changed" if s.stale else "the same") for s in stored]
     show_table(("Number", "Study", "In the report", "Material since"), rows)
-
-
-def _tabled(drawn: "Map") -> "Study":
-    from chatbio.results import Study, Table
-
-    names = [*drawn.writers, *drawn.texts]
-    places = tuple((name, *point) for name, point in zip(names, drawn.points.tolist(), strict=True))
-    names += [f"group {number}" for number, _ in enumerate(drawn.branches, 1)]
-    groups = tuple((n, names[b.left], names[b.right], b.height, b.support) for n, b in enumerate(drawn.branches, 1))
-    tables = (
-        Table("Tree", ("group", "joins", "with", "height", "support"), groups),
-        Table("Map", ("", "x", "y"), places),
-    )
-    return Study("map", "Map and tree", "By the commonest words. For exploring: it is no evidence.", tables, ())
 
 
 def _show(found: "Study", json: bool) -> None:

@@ -10,7 +10,7 @@ from chatbio.errors import MaterialError
 from chatbio.features.annotation import LOWER_CASE
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Cell, Chart, Series, Study, Table
+from chatbio.results.exploring import Zeta
 from chatbio.text.corpus import Corpus, SymbolView, Texts
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import relabelled
@@ -19,7 +19,6 @@ SEGMENT = 1500  # characters, or about 250 words; less where a writer has under 
 SHORTEST_SEGMENT = 100
 THRESHOLD = 0.1
 LISTED = 50
-CHARTED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ class ZetaWords:
         return shares
 
 
-def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) -> Study:
+def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) -> Zeta:
     """The markers of a gallery's two writers, and how far the questioned texts of these names use them."""
     length = min(SEGMENT, int(gallery.sizes.min()) // 10)
     if length < SHORTEST_SEGMENT:
@@ -57,31 +56,18 @@ def contrast(gallery: Gallery, names: list[str], progress: Progress = SILENT) ->
     first, second = gallery.names
     labels = gallery.corpus.symbols(WHOLE_WORDS).labels
 
-    def listing(writer: int) -> Table:
-        rows = [(labels[word], *markers.shares[:, word].tolist()) for word in markers.preferred[writer][:LISTED]]
-        columns = ("word", "Zeta", f"segments of {first}", f"segments of {second}")
-        return Table(f"Preferred by {gallery.names[writer]}", columns, tuple((w, a - b, a, b) for w, a, b in rows))
+    def strongest(writer: int) -> dict[str, tuple[float, float]]:
+        return {labels[word]: tuple(markers.shares[:, word].tolist()) for word in markers.preferred[writer][:LISTED]}
 
-    usage: list[tuple[Cell, ...]] = [
-        (f"{name}, held-out segments", *held_out[authors == writer].mean(axis=0).tolist())
-        for writer, name in enumerate(gallery.names)
-    ]
     questioned = markers.found_in(_words(gallery.corpus.questioned)).tolist()
-    usage += [(name, *shares) for name, shares in zip(names, questioned, strict=True)]
-    charted = np.concatenate([markers.preferred[0][:CHARTED], markers.preferred[1][:CHARTED][::-1]])
-    series = tuple(Series(name, tuple(markers.shares[w, charted].tolist())) for w, name in enumerate(gallery.names))
-    return Study(
-        "zeta",
-        f"Zeta markers: {first} and {second}",
-        f"The known texts are cut into {len(authors):,} segments of about {length:,} characters. A word's Zeta is the "
-        f"share of {first}'s segments that hold it, less the share of {second}'s; beyond ±{THRESHOLD} it is a marker. "
-        "Markers often reflect topic rather than style, and are no evidence of authorship.",
-        (
-            listing(0),
-            listing(1),
-            Table("Share of distinct words that are markers", ("text", f"of {first}", f"of {second}"), tuple(usage)),
-        ),
-        (Chart("The strongest markers", "word", "share of segments", tuple(labels[w] for w in charted), series),),
+    return Zeta(
+        (first, second),
+        len(authors),
+        length,
+        THRESHOLD,
+        markers=(strongest(0), strongest(1)),
+        held_out=tuple(tuple(held_out[authors == writer].mean(axis=0).tolist()) for writer in (0, 1)),
+        questioned=dict(zip(names, map(tuple, questioned), strict=True)),
     )
 
 

@@ -32,7 +32,8 @@ from chatbio.results.runs import (
     Run,
     VerificationRun,
 )
-from chatbio.results.studies import Cell, Chart, Series, Study, Table
+from chatbio.results.studies import StudyResult
+from chatbio.results.tables import Cell, Chart, Series, Study, Table
 from chatbio.results.validation import PairValidation, Rate, RatioValidation, Split, SplitBy, Validation
 
 __all__ = [
@@ -74,6 +75,7 @@ __all__ = [
     "Split",
     "SplitBy",
     "Study",
+    "StudyResult",
     "Table",
     "Timeline",
     "Validation",

@@ -38,6 +38,19 @@ class Timeline:
 
 
 @dataclass(frozen=True)
+class Zeta:
+    """The words that set two writers apart. Each pair of shares is the first writer's and then the second's."""
+
+    writers: tuple[str, str]
+    segments: int
+    length: int  # of a segment, in characters
+    threshold: float
+    markers: tuple[dict[str, tuple[float, float]], ...]  # of each writer, strongest first: the segments that hold it
+    held_out: tuple[tuple[float, float], ...]  # of each writer's segments: the distinct words that are markers
+    questioned: dict[str, tuple[float, float]]  # the same of each questioned text
+
+
+@dataclass(frozen=True)
 class Branch:
     """An inner node of the dendrogram. Children count the leaves first, then the branches in order."""
 

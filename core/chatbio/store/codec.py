@@ -15,7 +15,7 @@ import numpy as np
 from chatbio.errors import CaseError
 from chatbio.model import Material, Message, Question, Writer
 from chatbio.progress import Progress
-from chatbio.results import RUN_TYPES, Run
+from chatbio.results import RUN_TYPES, Run, Study, StudyResult
 from chatbio.store import format_1
 from chatbio.store.layouts import LAYOUTS, Manifest
 from chatbio.store.sql import MESSAGE_BLOCK, Sql
@@ -50,6 +50,12 @@ def unpack_run(data: bytes, name: str) -> Run:
         question, record = msgspec.msgpack.decode(data, type=tuple[Question, msgspec.Raw])
         kind = RUN_TYPES[question]
         return _restored(msgspec.msgpack.decode(record, type=_shape(kind)), kind)
+
+
+def unpack_study(data: bytes, name: str) -> StudyResult | Study:
+    with _readable(name):
+        in_words = _is_map(zlib.decompress(data))
+    return unpack(data, Study, name) if in_words else unpack(data, StudyResult, name)
 
 
 def put_material(sql: Sql, material: Material, progress: Progress) -> str:

@@ -8,6 +8,7 @@ its place. Nothing that a release has stored ever moves. A code is stored as its
 from dataclasses import dataclass
 
 from chatbio import decision, model, pairs, results, set_aside
+from chatbio.results import studies
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,17 @@ LAYOUTS: dict[type, str] = {
     results.WriterChange: "offset line before after",
     results.Map: "writers texts points branches",
     results.Branch: "left right height support",
+    studies.StudyResult: "name seed protocol comparisons refusals best coverage variances searches cmc respelt tuning",
+    studies.StudyProtocol: "writers by folds messages majority significant",
+    studies.ComparisonResult: "code values columns arms leader rivals worse guessing",
+    studies.ArmResult: "row column measures",
+    studies.ArmMeasures: "queries accuracy deviation macro_f mcnemar paired_t log_loss accuracy_by_fold loss_by_fold",
+    studies.Guessing: "column at_random majority",
+    studies.DictionaryCoverage: "ranking size n ngrams of_distinct of_occurrences",
+    studies.GridSearch: "classifier best tried combinations",
+    studies.TuningResult: "method tuned defaults choices search",
+    studies.FoldChoice: "settings in_search",
+    # Only format 1 stored a study in words.
     results.Study: "name title summary tables charts best seed",
     results.Table: "title columns rows",
     results.Chart: "title x_label y_label x series boxes",

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from chatbio.model import SettingValue
-from chatbio.results import Study
+from chatbio.presentation.studies import worded
+from chatbio.results import Study, StudyResult
 from chatbio.store.change import material_state, now
-from chatbio.store.codec import pack, unpack
+from chatbio.store.codec import pack, unpack_study
 from chatbio.store.database import Database
 from chatbio.store.types import StudyInfo
 
@@ -26,15 +27,21 @@ class Studies:
         return sorted((replace(one.info, stale=one.state != state) for one in stored), key=lambda info: info.number)
 
     def get(self, number: int) -> Study:
-        with self._database.read() as sql:
-            return unpack(sql.blob(sql.numbered("study", number, StoredStudy).info.sha256, f"Study {number}"), Study)
+        stored = self.as_stored(number)
+        return stored if isinstance(stored, Study) else worded(stored)
 
-    def add(self, study: Study, settings: dict[str, SettingValue] | None = None) -> int:
+    def as_stored(self, number: int) -> StudyResult | Study:
+        """A study that release 0.1.0 made is in that release's words."""
+        name = f"Study {number}"
+        with self._database.read() as sql:
+            return unpack_study(sql.blob(sql.numbered("study", number, StoredStudy).info.sha256, name), name)
+
+    def add(self, study: StudyResult, settings: dict[str, SettingValue] | None = None) -> int:
         with self._database.change("study") as change:
             number = change.count_items("study") + 1
-            info = StudyInfo(number, now(), study.name, study.title, settings or {}, change.put_blob(pack(study)))
+            info = StudyInfo(number, now(), study.name, settings or {}, change.put_blob(pack(study)))
             change.put_item(f"study/{number}", StoredStudy(info, material_state(change)))
-            change.summary = f"Study {number}: {study.title}"
+            change.summary = f"Study {number}: {info.title}"
         return number
 
     def set_in_report(self, number: int, in_report: bool) -> None:

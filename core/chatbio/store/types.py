@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from chatbio.model import Request, Role, SettingValue
+from chatbio.presentation.studies import INTRODUCTIONS
 
 NOTHING_LEFT = "no words left"  # the reason where a record is not excluded itself, but all its spans are
 SEAL = "log-sha256:"  # stands before the hash of the log's last entry in a report, so that `verify` can find it
@@ -233,11 +234,14 @@ class StudyInfo:
     number: int
     time: datetime
     name: str
-    title: str
     settings: dict[str, SettingValue]
     sha256: str
     in_report: bool = False
     stale: bool = False
+
+    @property
+    def title(self) -> str:
+        return INTRODUCTIONS[self.name].title if self.name in INTRODUCTIONS else self.name
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from chatbio.methods.gallery import Gallery
 from chatbio.methods.map import draw_map
 from chatbio.methods.zeta import contrast
 from chatbio.model import Material, Role
+from chatbio.presentation.exploring import zeta_in_words
 from chatbio.progress import SILENT, Progress
 from chatbio.results import Map, Study
 from chatbio.text.plural import listed
@@ -29,4 +30,5 @@ def zeta(material: Material, first: str, second: str, progress: Progress = SILEN
     if first == second:
         raise MaterialError(f"Zeta compares two writers, and both are “{first}”. Choose another.")
     pair = Gallery.of(replace(material, writers=(writers[first], writers[second])), progress)
-    return contrast(pair, [text.name for text in material.questioned], progress.part(0.7, 1, "Finding markers"))
+    names = [text.name for text in material.questioned]
+    return zeta_in_words(contrast(pair, names, progress.part(0.7, 1, "Finding markers")))

@@ -10,8 +10,9 @@ from chatbio.fitness.capacity import require_memory
 from chatbio.fitness.inputs import checked_material
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Question, SettingValue
+from chatbio.presentation.studies import INTRODUCTIONS, worded
 from chatbio.progress import SILENT, Progress
-from chatbio.results import Study
+from chatbio.results import Study, StudyResult
 from chatbio.store import Case
 from chatbio.text.corpus import AnnotationCache
 from chatbio.workflows.studies import author_set, thesis, tuning
@@ -40,13 +41,26 @@ def conduct(
     annotations: AnnotationCache | None = None,
 ) -> Study:
     """Carry out a study on the known texts of the candidates and reference writers, cleaned as for a run."""
+    return worded(_measured(material, name, settings, seed, progress, annotations))
+
+
+def _measured(
+    material: Material,
+    name: str,
+    settings: Mapping[str, SettingValue] | None,
+    seed: int,
+    progress: Progress,
+    annotations: AnnotationCache | None,
+) -> StudyResult:
     chosen = design(name)
     values = chosen.checked(settings or {})
     known = checked_material(replace(material, questioned=()))
     require_memory(known, Question.ATTRIBUTION)
     gallery = Gallery.of(as_for_a_run(known, progress.part(0, 0.05)), progress, annotations)
     trials = QueryFolds.of(gallery, chosen.folds, values["messages"])
-    return chosen.study(Bench(trials, values, seed, progress.part(0.05, 1, chosen.title)))
+    return chosen.carry_out(
+        Bench(chosen.name, trials, values, seed, progress.part(0.05, 1, INTRODUCTIONS[chosen.name].title))
+    )
 
 
 def run_study(
@@ -58,5 +72,5 @@ def run_study(
 ) -> int:
     """Carry out a study on a case, and store it there. Returns the study's number."""
     material = case.material(progress.part(0, 0.02, "Collecting the texts"))
-    study = conduct(material, name, settings, seed, progress.part(0.02, 1), case.annotations)
+    study = _measured(material, name, settings, seed, progress.part(0.02, 1), case.annotations)
     return case.studies.add(study, dict(settings or {}))

@@ -7,10 +7,14 @@ from chatbio.evaluation.queries import QueryFolds
 from chatbio.features.feature_types import FEATURE_TYPES
 from chatbio.methods.base import Setting
 from chatbio.methods.chi2 import Chi2
-from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
+from chatbio.model import SettingValue
+from chatbio.results import StudyResult
+from chatbio.results.studies import (
+    ComparisonCode,
+)
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design
 from chatbio.workflows.studies.comparison import Comparison
 
-SOURCE = "Kapočiūtė-Dzikienė, Šarkutė and Utka 2015"
 PAPER_FOLDS = 10
 WRITER_COUNTS = (3, 5, 10, 20, 50, 100)
 USUAL_FEATURE_TYPES = ("usm", "fwd", "chr2", "chr3", "lex1", "lem1", "pos3", "lempos1")
@@ -24,7 +28,7 @@ def _arm(bench: Bench, trials: QueryFolds, features: str, classifier: str) -> Ar
     return arm(trials, "chi2", features=features, classifier=classifier, **chosen)
 
 
-def _author_set(bench: Bench) -> Observations:
+def _author_set(bench: Bench) -> StudyResult:
     trials, named = bench.trials, bench.listed("features")
     types = FEATURE_TYPES if named == ["all"] else named or USUAL_FEATURE_TYPES
     writers, most = len(trials.texts), min(len(trials.texts), bench.settings["writers"])
@@ -34,26 +38,23 @@ def _author_set(bench: Bench) -> Observations:
     even = max(int(full[most].texts.min()), PAPER_FOLDS * trials.messages)
     balanced = {n: some.thinned(even) if some.texts.max() > even else some for n, some in full.items()}
 
-    def sets(title: str, sized: dict[int, QueryFolds]) -> Comparison:
+    def sets(code: ComparisonCode, sized: dict[int, QueryFolds], **values: SettingValue) -> Comparison:
         classifier = bench.settings["classifier"]
         arms = {(name, n): _arm(bench, some, name, classifier) for name in types for n, some in sized.items()}
-        return Comparison(title, "features", "writers", arms, apart=True)
+        return Comparison(code, arms, apart=True, values=values)
 
-    return bench.compare(sets("Full", full), sets(f"Balanced, at most {even:,} texts a writer", balanced))
+    return bench.compare(sets(ComparisonCode.FULL_SETS, full), sets(ComparisonCode.BALANCED_SETS, balanced, texts=even))
 
 
-def _all_features(bench: Bench) -> Observations:
+def _all_features(bench: Bench) -> StudyResult:
     classifiers = _OF_CHI2["classifier"].choices
     arms = {(name, kind): _arm(bench, bench.trials, name, kind) for name in FEATURE_TYPES for kind in classifiers}
-    return bench.compare(Comparison("Feature types", "features", "classifier", arms))
+    return bench.compare(Comparison(ComparisonCode.FEATURE_TYPES, arms))
 
 
 AUTHOR_SET_DESIGNS = (
     Design(
         "author-set",
-        "Number of writers",
-        SOURCE,
-        "How fast does accuracy fall as writers are added, and does the best type of feature change?",
         _author_set,
         (
             MESSAGES,
@@ -71,9 +72,6 @@ AUTHOR_SET_DESIGNS = (
     ),
     Design(
         "all-features",
-        "The 29 feature types",
-        SOURCE,
-        "Do characters, words, lemmas or grammar tell these writers apart best, and with an SVM or naive Bayes?",
         _all_features,
         (MESSAGES, *ANNOTATION),
         PAPER_FOLDS,

@@ -13,11 +13,10 @@ from chatbio.evaluation.queries import QueryFolds
 from chatbio.evaluation.significance import baselines
 from chatbio.methods.base import Setting
 from chatbio.model import MethodChoice, SettingValue
-from chatbio.presentation.numbers import percent
 from chatbio.progress import Progress
-from chatbio.results import Chart, SplitBy, Study, Table
-from chatbio.text.plural import counted
-from chatbio.workflows.studies.comparison import SIGNIFICANT, Comparison, MeasuredComparison
+from chatbio.results import StudyResult
+from chatbio.results.studies import StudyProtocol
+from chatbio.workflows.studies.comparison import SIGNIFICANT, Comparison
 
 MESSAGES = Setting(
     "messages", int, None, "Messages in a query; if automatic, ten of a chat or one document", low=1, high=1000
@@ -25,19 +24,8 @@ MESSAGES = Setting(
 
 
 @dataclass(frozen=True)
-class Observations:
-    sentences: tuple[str, ...]
-    tables: tuple[Table, ...]
-    charts: tuple[Chart, ...]
-    best: MethodChoice | None = None
-    grids: tuple[MeasuredComparison, ...] = field(default=(), repr=False)
-
-    def plus(self, tables: tuple[Table, ...] = (), charts: tuple[Chart, ...] = ()) -> "Observations":
-        return replace(self, tables=(*self.tables, *tables), charts=(*self.charts, *charts))
-
-
-@dataclass(frozen=True)
 class Bench:
+    name: str  # of the study
     trials: QueryFolds
     settings: Mapping[str, Any]  # the study's own, checked
     seed: int
@@ -68,39 +56,32 @@ class Bench:
         """The names in a setting that holds several."""
         return list(dict.fromkeys(regex.findall(r"[^\s,;]+", (self.settings[setting] or "").lower())))
 
-    def compare(self, *comparisons: Comparison) -> Observations:
+    def compare(self, *comparisons: Comparison) -> StudyResult:
         """Measure every arm. The best to adopt is among those that faced the gallery's ordinary trials."""
         measured = self.measured(each for plan in comparisons for each in plan.arms.values())
         placings = measured.placings
-        grids = [
-            MeasuredComparison(plan, {at: placings[a] for at, a in plan.arms.items() if a in placings})
-            for plan in comparisons
+        results = tuple(plan.result(placings) for plan in comparisons if placings.keys() & plan.arms.values())
+        ordinary = [
+            each for each in placings if each.fit.trials is self.trials and each.messages == self.trials.messages
         ]
-        grids = [grid for grid in grids if grid.placings]
-        arms = [grid.plan.arms[place] for grid in grids for place in grid.placings]
-        ordinary = [each for each in arms if each.fit.trials is self.trials and each.messages == self.trials.messages]
-        sentences = (
-            *(grid.sentence() for grid in grids),
-            f"Significant means p < {SIGNIFICANT} in McNemar's test, with no correction for the number of tests. "
-            "The highest of several accuracies is optimistic.",
-            *(f"Not run: {refusal}" for refusal in measured.refusals),
+        best = max(ordinary, key=lambda each: placings[each].accuracy).fit.choice if ordinary else None
+        return replace(self.result(measured, best), comparisons=results)
+
+    def result(self, measured: MeasuredArms, best: MethodChoice | None) -> StudyResult:
+        """What every study records."""
+        trials = self.trials
+        authors = np.concatenate([trials.queries(fold, trials.messages)[1] for fold in range(trials.folds)])
+        _, majority = baselines(authors)
+        protocol = StudyProtocol(
+            len(trials.gallery.writers), trials.by, trials.folds, trials.messages, majority, SIGNIFICANT
         )
-        return Observations(
-            sentences,
-            (*(grid.overview() for grid in grids if grid.plan.column), *(grid.details() for grid in grids)),
-            (*(grid.chart() for grid in grids), *(plot for grid in grids for plot in grid.box_plots())),
-            max(ordinary, key=lambda each: placings[each].accuracy).fit.choice if ordinary else None,
-            tuple(grids),
-        )
+        return StudyResult(self.name, self.seed, protocol, refusals=tuple(map(str, measured.refusals)), best=best)
 
 
 @dataclass(frozen=True)
 class Design:
-    name: str
-    title: str
-    source: str
-    summary: str  # what it asks
-    carry_out: Callable[[Bench], Observations]
+    name: str  # under which `presentation.studies` introduces it
+    carry_out: Callable[[Bench], StudyResult]
     settings: tuple[Setting, ...] = (MESSAGES,)
     folds: int = 5
 
@@ -110,20 +91,3 @@ class Design:
         for name in given.keys() - names:
             raise SettingError(f"The study {self.name} has no setting “{name}”. It has {', '.join(names)}.")
         return {setting.name: setting.parse(given.get(setting.name)) for setting in self.settings}
-
-    def study(self, bench: Bench) -> Study:
-        found = self.carry_out(bench)
-        summary = "\n".join([f"{self.summary} ({self.source})", _protocol(bench.trials), *found.sentences])
-        return Study(self.name, self.title, summary, found.tables, found.charts, found.best, bench.seed)
-
-
-def _protocol(trials: QueryFolds) -> str:
-    by = f"by {trials.by}"
-    if trials.by is SplitBy.BLOCK:
-        by = "into parts of one document or day, which makes the figures optimistic"
-    authors = [author for fold in range(trials.folds) for author in trials.queries(fold, trials.messages)[1].tolist()]
-    return (
-        f"The known texts of {len(trials.gallery.writers):,} writers were split {by}, and each of {trials.folds} folds "
-        f"was held out in turn. A query was {counted(trials.messages, 'message')}, and always naming the same writer "
-        f"would be right for {percent(baselines(np.array(authors))[1])}."
-    )

@@ -1,7 +1,6 @@
 """TEST-5 of Kuzu (2017): the classifiers, each at the best settings that a search of its grid finds."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -11,8 +10,12 @@ from chatbio.methods.base import Setting
 from chatbio.methods.classifiers import CLASSIFIERS
 from chatbio.methods.presets import WEIGHTINGS, Preset
 from chatbio.model import SettingValue
-from chatbio.results import Table
-from chatbio.workflows.studies.bench import Bench, Observations
+from chatbio.results import StudyResult
+from chatbio.results.studies import (
+    ComparisonCode,
+    GridSearch,
+)
+from chatbio.workflows.studies.bench import Bench
 from chatbio.workflows.studies.comparison import label, listing
 
 Axis = Sequence[Preset]  # the values of one setting, or of two that go together
@@ -50,7 +53,7 @@ GRIDS: dict[str, tuple[Axis, ...]] = {
 }
 
 
-def compare_classifiers(bench: Bench) -> Observations:
+def compare_classifiers(bench: Bench) -> StudyResult:
     best: dict[str, Preset] = {name: {} for name in CLASSIFIERS}
     tried: dict[tuple[str, str], float] = {}  # the accuracy of a classifier with some settings
     for candidates, progress in bench.progress.part(0, 0.9).each(_steps(bench.settings["search"])):
@@ -67,10 +70,10 @@ def compare_classifiers(bench: Bench) -> Observations:
     # Standardised features are negative too, which multinomial naive Bayes cannot take.
     styles = {name: arm(bench.trials, "stylometry", classifier=name) for name in CLASSIFIERS if name != "multinomial"}
     found = replace(bench, progress=bench.progress.part(0.9, 1)).compare(
-        listing("Classifiers on n-grams", "classifier", ngrams),
-        listing("Classifiers on style features", "classifier", styles),
+        listing(ComparisonCode.CLASSIFIERS_ON_NGRAMS, ngrams),
+        listing(ComparisonCode.CLASSIFIERS_ON_STYLE, styles),
     )
-    return found.plus(_search_tables(tried, best)) if tried else found
+    return replace(found, searches=_searches(tried, best)) if tried else found
 
 
 def _arm(bench: Bench, classifier: str, settings: Preset) -> Arm:
@@ -91,21 +94,10 @@ def _merged(parts: Sequence[Preset]) -> Preset:
     return {name: value for part in parts for name, value in part.items()}
 
 
-def _search_tables(tried: dict[tuple[str, str], float], best: dict[str, Preset]) -> tuple[Table, ...]:
-    counts = Counter(name for name, _ in tried)
-    chosen = tuple(
-        (name, label(best[name]), tried.get((name, label(best[name]))), counts[name], math.prod(map(len, grid)))
-        for name, grid in GRIDS.items()
-    )
-    return (
-        Table(
-            "The best settings of each classifier",
-            ("classifier", "settings", "accuracy", "tried", "in the grid"),
-            chosen,
-        ),
-        Table(
-            "The search",
-            ("classifier", "settings", "accuracy"),
-            tuple((*at, value) for at, value in sorted(tried.items())),
-        ),
+def _searches(tried: dict[tuple[str, str], float], best: dict[str, Preset]) -> tuple[GridSearch, ...]:
+    def own(classifier: str) -> dict[str, float]:
+        return {settings: accuracy for (name, settings), accuracy in tried.items() if name == classifier}
+
+    return tuple(
+        GridSearch(name, label(best[name]), own(name), math.prod(map(len, grid))) for name, grid in GRIDS.items()
     )

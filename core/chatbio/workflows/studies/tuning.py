@@ -1,6 +1,7 @@
 """A search over a method's settings, judged on folds that the search did not see."""
 
 import math
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,14 +9,18 @@ import regex
 
 from chatbio.errors import MaterialError, SettingError
 from chatbio.evaluation.arms import Placings, arm
-from chatbio.evaluation.significance import mcnemar
 from chatbio.methods import METHOD_NAMES, create_method
 from chatbio.methods.base import Method, Setting
 from chatbio.model import MethodChoice, SettingValue
-from chatbio.presentation.numbers import percent
-from chatbio.results import Cell, Table
-from chatbio.workflows.studies.bench import MESSAGES, Bench, Design, Observations
-from chatbio.workflows.studies.comparison import DEFAULTS, MEASURE_COLUMNS, MeasuredComparison, label, listing, measures
+from chatbio.results import StudyResult
+from chatbio.results.studies import (
+    UNCHANGED,
+    ComparisonCode,
+    FoldChoice,
+    TuningResult,
+)
+from chatbio.workflows.studies.bench import MESSAGES, Bench, Design
+from chatbio.workflows.studies.comparison import label, listing, measures
 
 SettingValues = dict[str, SettingValue]
 
@@ -26,7 +31,7 @@ UNTUNED = {"preset", "random_groups", "iba projection"}
 SEARCH_FACTOR = 3  # an automatic search multiplies and divides a number by this
 
 
-def _tuning(bench: Bench) -> Observations:
+def _tuning(bench: Bench) -> StudyResult:
     trials, method = bench.trials, bench.settings["method"]
     if trials.folds < 3:
         raise MaterialError(
@@ -38,7 +43,7 @@ def _tuning(bench: Bench) -> Observations:
     measured = bench.measured(each for arms in (outer, *inner) for each in arms.values())
     placings = measured.placings
     usable = [name for name in candidates if all(arms[name] in placings for arms in (outer, *inner))]
-    if DEFAULTS not in usable:
+    if UNCHANGED not in usable:
         raise MaterialError(
             f"The method {method} cannot be tuned on these texts. {' '.join(map(str, measured.refusals))}"
         )
@@ -46,33 +51,11 @@ def _tuning(bench: Bench) -> Observations:
     # A tie goes to the defaults, which come first.
     best, *winners = (max(usable, key=lambda name: placings[arms[name]].accuracy) for arms in (outer, *inner))
     tuned = Placings.joined(placings[outer[name]].fold(fold) for fold, name in enumerate(winners))
-    plain = placings[outer[DEFAULTS]]
-    chance = mcnemar(tuned.right, plain.right)
-    verdict: tuple[tuple[Cell, ...], ...] = (
-        ("tuned", *measures(tuned, plain)),
-        (DEFAULTS, *measures(plain)),
-    )
-    choices = tuple(
-        (fold + 1, name, placings[inner[fold][name]].accuracy, float(tuned.by_fold[fold]))
-        for fold, name in enumerate(winners)
-    )
-    plan = listing("The search over all the known text", "settings", outer)
-    search = MeasuredComparison(
-        plan, {place: placings[each] for place, each in plan.arms.items() if place[0] in usable}
-    )
-    sentences = (
-        f"Of {len(usable)} settings of {method}, each fold's were chosen on the other folds alone. Tuned in this way "
-        f"it was right for {percent(tuned.accuracy)} of the queries, and with its defaults for "
-        f"{percent(plain.accuracy)} (p = {chance:.3f} in McNemar's test). Over all the known text the search chose "
-        f"{best}; the accuracies in that search are optimistic, and are not the ones to report.",
-        *(f"Not run: {refusal}" for refusal in measured.refusals),
-    )
-    tables = (
-        Table("Accuracy on folds that the search did not see", ("settings", *MEASURE_COLUMNS), verdict),
-        Table("The choice in each fold", ("fold", "settings", "accuracy in the search", "accuracy held out"), choices),
-        search.details(),
-    )
-    return Observations(sentences, tables, (search.chart(), *search.box_plots()), outer[best].fit.choice)
+    plain = placings[outer[UNCHANGED]]
+    choices = tuple(FoldChoice(name, placings[arms[name]].accuracy) for arms, name in zip(inner, winners, strict=True))
+    search = listing(ComparisonCode.SEARCH, outer).result({outer[name]: placings[outer[name]] for name in usable})
+    tuning = TuningResult(method, measures(tuned, plain), measures(plain), choices, search)
+    return replace(bench.result(measured, outer[best].fit.choice), tuning=tuning)
 
 
 def _candidates(bench: Bench) -> list[SettingValues]:
@@ -128,9 +111,6 @@ def _grid(method: str, search: str) -> list[SettingValues]:
 
 DESIGN = Design(
     "tuning",
-    "Tuning",
-    "nested cross-validation",
-    "Do other settings suit this gallery better than a method's defaults?",
     _tuning,
     (
         Setting("method", str, "iba", "The method to tune", METHOD_NAMES),
