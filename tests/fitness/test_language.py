@@ -12,6 +12,14 @@ ENGLISH = (
 TURKISH = "yarin aksam bize gelir misin\ntamam geliyorum ama biraz gec kalabilirim\nannem yemek yapti, seni bekliyoruz"
 
 
+@pytest.fixture(params=["from source", "in the bundle"])
+def installation(request, monkeypatch):
+    if request.param == "in the bundle":
+        pytest.importorskip("spacy")
+        monkeypatch.setattr("simplemma.strategies.dictionaries.dictionary_factory.SUPPORTED_LANGUAGES", frozenset())
+
+
+@pytest.mark.usefixtures("installation")
 @pytest.mark.parametrize(
     ("text", "stated", "remarked"),
     [

@@ -115,7 +115,7 @@ def test_style_markers_tell_long_sentences_from_short():
     ("settings", "advice"),
     [
         ({"features": "lem1"}, "State it in the case's details"),
-        ({"features": "lem1", "language": "zz"}, "no lemmas for the language “zz”"),
+        ({"features": "lem1", "language": "zz"}, "no list of lemmas for the language “zz”. Set tagger"),
         ({"features": "pos2", "language": "zz"}, "lt_core_news_md"),
         ({"features": "pos2", "tagger": "json"}, "neither an installed spaCy model|need spaCy"),
     ],
@@ -143,6 +143,16 @@ def test_tags_and_morphology_of_lithuanian(tagger):
     profiles = texts(SENTENCE)
     kept = function_words(profiles, None, tagger)
     assert [profiles.corpus.label(kept.view, 1, column) for column in kept.columns] == ["ir"]
+
+
+def test_a_language_without_a_list_takes_its_lemmas_from_the_tagger(tagger, monkeypatch):
+    material = replace(make_material(2, 20), language="lt")
+    assert fitted(material, features="lem1", tagger=tagger)[0].lemmas == "list"
+    monkeypatch.setattr("simplemma.strategies.dictionaries.dictionary_factory.SUPPORTED_LANGUAGES", frozenset())
+    assert fitted(material, features="lempos1", tagger=tagger)[0].lemmas == "tagger"
+    assert {"skaityti", "knyga", "ir", "⟨0⟩", "laiškas", "."} < found("lem1", SENTENCE, "", tagger)
+    with pytest.raises(SettingError, match="no list of lemmas"):
+        fitted(material, features="lem1", tagger=tagger, lemmas="list")
 
 
 def test_dependency_ngrams_follow_the_tree_and_not_the_order_of_the_words(tagger):
@@ -184,7 +194,7 @@ def test_the_case_keeps_the_tags(tagger, tmp_path, monkeypatch):
     with Case.create(tmp_path / "a.chatbio") as case:
         first = found("lexmorf1", SENTENCE, "lt", tagger, annotations=case.annotations)
     asked = []
-    monkeypatch.setattr(annotation._pipeline(tagger, False), "pipe", lambda pieces: asked.extend(pieces) or [])
+    monkeypatch.setattr(annotation._pipeline(tagger, ""), "pipe", lambda pieces: asked.extend(pieces) or [])
     with Case.open(tmp_path / "a.chatbio") as case:
         assert found("lexmorf1", SENTENCE, "lt", tagger, annotations=case.annotations) == first
     assert not asked

@@ -1,11 +1,12 @@
-"""Lemmas from simplemma, and parts of speech, morphology and dependencies from a spaCy model, as views of a corpus."""
+"""Lemmas from simplemma's word lists, and whatever a spaCy model says of each word, as views of a corpus."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from importlib import metadata, util
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -23,6 +24,7 @@ from chatbio.threads import IMPORTING
 _PIECE = regex.compile(r"\S.{0,3000}(?=\s)|\S{1,3000}")
 BATCH = 20_000  # characters
 UNTAGGED = "SPACE|"
+NUMBER = "⟨0⟩"  # the lemma of every number
 LONGEST_PATH, UP = 3, "→"
 
 Tagged = list[tuple[int, str]]  # each token's offset in a piece, and its tag, such as "NOUN|Case=Nom"
@@ -32,18 +34,39 @@ class MissingAnnotation(SettingError):
     """A feature type needs a language or a tagger that is not there."""
 
 
+class _Layer(NamedTuple):
+    """One thing that a tagger says of each token."""
+
+    step: str  # of the spaCy model, where the tags alone do not say it
+    tag_of: Callable[[Any], str]
+
+
+def has_lemma_list(language: str) -> bool:
+    """The bundle has fewer lists than simplemma itself."""
+    return _list_name(language) in _lemma_lists()
+
+
 def lemma_language(language: str) -> str:
     """The language as simplemma names it."""
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
     if not language:
         raise MissingAnnotation("Lemmas need the language. State it in the case's details, or set language, as in lt.")
-    code = regex.split("[-_]", language.strip().lower())[0]
-    code = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}.get(code, code)
-    if code not in SUPPORTED_LANGUAGES:
-        known = ", ".join(sorted(SUPPORTED_LANGUAGES))
-        raise MissingAnnotation(f"There are no lemmas for the language “{language}”. There are for {known}.")
-    return str(code)
+    if not has_lemma_list(language):
+        raise MissingAnnotation(
+            f"There is no list of lemmas for the language “{language}”. Set tagger to the folder of a spaCy model for "
+            f"it. There are lists for {', '.join(sorted(_lemma_lists()))}."
+        )
+    return _list_name(language)
+
+
+def _list_name(language: str) -> str:
+    code: str = regex.split("[-_]", language.strip().lower())[0]
+    return {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}.get(code, code)
+
+
+def _lemma_lists() -> frozenset[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return SUPPORTED_LANGUAGES
 
 
 def find_tagger(chosen: str, language: str) -> str:
@@ -87,23 +110,32 @@ def import_spacy() -> Any:
     return spacy
 
 
-@lru_cache(maxsize=2)
-def _pipeline(tagger: str, parsing: bool) -> Any:
+def stop_words(language: str) -> set[str]:
+    """spaCy's list of the language's commonest words, if it is installed and has one."""
+    if not util.find_spec("spacy"):
+        return set()
     try:
-        pipeline = import_spacy().load(
-            tagger, exclude=["senter", "ner", "lemmatizer", *([] if parsing else ["parser"])]
-        )
+        return set(import_spacy().util.get_lang_class(language).Defaults.stop_words)
+    except ImportError:
+        return set()
+
+
+@lru_cache(maxsize=2)
+def _pipeline(tagger: str, step: str) -> Any:
+    """The model's steps that give tags, and this one."""
+    try:
+        pipeline = import_spacy().load(tagger, exclude=sorted({"senter", "ner", "lemmatizer", "parser"} - {step}))
     except (OSError, ValueError, ImportError) as error:
         raise SettingError(f"The tagger “{tagger}” cannot be loaded: {error}") from error
     if not {"tagger", "morphologizer"} & set(pipeline.pipe_names):
         raise SettingError(f"The spaCy model “{tagger}” gives no parts of speech. Choose one that has a tagger.")
-    if parsing and "parser" not in pipeline.pipe_names:
-        raise MissingAnnotation(f"The spaCy model “{tagger}” gives no dependencies. Choose one that has a parser.")
+    if step and step not in pipeline.pipe_names:
+        raise MissingAnnotation(f"The spaCy model “{tagger}” has no {step}. Choose one that has.")
     return pipeline
 
 
 def tagger_language(tagger: str) -> str:
-    return str(_pipeline(tagger, False).lang)
+    return str(_pipeline(tagger, "").lang)
 
 
 def _morphology_of(token: Any) -> str:
@@ -115,16 +147,24 @@ def _relations_of(token: Any) -> str:
     return UP.join(each.dep_ for each in islice(chain([token], token.ancestors), LONGEST_PATH))
 
 
-def _tag(corpus: Corpus, tagger: str, pieces: list[str], parsing: bool) -> list[Tagged]:
+def _lemma_of(token: Any) -> str:
+    return NUMBER if token.is_digit else str(token.lemma_ or token.text)
+
+
+_MORPHOLOGY = _Layer("", _morphology_of)
+_RELATIONS = _Layer("parser", _relations_of)
+_LEMMAS = _Layer("lemmatizer", _lemma_of)
+
+
+def _tag(corpus: Corpus, tagger: str, pieces: list[str], layer: _Layer) -> list[Tagged]:
     """The tags of each piece: from the case where it holds them, and otherwise added to it."""
     corpus.progress.check()
-    pipeline, store = _pipeline(tagger, parsing), corpus.annotations
-    annotator = "spaCy {lang}_{name} {version}".format_map(pipeline.meta) + (" parser" if parsing else "")
-    tag_of = _relations_of if parsing else _morphology_of
+    pipeline, store = _pipeline(tagger, layer.step), corpus.annotations
+    annotator = "spaCy {lang}_{name} {version} {step}".format(**pipeline.meta, step=layer.step).rstrip()
     found = dict(zip(pieces, store.get(annotator, pieces) if store else [None] * len(pieces), strict=True))
     missing = [piece for piece, tags in found.items() if tags is None]
     fresh = {
-        piece: msgspec.json.encode([(token.idx, tag_of(token)) for token in document])
+        piece: msgspec.json.encode([(token.idx, layer.tag_of(token)) for token in document])
         for piece, document in zip(missing, pipeline.pipe(missing), strict=True)
     }
     if store and fresh:
@@ -132,13 +172,13 @@ def _tag(corpus: Corpus, tagger: str, pieces: list[str], parsing: bool) -> list[
     return [msgspec.json.decode(found[piece] or fresh[piece], type=Tagged) for piece in pieces]
 
 
-def _tagged_words(tagger: str, parsing: bool, corpus: Corpus) -> Symbols:
+def _tagged_words(tagger: str, layer: _Layer, corpus: Corpus) -> Symbols:
     """Each token as the tag of the tagger's own token in which it begins."""
     pieces = list(_PIECE.finditer(corpus.text.replace(HOLE, "")))
     code_of: dict[str, int] = defaultdict(count().__next__)
     offsets, codes = [0], [code_of[UNTAGGED]]
     for batch in blocks(np.array([len(piece[0]) for piece in pieces], np.int64), BATCH):
-        tagged = _tag(corpus, tagger, [piece[0] for piece in pieces[batch]], parsing)
+        tagged = _tag(corpus, tagger, [piece[0] for piece in pieces[batch]], layer)
         for piece, tags in zip(pieces[batch], tagged, strict=True):
             for offset, tag in [*tags, (len(piece[0]), UNTAGGED)]:
                 offsets.append(piece.start() + offset)
@@ -150,14 +190,14 @@ def _tagged_words(tagger: str, parsing: bool, corpus: Corpus) -> Symbols:
 
 @cache
 def morphology(tagger: str) -> SymbolView:
-    return SymbolView("morphology", partial(_tagged_words, tagger, False))
+    return SymbolView("morphology", partial(_tagged_words, tagger, _MORPHOLOGY))
 
 
 @cache
 def dependencies(tagger: str, length: int) -> SymbolView:
     """Each token as the path of so many relations from it towards the root of its sentence, as in amod→obj."""
     if length == LONGEST_PATH:
-        return SymbolView("grammatical relations", partial(_tagged_words, tagger, True))
+        return SymbolView("grammatical relations", partial(_tagged_words, tagger, _RELATIONS))
 
     def read(corpus: Corpus) -> Symbols:
         paths = corpus.symbols(dependencies(tagger, LONGEST_PATH))
@@ -176,8 +216,10 @@ def parts_of_speech(tagger: str) -> SymbolView:
 
 
 @cache
-def lemmas(language: str) -> SymbolView:
-    """Each token as its dictionary form, and every number as one symbol."""
+def lemmas(language: str, tagger: str) -> SymbolView:
+    """Each token as its dictionary form: from the list for the language or, if none is named, from the tagger."""
+    if not language:
+        return SymbolView("lemmas", partial(_tagged_words, tagger, _LEMMAS))
 
     def read(corpus: Corpus) -> Symbols:
         from simplemma import Lemmatizer
@@ -187,7 +229,7 @@ def lemmas(language: str) -> SymbolView:
         def lemma(token: str) -> str:
             corpus.progress.check()
             if token.isdigit():
-                return "⟨0⟩"
+                return NUMBER
             return lemmatiser.lemmatize(token, language) if token[0].isalpha() else token
 
         words = corpus.symbols(WORDS)

@@ -57,7 +57,7 @@ def orders(features: str, language: str, tagger: str) -> list[tuple[SymbolView, 
         return [(CHARACTERS, longest)]
     if family == "dep":
         return [(dependencies(tagger, n), 1) for n in range(1, longest + 1)]
-    view = lemmas(language) if needs_lemmas(family) else WORDS
+    view = lemmas(language, tagger) if needs_lemmas(family) else WORDS
     if needs_tags(family):
         tags = morphology(tagger) if family.endswith("morf") else parts_of_speech(tagger)
         view = tags if family == "pos" else combined(view, tags)

@@ -1,21 +1,23 @@
 """Whether the texts are in the language that the analyst has stated."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 import regex
 
-from chatbio.errors import ChatBioError
-from chatbio.features.annotation import lemma_language
+from chatbio.features.annotation import has_lemma_list, lemma_language, stop_words
 from chatbio.model import Material, Role
 from chatbio.results import Check, CheckCode, Level
 
 SAMPLES, SAMPLE = 20, 1_000  # and the characters in each
-WORDS_TO_TELL_LANGUAGE = 100
-# Of the words of four letters or more. Chat in a language has two thirds or more in its dictionary; a text in a sister
+WORDS_TO_TELL_LANGUAGE, _LONG = 100, 4  # of so many letters or more
+# Of the long words. Chat in a language has two thirds or more in its dictionary; a text in a sister
 # language has less than a half.
 IN_DICTIONARY = 0.5
+# Of all words. A writer has .4 or more in English or Portuguese, and .15 or more in Turkish.
+AMONG_COMMONEST = 0.12
 
-_LONG_WORD = regex.compile(r"[\p{L}\p{M}]{4,}")
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _WITHOUT_DICTIONARY = ("ja", "ko", "th", "zh")  # which their scripts give away
 
 
@@ -29,10 +31,10 @@ def stated_language(material: Material) -> Iterator[Check]:
     code = regex.split("[-_]", material.language.lower())[0]
     # A guess from pairs of letters is quick, but takes some chat for another language. A dictionary has the last word.
     guesses = [chardet.detect(sample.encode("utf-8", "replace"))["language"] for sample in samples]
-    words = _LONG_WORD.findall(" ".join(samples).lower())
-    if guesses.count(code) * 5 >= len(guesses) or len(words) < WORDS_TO_TELL_LANGUAGE:
+    words = _WORD.findall(" ".join(samples).lower())
+    if guesses.count(code) * 5 >= len(guesses) or sum(len(word) >= _LONG for word in words) < WORDS_TO_TELL_LANGUAGE:
         return
-    if code in _WITHOUT_DICTIONARY or _share_in_dictionary(words, code) < IN_DICTIONARY:
+    if code in _WITHOUT_DICTIONARY or not _reads_as(code, words):
         yield Check(CheckCode.OTHER_LANGUAGE_STATED, Level.WARNING, values={"language": code})
 
 
@@ -43,12 +45,12 @@ def _samples(material: Material) -> list[str]:
     return [text[start : start + SAMPLE] for start in range(0, len(text), max(SAMPLE, len(text) // SAMPLES))]
 
 
-def _share_in_dictionary(words: list[str], code: str) -> float:
-    """All of them, where there is no dictionary to say otherwise."""
+def _reads_as(code: str, words: list[str]) -> bool:
+    """By a dictionary, or by the commonest words where there is none, as for English in the bundle."""
     from simplemma import is_known
 
-    try:
+    if has_lemma_list(code):
         language = lemma_language(code)
-    except ChatBioError:
-        return 1
-    return sum(is_known(word, language) for word in words) / len(words)
+        return fmean(is_known(word, language) for word in words if len(word) >= _LONG) >= IN_DICTIONARY
+    commonest = stop_words(code)
+    return not commonest or fmean(word in commonest for word in words) >= AMONG_COMMONEST

@@ -10,7 +10,7 @@ from scipy import sparse
 from chatbio.arrays import Floats
 from chatbio.errors import MaterialError
 from chatbio.features import feature_types
-from chatbio.features.annotation import find_tagger, lemma_language, tagger_language
+from chatbio.features.annotation import find_tagger, has_lemma_list, lemma_language, tagger_language
 from chatbio.features.dictionary import Dictionary
 from chatbio.features.feature_types import DEPENDENCY_TYPES, FAMILIES, FEATURE_TYPES, needs_lemmas, needs_tags
 from chatbio.features.matrices import Matrix, dense, shares, unit_rows, with_values
@@ -49,6 +49,9 @@ class Chi2(InstanceMethod):
     smoothing: float = setting(1.0, "What nb adds to every count; less suits little text", within=(0.001, 10))
     language: str = setting(None, "The language of the lemmas, such as lt; that of the case if automatic")
     tagger: str = setting(None, "An installed spaCy model, or the folder of one, for the types that need tags")
+    lemmas: str = setting(
+        None, "Where lemmas come from; if automatic, the language's list if there is one", choices=("list", "tagger")
+    )
     words: str = setting(None, "A file that lists the function words; else they come from the tagger or the gallery")
 
     dictionaries_: list[Dictionary] = field(init=False, repr=False)
@@ -58,12 +61,14 @@ class Chi2(InstanceMethod):
 
     def adapted(self, gallery: Gallery) -> Self:
         language, tagger = self.language or gallery.corpus.language, self.tagger or ""
-        if needs_tags(self.features) or (tagger and (self.features == "fwd" or needs_lemmas(self.features))):
+        may_use_tagger = self.features == "fwd" or needs_lemmas(self.features)
+        if needs_tags(self.features) or (may_use_tagger and (tagger or self.lemmas == "tagger")):
             tagger = find_tagger(tagger, language)
             language = language or tagger_language(tagger)
-        if needs_lemmas(self.features):
+        lemmas = self.lemmas or ("tagger" if tagger and not has_lemma_list(language) else "list")
+        if needs_lemmas(self.features) and lemmas == "list":
             language = lemma_language(language)
-        return filled(replace(self, language=language, tagger=tagger), words="").with_instances(gallery)
+        return filled(replace(self, language=language, tagger=tagger, lemmas=lemmas), words="").with_instances(gallery)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         self.dictionaries_ = self._select(gallery.profiles())
@@ -104,9 +109,8 @@ class Chi2(InstanceMethod):
         if self.features == "fwd":
             listed = set(read_word_list(Path(self.words)).words) if self.words else None
             return [feature_types.function_words(profiles, listed, self.tagger)]
-        return feature_types.select(
-            profiles, feature_types.orders(self.features, self.language, self.tagger), self.size
-        )
+        counted = feature_types.orders(self.features, self.language if self.lemmas == "list" else "", self.tagger)
+        return feature_types.select(profiles, counted, self.size)
 
     def _counts(self, texts: Texts) -> Matrix:
         if self.features == "usm":

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from chatbio.errors import ChatBioError
 from chatbio.features import annotation
+from chatbio.features.feature_types import FEATURE_TYPES, needs_tags
 from chatbio.importers import FORMATS
 from chatbio.importers.samples import check_sample, shipped_samples
 from chatbio.methods import METHOD_NAMES, create_method
 from chatbio.methods.gallery import Gallery
-from chatbio.model import Material, MethodChoice, QuestionedText, Request, Role
+from chatbio.model import Material, Message, MethodChoice, QuestionedText, Request, Role, Writer
 from chatbio.presentation.findings import first_ranked
 from chatbio.presentation.numbers import ratio_text
 from chatbio.results import AttributionRun, Run
 from chatbio.store import Case
-from chatbio.text.corpus import Corpus
 from chatbio.workflows import runs
 from chatbio.workflows.analyse import analyse
 from chatbio.workflows.demo import demo_writers, load_demo
@@ -28,6 +28,8 @@ from chatbio.workflows.verify import verify
 
 # Besides those that a run records: what reads evidence, keeps it and shows it.
 _LIBRARIES = ("chardet", "matplotlib", "pypdfium2", "PySide6-Essentials", "python-docx", "sqlcipher3", "typst")
+# In Lithuanian, the 2015 paper's language. Every feature type tells them apart.
+_SENTENCES = ("Mergaitės skaito knygas ir laiškus.", "Ar tu rytoj ateisi pas mane, ar ne?")
 
 
 class CheckFailed(ChatBioError):
@@ -45,8 +47,7 @@ def checks(path: Path) -> dict[str, Callable[[], str]]:
         "demo": partial(_analyse_demo, path),
         **{f"method {name}": partial(_validate, path, Request(methods=(MethodChoice(name),))) for name in METHOD_NAMES},
         "method unmasking": partial(_match_halves, path, "unmasking"),  # held-out texts are too short for it
-        "lemmas": partial(_validate, path, Request(methods=(MethodChoice("chi2", {"features": "lem1"}),))),
-        **({"tags": partial(_tag, path.with_suffix(".tagger"))} if find_spec("spacy") else {}),
+        "feature types": partial(_try_feature_types, path.with_suffix(".tagger")),
         "respelling": partial(_validate, path, Request(methods=(MethodChoice("cng"),), normalise=True)),
         "PDF": partial(_export, path, ".pdf"),
         "DOCX": partial(_export, path, ".docx"),
@@ -104,15 +105,26 @@ def _match_halves(path: Path, name: str) -> str:
     return _expect(right > 2, f"{right} of {len(writers)} long texts right, 1 by chance")
 
 
-def _tag(folder: Path) -> str:
-    """No model is shipped, so this makes one that calls every word a noun, and loads it as a real one is loaded."""
-    model = annotation.import_spacy().blank("en")
-    model.add_pipe("morphologizer").add_label("POS=NOUN")
+def _try_feature_types(folder: Path) -> str:
+    """Without spaCy, only those that need no tags."""
+    tagger = _make_tagger(folder) if find_spec("spacy") else ""
+    types = [name for name in FEATURE_TYPES if tagger or not needs_tags(name)]
+    writers = tuple(Writer(text, (Message(text),) * 60) for text in _SENTENCES)
+    gallery = Gallery.of(Material(writers, tuple(QuestionedText(one.name, one.messages[:14]) for one in writers)))
+    for name in types:
+        method = create_method(MethodChoice("chi2", {"features": name, "language": "lt", "tagger": tagger}))
+        scores = method.adapted(gallery).fit(gallery).score(gallery.corpus.questioned)
+        _expect(scores.argmax(axis=1).tolist() == [0, 1], f"{name} does not tell two writers apart")
+    return f"{len(types)} of {len(FEATURE_TYPES)} tell two writers apart" + ("" if tagger else "; the rest need spaCy")
+
+
+def _make_tagger(folder: Path) -> str:
+    """No model is shipped, so this saves one that calls every word a pronoun, to be loaded as a real one is."""
+    model = annotation.import_spacy().blank("lt")
+    model.add_pipe("morphologizer").add_label("POS=PRON")
     model.initialize()
     model.to_disk(folder)
-    tags = Corpus(["two words"]).symbols(annotation.parts_of_speech(annotation.find_tagger(str(folder), "")))
-    nouns = [tags.labels[code] for code in tags.codes].count("NOUN")
-    return _expect(nouns == 2, f"a tagger loaded from a folder tags {nouns} of 2 words")
+    return str(folder)
 
 
 def _export(path: Path, suffix: str) -> str:
