@@ -4,10 +4,11 @@ import hashlib
 import json
 import multiprocessing
 import random
-import resource
 import shutil
+import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 
 from casework import QUICK, add, fill, whatsapp
 from chatbio.disk import PLAIN
@@ -21,6 +22,7 @@ from chatbio.workflows.saving import Destination, save
 ROWS = 400
 PASSPHRASE = "sesame"
 PURGEABLE = 8
+SLOW_TO_LOAD = ["chatbio.workflows.analyse", "chatbio.methods.scap"]
 EARLIER = b'{"results": "an earlier export"}'
 
 
@@ -70,8 +72,12 @@ WORKS = {work.__name__: work for work in (importing, running, exporting, issuing
 
 def repeat(work, path, inputs, pipe, room):
     """Do the work again and again, telling of each commit. With `room`, no file may grow past that many bytes."""
+    for module in SLOW_TO_LOAD:
+        import_module(module)
     with Case.open(path, PASSPHRASE) as case:
         if room:
+            import resource  # which Windows lacks
+
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
         pipe.send("ready")
         for turn in range(PURGEABLE):
@@ -91,8 +97,8 @@ def prepare(template, folder):
 
 def start(name, template, path, room=None):
     """Starts the work in a process that has nothing left to load. `tests` must be on PYTHONPATH."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["store.crashing", "chatbio.workflows.analyse", "chatbio.methods.scap"])
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context.set_forkserver_preload(["store.crashing", *SLOW_TO_LOAD])
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=repeat, args=(WORKS[name], path, template[0].parent, theirs, room))
     process.start()

@@ -2,10 +2,11 @@
 
 import os
 import random
+import sys
 
 import pytest
 
-crashing = pytest.importorskip("store.crashing", reason="needs POSIX processes and limits", exc_type=ImportError)
+from store import crashing
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,7 @@ def test_a_process_killed_at_random_moments_loses_nothing_that_it_committed(temp
         crashing.kill_at_random(name, template, tmp_path / str(trial), chance)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on the size of a process's files")
 @pytest.mark.parametrize("name", ["importing", "issuing", "encrypting", "purging"])
 def test_a_disk_that_fills_gives_an_error_and_loses_nothing(template, tmp_path, name):
     path = crashing.prepare(template, tmp_path / "full")
