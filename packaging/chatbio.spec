@@ -25,6 +25,12 @@ from licences import write_licences  # noqa: E402
 
 MOST_MEGABYTES = 600
 
+# Those of simplemma's word lists that no source under the GPL, or closed to commerce, covers: see docs/installing.md.
+LEMMA_LISTS = (
+    *("ar", "da", "el", "enm", "eo", "fi", "he", "hi", "hy", "id", "is", "ka"),
+    *("lb", "lt", "lv", "mk", "ml", "ms", "nl", "se", "sq", "sw", "tl"),
+)
+
 # readline and gdbm are under the GPL; the others are optional imports of our libraries.
 UNWANTED_MODULES = [
     "readline",
@@ -40,6 +46,7 @@ UNWANTED_FILES = re.compile(
     r"virtualkeyboard"  # under the GPL
     r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|qvnc|qeglfs|EglFS|qgtk3"
     r"|Qt6?(Quick|Qml)|PySide6/(Qt/)?translations/|mpl-data/sample_data/"
+    rf"|simplemma/.*/(?!({'|'.join(LEMMA_LISTS)})\.)\w+\.plzma"
     r"|opengl32sw"  # the window draws without OpenGL
     r"|ucrtbase|api-ms-win-",  # part of Windows since version 10
     re.IGNORECASE,
@@ -63,6 +70,11 @@ def wanted(name, source, kind):
     return not any(UNWANTED_FILES.search(Path(path).as_posix()) for path in paths)
 
 
+def is_third_party(name, source, kind):
+    """A link or a namespace has no content, and base_library.zip is made of Python's own modules."""
+    return kind != "SYMLINK" and source != "-" and not name.startswith(("chatbio", "launch", "base_library.zip"))
+
+
 def stripped(name, source, kind):
     if kind in ("BINARY", "EXTENSION") and name.startswith(STRIPPED):
         source = process_collected_binary(source, name, use_strip=True)
@@ -81,7 +93,7 @@ def draw_icon():
 def program(name, console):
     return EXE(
         modules,
-        analysis.scripts,
+        scripts,
         exclude_binaries=True,
         name=name,
         console=console,
@@ -121,7 +133,10 @@ if sys.platform == "linux":
     analysis.exclude_system_libraries(CARRIED_LIBRARIES)
 files = [entry for entry in analysis.binaries + analysis.datas if wanted(*entry)]
 
-sources = [source for _, source, kind in files + analysis.pure if kind != "SYMLINK"]
+# This hook would have matplotlib read every font of the machine again at each start.
+scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_mplconfig"]
+
+third_parties = [entry[1] for entry in files + analysis.pure + scripts if is_third_party(*entry)]
 if sys.platform == "linux":
     files = [stripped(*entry) for entry in files]
 
@@ -130,7 +145,7 @@ folder = COLLECT(
     program("chatbio", console=True), program("chatbio-gui", console=False), files, name="ChatBio", upx=False
 )
 
-write_licences(sources, DIST / "ChatBio" / "licences")
+write_licences(third_parties, DIST / "ChatBio" / "licences")
 megabytes = sum(path.lstat().st_size for path in (DIST / "ChatBio").rglob("*")) / 1e6
 print(f"{DIST / 'ChatBio'} takes {megabytes:.0f} MB; the limit is {MOST_MEGABYTES}.")
 if megabytes >= MOST_MEGABYTES:

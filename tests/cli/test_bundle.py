@@ -1,17 +1,20 @@
 """The built program, where it can differ from the source: on what it finds of its libraries, and on Windows.
 
-CHATBIO_TEST_PROGRAM names the bundle's `chatbio`.
+CHATBIO_TEST_PROGRAM names the bundle's `chatbio`, and CHATBIO_TEST_TAGGER the folder of spaCy's lt_core_news_md.
 """
 
+import csv
 import hashlib
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import pyzipper
 
 from casework import QUICK, fill
+from chatbio.features.feature_types import FEATURE_TYPES
 from chatbio.importers import limits
 from chatbio.store import Case
 from chatbio.workflows import runs
@@ -19,6 +22,7 @@ from importers.app_exports import CELLEBRITE_CLOSING, CELLEBRITE_OPENING, celleb
 from importers.exports import chat
 
 PROGRAM = os.environ.get("CHATBIO_TEST_PROGRAM")
+TAGGER = os.environ.get("CHATBIO_TEST_TAGGER")
 CASE = "Žemaitė 案件.chatbio"
 SECRET = "correct horse battery"
 
@@ -71,6 +75,31 @@ def test_a_case_that_is_open_elsewhere_keeps_its_passphrase(program, case, tmp_p
         assert "Close it" in said
         assert held.check().intact
     assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.skipif(not TAGGER, reason="needs a tagger")
+def test_a_taggers_folder_gives_every_feature_type_though_the_language_has_no_list(program, case, tmp_path):
+    without = ("study", "author-set", "--case", CASE, "--set", "features=lem1", "--set", "language=en")
+    assert "no list of lemmas for the language “en”" in program(*without, status=1)
+    program("study", "all-features", "--case", CASE, "--set", "language=en", "--set", f"tagger={TAGGER}", "--out", ".")
+    rows = [row for table in tmp_path.glob("*.csv") for row in csv.reader(table.read_text("utf-8-sig").splitlines())]
+    assert {row[0] for row in rows if all(row[:3])} >= set(FEATURE_TYPES)
+
+
+def test_the_fonts_are_listed_once_and_not_at_every_report(program, case, tmp_path):
+    program("case", "report", CASE, "report.pdf", MPLCONFIGDIR=str(tmp_path / "kept"))
+    assert list((tmp_path / "kept").glob("fontlist*.json"))
+
+
+@on_windows
+def test_associate_makes_case_files_open_in_the_window():
+    import winreg
+
+    folder = Path(PROGRAM).parent
+    subprocess.run(["cmd", "/c", folder / "associate.cmd"], input=b"", capture_output=True, check=True)
+    kind = winreg.QueryValue(winreg.HKEY_CURRENT_USER, r"Software\Classes\.chatbio")
+    command = winreg.QueryValue(winreg.HKEY_CURRENT_USER, rf"Software\Classes\{kind}\shell\open\command")
+    assert command == f'"{folder / "chatbio-gui.exe"}" "%1"'
 
 
 def test_a_disclosure_is_encrypted(program, case, tmp_path):
