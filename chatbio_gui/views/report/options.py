@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from chatbio.report.options import PAPERS, TEMPLATES, ReportOptions
 from chatbio.store import RunInfo
+from chatbio.workflows.templates import options_of
 from chatbio.workflows.writing import rest_on
 from chatbio_gui.session import Session
 from chatbio_gui.views.report.keeping import Keeping
@@ -76,7 +77,7 @@ class OptionsForm(QWidget):
         self._session.edit(partial(rest_on, self._session.case, chosen))
 
     def _load(self) -> None:
-        options = ReportOptions(**self._session.case.report.options())  # type: ignore[arg-type]
+        options = options_of(self._session.case)
         set_choice(self.template, options.template)
         set_choice(self.paper, options.paper)
         for name, box in self.ticks.items():

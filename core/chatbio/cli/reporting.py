@@ -1,6 +1,7 @@
 """The commands that export, review and issue the report."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,16 +38,16 @@ def report(
 
     It has the options that the case holds, unless others are given.
     """
-    from chatbio.report.options import ReportOptions
     from chatbio.workflows.export import export, issue
     from chatbio.workflows.saving import Destination
+    from chatbio.workflows.templates import options_of
 
     given = {"template": template, "paper": paper, "pseudonymised": pseudonymised, "opinion": opinion}
     given["prosecution"] = prosecution
     with opt.open_case(path) as case:
         opt.warn_if_altered(case)
-        chosen = case.report.options() | {name: value for name, value in given.items() if value is not None}
-        number, options = opt.run_to_show(case, run), ReportOptions(**chosen)  # type: ignore[arg-type]
+        chosen = {name: value for name, value in given.items() if value is not None}
+        number, options = opt.run_to_show(case, run), replace(options_of(case), **chosen)  # type: ignore[arg-type]
         if final:
             _ask_about_gaps(case, number, options)
         with progress_bar() as progress:

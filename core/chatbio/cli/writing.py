@@ -27,6 +27,7 @@ def section(
     """
     from chatbio.report.options import template_text
     from chatbio.report.outline import all_sections
+    from chatbio.workflows.templates import options_of
 
     with opt.open_case(path) as case:
         sections = all_sections(case.report.layout())
@@ -34,7 +35,7 @@ def section(
         if key is not None and key not in keys:
             raise SettingError(f"The report has no section “{key}”. It has {', '.join(keys)}.")
         if key is not None and show:
-            wording = template_text(str(case.report.options().get("template", "neutral")))
+            wording = template_text(options_of(case).template)
             for line in (wording | case.report.sections()).get(key, "").splitlines():
                 say(line)
             return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chatbio.presentation.numbers import percent
 from chatbio.presentation.study_comparisons import MEASURE_COLUMNS, ComparisonWords, measure_cells
-from chatbio.results import Chart, Series, SplitBy, Study, StudyResult, Table
+from chatbio.results import Cell, Chart, Series, SplitBy, Study, StudyResult, Table
 from chatbio.results.studies import UNCHANGED, DictionaryCoverage, GridSearch, StudyProtocol, TuningResult
 from chatbio.text.plural import counted
 
@@ -128,10 +128,10 @@ def _besides(result: StudyResult) -> Iterator[Table | Chart]:
 
 def _cmc(curves: Mapping[str, tuple[float, ...]], writers: int) -> tuple[Table, Chart]:
     title, ranks = "Cumulative match characteristic", [rank for rank in _RANKS_TABLED if rank <= writers]
-    rows = tuple((name, *(curve[rank - 1] for rank in ranks)) for name, curve in curves.items())
+    rows: list[tuple[Cell, ...]] = [(name, *(curve[rank - 1] for rank in ranks)) for name, curve in curves.items()]
     series = tuple(Series(name, curve) for name, curve in curves.items())
     return (
-        Table(title, ("method", *(f"rank {rank}" for rank in ranks)), rows),
+        Table(title, ("method", *(f"rank {rank}" for rank in ranks)), tuple(rows)),
         Chart(title, "rank", "share of queries within the rank", tuple(range(1, writers + 1)), series),
     )
 
@@ -160,7 +160,7 @@ def _searches(searches: Sequence[GridSearch]) -> tuple[Table, Table]:
     chosen = tuple(
         (each.classifier, each.best, each.tried.get(each.best), len(each.tried), each.combinations) for each in searches
     )
-    tried = sorted((each.classifier, *outcome) for each in searches for outcome in each.tried.items())
+    tried = sorted((each.classifier, settings, share) for each in searches for settings, share in each.tried.items())
     return (
         Table("The best settings of each classifier", (*columns, "tried", "in the grid"), chosen),
         Table("The search", columns, tuple(tried)),

@@ -12,6 +12,7 @@ from chatbio.progress import Progress
 from chatbio.store.change import Change, now, tracked_rows
 from chatbio.store.clock import check_zone
 from chatbio.store.duplicates import find_copies
+from chatbio.store.keys import item_body
 from chatbio.store.marks import pack_cuts, question
 from chatbio.store.names import unused_name
 from chatbio.store.namesakes import differ, name_key, two_in_one_conversation
@@ -45,7 +46,7 @@ def admit(change: Change, exhibits: Sequence[NewExhibit], progress: Progress) ->
         rows.append(row)
         done += exhibit.count
     change.put("exhibits", rows)
-    change.put("items", [(f"exhibit/{info.number}", as_json(info)) for info in infos])
+    change.put("items", [(f"exhibit/{info.number}", item_body(info)) for info in infos])
     change.put("senders", identities.senders)
     change.put("writers", identities.writers.values())
     if identities.questioned:

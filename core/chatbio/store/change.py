@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from chatbio.store.keys import item_body
 from chatbio.store.schema import TRACKED
 from chatbio.store.sql import AMONG, Sql, SqlRow, as_json
 from chatbio.store.types import Details
@@ -70,7 +71,7 @@ class Change(Sql):
         self.set_rows(table, dict.fromkeys(keys))
 
     def put_item(self, key: str, value: object) -> None:
-        self.put("items", [(key, as_json(value))])
+        self.put("items", [(key, item_body(value))])
 
     def set_rows(self, table: str, rows: dict[RowKey, SqlRow | None]) -> int:
         old = tracked_rows(self, table, list(rows))

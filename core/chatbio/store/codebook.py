@@ -8,8 +8,9 @@ from typing import NamedTuple
 from chatbio.errors import CaseError
 from chatbio.store.change import DECISION, Change
 from chatbio.store.database import Database
+from chatbio.store.keys import item_body
 from chatbio.store.spans import MessageSpan, as_analysed, as_written, cuts_of, require
-from chatbio.store.sql import Sql, as_json
+from chatbio.store.sql import Sql
 from chatbio.text.alphabet import folded
 from chatbio.text.plural import counted, listed
 
@@ -109,7 +110,7 @@ class Codebook:
                 given = [as_written(span, cuts.get(span.message, ())) for span in given]
             require(change, given)
             codings = [Coding(code, span) for span in given]
-            if added := change.put("items", [(_key(coding), as_json(coding)) for coding in codings]):
+            if added := change.put("items", [(_key(coding), item_body(coding)) for coding in codings]):
                 change.put_item("codebook", tree)  # the ids must not depend on a later release's starter tree
             change.summary = f"Coded {counted(added, 'span')} as {_code(tree, code)}{_where(given)}"
         return added

@@ -3,11 +3,9 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import MISSING, fields, is_dataclass, replace
-from functools import cache, partial, reduce
-from operator import or_
-from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from dataclasses import replace
+from functools import cache
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -18,6 +16,7 @@ from chatbio.progress import Progress
 from chatbio.results import RUN_TYPES, Run, Study, StudyResult
 from chatbio.store import format_1
 from chatbio.store.layouts import LAYOUTS, Manifest
+from chatbio.store.shapes import place_for, require_every_field, shape
 from chatbio.store.sql import MESSAGE_BLOCK, Sql
 
 T = TypeVar("T")
@@ -125,37 +124,19 @@ def _restored(stored: object, kind: type[T]) -> T:
 
 
 def _shape(kind: Any) -> Any:
-    """The type as it is stored: each dataclass in it as a list in the order of its layout, and all else as it is."""
-    if isinstance(kind, type) and is_dataclass(kind):
-        return _record(kind)
-    parts = [part if part in (..., NoneType) else _shape(part) for part in get_args(kind)]
-    if all(part in (Any, ..., NoneType) for part in parts):
-        return Any
-    return reduce(or_, parts) if isinstance(kind, UnionType) else get_origin(kind)[tuple(parts)]
+    return shape(kind, _record)
 
 
 @cache
-def _record(kind: Any) -> type:
-    declared, hints = {field.name: field for field in fields(kind)}, get_type_hints(kind)
+def _record(kind: type) -> type:
+    """A list in the order of its layout."""
     names = LAYOUTS.get(kind, "").split()
-    if sorted(declared) != sorted(name for name in names if name != _DROPPED):
-        raise NotImplementedError(f"The line for {kind.__name__} in store/layouts.py must name each of its fields once")
-    places: list[tuple[str, Any, Any]] = []
-    for place, name in enumerate(names):
-        if name == _DROPPED:
-            places.append((f"dropped_{place}", Any, None))
-        else:
-            places.append((name, _shape(hints[name]), msgspec.field(default_factory=partial(_default, declared[name]))))
+    require_every_field(kind, [name for name in names if name != _DROPPED], "store/layouts.py")
+    places = [
+        (f"dropped_{place}", Any, None) if name == _DROPPED else place_for(kind, name, _record)
+        for place, name in enumerate(names)
+    ]
     return msgspec.defstruct(kind.__name__, places, array_like=True, gc=False)
-
-
-def _default(field: Any) -> object:
-    """For a record that was stored before it had this field."""
-    if field.default is not MISSING:
-        return field.default
-    if field.default_factory is MISSING:
-        raise ValueError(f"{field.name} is missing")
-    return field.default_factory()
 
 
 def _from_numpy(value: object) -> object:

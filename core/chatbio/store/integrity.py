@@ -16,6 +16,7 @@ from chatbio.store.admission import sealed
 from chatbio.store.change import LOG_END, RowKey, decode_changes, entry_hash, tracked_rows
 from chatbio.store.codec import material_blobs
 from chatbio.store.connection import connect, migrate
+from chatbio.store.keys import from_item_body
 from chatbio.store.populations import Attached
 from chatbio.store.runs import StoredRun
 from chatbio.store.schema import TRACKED
@@ -190,4 +191,4 @@ def _blobs(sql: Sql, logged: _Tables, named: set[str], progress: Progress) -> It
 
 def _items(logged: _Tables, group: str, kind: type[T]) -> list[T]:
     bodies: list[Any] = [body for key, body in logged["items"].values() if key.startswith(f"{group}/")]
-    return [msgspec.json.decode(body, type=kind) for body in bodies]
+    return [from_item_body(body, kind) for body in bodies]

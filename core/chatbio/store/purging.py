@@ -9,6 +9,7 @@ from chatbio.progress import Progress
 from chatbio.store.change import Change, decode_changes, tracked_rows
 from chatbio.store.codec import get_material, material_blobs
 from chatbio.store.duplicates import find_copies
+from chatbio.store.keys import item_body
 from chatbio.store.marks import put_marks
 from chatbio.store.notes import Note, SubjectKind
 from chatbio.store.runs import StoredRun
@@ -61,7 +62,7 @@ def purge(change: Change, agreed: Purge, reason: str, progress: Progress) -> Non
         change.put_item(f"exhibit/{info.number}", replace(info, withdrawn=True, purged=reason, **bare))  # type: ignore[arg-type]
     for group, numbers in agreed.items.items():
         change.delete("items", [f"{group}/{number}" for number in numbers])
-        change.put("items", [(f"{PURGED}{group}/{number}", as_json(reason)) for number in numbers])
+        change.put("items", [(f"{PURGED}{group}/{number}", item_body(reason)) for number in numbers])
     state = change.item("report", ReportState)
     if state and (agreed.issued or state.run in agreed.runs):
         change.put_item("report", ReportState(version=state.version + (state.stage is Stage.FINAL)))

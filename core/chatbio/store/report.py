@@ -10,6 +10,7 @@ from chatbio.errors import CaseError
 from chatbio.model import SettingValue
 from chatbio.store.change import decode_changes, now
 from chatbio.store.database import Database
+from chatbio.store.keys import item_body
 from chatbio.store.merging import merged
 from chatbio.store.review import add_remark, check_answered, check_reviewer, report_state, unfrozen
 from chatbio.store.runs import StoredRun
@@ -87,7 +88,7 @@ class Report:
     def _set(self, key: str, value: object, summary: str) -> None:
         """As with a section, a review does not outlive a change, and a final report allows none."""
         with self._database.change("report") as change:
-            if change.set_rows("items", {key: None if value is None else (key, as_json(value))}):
+            if change.set_rows("items", {key: None if value is None else (key, item_body(value))}):
                 change.put_item("report", ReportState(version=unfrozen(change).version))
                 change.summary = summary
 

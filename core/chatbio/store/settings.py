@@ -7,9 +7,9 @@ from chatbio.errors import CaseError
 from chatbio.model import ENFSI_SCALE, Request, VerbalScale
 from chatbio.store.change import DECISION, now
 from chatbio.store.database import Database
+from chatbio.store.keys import item_body
 from chatbio.store.merging import merged
 from chatbio.store.names import is_blind
-from chatbio.store.sql import as_json
 from chatbio.store.types import Details, Lock
 
 
@@ -29,7 +29,7 @@ class Settings:
             if changed := [name for name, value in vars(details).items() if value != getattr(stored, name)]:
                 change.put_item("details", details)
                 # Kept apart as well, being the one detail that makes runs stale.
-                language = ("language", as_json(details.language)) if details.language else None
+                language = ("language", item_body(details.language)) if details.language else None
                 change.set_rows("items", {"language": language})
                 change.summary = f"Changed the case's {', '.join(changed).replace('_', ' ')}"
 
@@ -54,7 +54,7 @@ class Settings:
     def set_blind(self, blind: bool) -> None:
         """Give out K1, K2, ... and Q1, Q2, ... in place of the names of writers and questioned texts."""
         with self._database.change(DECISION) as change:
-            change.set_rows("items", {"blind": ("blind", as_json(True)) if blind else None})
+            change.set_rows("items", {"blind": ("blind", item_body(True)) if blind else None})
             change.summary = "Replaced names with blind labels" if blind else "Showed the names behind the blind labels"
 
     def lock(self) -> Lock | None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from chatbio.errors import CaseError
+from chatbio.store.keys import from_item_body
 
 T = TypeVar("T")
 SqlRow = tuple[Any, ...]
@@ -71,12 +72,12 @@ class Sql:
 
     def item(self, key: str, kind: type[T]) -> T | None:
         body = self.value("SELECT body FROM items WHERE key = ?", key)
-        return None if body is None else msgspec.json.decode(body, type=kind)
+        return None if body is None else from_item_body(body, kind)
 
     def items(self, group: str, kind: type[T]) -> list[T]:
         """The items whose keys begin with `group` and a slash."""
         bodies = self.many("body", "items WHERE key GLOB ?", f"{group}/*")
-        return [msgspec.json.decode(body, type=kind) for (body,) in bodies]
+        return [from_item_body(body, kind) for (body,) in bodies]
 
     def numbered(self, group: str, number: int, kind: type[T]) -> T:
         item = self.item(f"{group}/{number}", kind)

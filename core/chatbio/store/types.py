@@ -1,4 +1,4 @@
-"""What a case takes and gives. Those that are stored as JSON may only gain fields that have defaults."""
+"""What a case takes and gives. `keys` says how those that it keeps are stored."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace

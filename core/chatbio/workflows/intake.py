@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-import msgspec
-
 from chatbio.errors import InputError
 from chatbio.importers import (
     Batch,
@@ -29,6 +27,7 @@ from chatbio.importers.records import CHAT, DOCUMENT, EMAIL
 from chatbio.model import OWNER, Role
 from chatbio.progress import SILENT, Progress
 from chatbio.store import Case, NewExhibit, NewRecord, NewSender, Provenance
+from chatbio.store.keys import keyed
 from chatbio.store.sql import blob_digest
 from chatbio.workflows.borrowing import borrowed
 from chatbio.workflows.namesakes import namesake_notes
@@ -206,7 +205,7 @@ def new_exhibit(
         exhibit.origin,
         reading.format,
         reading.genre,
-        options={key: value for key, value in msgspec.to_builtins(exhibit.options).items() if value},
+        options={key: value for key, value in keyed(exhibit.options).items() if value},
         warnings=tuple(reading.warnings),
         aliases=tuple(dict.fromkeys(reading.aliases)),
         zone=exhibit.options.time_zone,

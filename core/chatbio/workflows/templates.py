@@ -14,6 +14,7 @@ from chatbio.errors import ExportError, InputError
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import OWN, PARTS, all_sections
 from chatbio.store import Case
+from chatbio.store.keys import from_keyed, keyed
 from chatbio.text.markup import LiveItem, parse, written
 from chatbio.workflows.saving import Destination, check_destination, save
 
@@ -72,7 +73,7 @@ def use_template(case: Case, path: Path) -> list[str]:
     case.report.set_sections({key: text for key, text in kept.wording.items() if not own.get(key)})
     if logo:
         case.report.set_logo(logo)
-    case.report.set_options(msgspec.to_builtins(options))
+    keep_options(case, options)
     if kept.examiner and not (details := case.settings.details()).examiner:
         case.settings.set_details(replace(details, examiner=kept.examiner))
     return [titles[key] for key, text in kept.wording.items() if own.get(key) and parse(own[key]) != parse(text)]
@@ -116,4 +117,8 @@ def _read(path: Path) -> TemplateFile:
 
 def options_of(case: Case) -> ReportOptions:
     """Those that the case holds, which a template may have set."""
-    return msgspec.convert(case.report.options(), ReportOptions)
+    return from_keyed(case.report.options(), ReportOptions)
+
+
+def keep_options(case: Case, options: ReportOptions) -> None:
+    case.report.set_options(keyed(options))

@@ -12,7 +12,6 @@ import msgspec
 from chatbio.errors import CaseError
 from chatbio.presentation.answers import CASE_FAILED
 from chatbio.progress import Progress
-from chatbio.report.options import ReportOptions
 from chatbio.report.results_json import json_pieces
 from chatbio.report.spreadsheet import results_csv, table_csv, with_warning
 from chatbio.results import Table
@@ -20,6 +19,7 @@ from chatbio.store import Case, IntegrityVerdict
 from chatbio.workflows.disclosure import instructions, tables
 from chatbio.workflows.dossier import runs_relied_on
 from chatbio.workflows.export import preview
+from chatbio.workflows.templates import options_of
 
 _LONGEST_STEM = 60
 _NOT_IN_A_NAME = re.compile(r"[^\w.-]+")
@@ -76,7 +76,7 @@ def contents(case: Case, encrypted: bool = False) -> list[Enclosure]:
 
 def _reports(case: Case, run: int) -> Iterator[Enclosure]:
     def draft(making: BundleContext) -> list[bytes]:
-        return [preview(case, run, ReportOptions(**case.report.options()), making.progress)]  # type: ignore[arg-type]
+        return [preview(case, run, options_of(case), making.progress)]
 
     for each in (issued := case.report.issued()):
         description = f"Version {each.version} of the report, as issued on {each.time:%Y-%m-%d}"
