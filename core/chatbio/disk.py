@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import secrets
+import shutil
 import sys
 from contextlib import suppress
 from io import BufferedRandom
@@ -22,20 +23,17 @@ _OPEN_FILES = Path("/proc/self/fd")
 class DraftFile:
     """A file beside `target` that takes its place in one step, or vanishes.
 
-    On Linux it has no name until it is sealed, so that a kill leaves nothing. Elsewhere `sweep` clears up after one.
+    Until it is sealed, Linux gives it no name and Windows deletes it on closing, so that a kill leaves nothing.
+    Elsewhere, and where another program must open it by name, `sweep` clears up after one.
     """
 
     def __init__(self, target: Path, named: bool = False) -> None:
         self.target = target
         self.path = target.parent / f"{_prefix(target)}{secrets.token_hex(6)}.part"
-        nameless = None if named else _nameless(target.parent)
-        self._named = nameless is None
-        self.file: BufferedRandom = nameless or self.path.open("x+b")
-
-    def hide(self) -> None:
-        """Take its name away, where the system lets those who have it open go on."""
-        with suppress(PermissionError):
-            self.path.unlink()
+        self._fleeting_path = self.path.with_suffix(".part-open")
+        fleeting = None if named else _fleeting(self._fleeting_path)
+        self._lasts = fleeting is None
+        self.file: BufferedRandom = fleeting or self.path.open("x+b")
 
     def seal(self) -> None:
         """Do all that needs room on the disk."""
@@ -43,13 +41,26 @@ class DraftFile:
             return
         self.file.flush()
         _flush(self.file.fileno())
-        if not self._named:
+        if not self._lasts:
+            self._give_name()
+        self.file.close()
+
+    def _give_name(self) -> None:
+        if sys.platform == "win32":
+            try:
+                os.link(self._fleeting_path, self.path)
+            except OSError:  # FAT has no links
+                self.file.seek(0)
+                with self.path.open("xb") as lasting:
+                    shutil.copyfileobj(self.file, lasting)
+                    lasting.flush()
+                    _flush(lasting.fileno())
+        else:
             handles = os.open(_OPEN_FILES, os.O_RDONLY)
             try:
                 os.link(str(self.file.fileno()), self.path, src_dir_fd=handles)
             finally:
                 os.close(handles)
-        self.file.close()
 
     def publish(self, replace: bool = False) -> None:
         self.seal()
@@ -121,10 +132,13 @@ def _prefix(target: Path) -> str:
     return f".chatbio-{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}-"
 
 
-def _nameless(folder: Path) -> BufferedRandom | None:
+def _fleeting(path: Path) -> BufferedRandom | None:
+    """A file that the system itself removes when the process ends."""
+    if sys.platform == "win32":
+        return open(path, "x+b", opener=lambda name, flags: os.open(name, flags | os.O_TEMPORARY))
     if sys.platform == "linux" and _OPEN_FILES.is_dir():
         with suppress(OSError):  # not every file system can
-            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666), "r+b")
+            return os.fdopen(os.open(path.parent, os.O_TMPFILE | os.O_RDWR, 0o666), "r+b")
     return None
 
 

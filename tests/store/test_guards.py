@@ -1,5 +1,6 @@
 """Mistakes that once cost a case, a secret or a colleague's typing."""
 
+import os
 import shutil
 import sqlite3
 import sys
@@ -11,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from casework import QUICK, add, fill, whatsapp
-from chatbio.disk import DraftFile, is_local
+from chatbio.disk import PLAIN, DraftFile, is_local
 from chatbio.errors import CaseError, SettingError
 from chatbio.progress import Progress
 from chatbio.store import Case, Details, connection
@@ -35,7 +36,7 @@ def test_a_write_protected_case_is_not_replaced_and_a_namesake_is_not_deleted(ch
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the name of an open file")
 def test_nothing_in_clear_lies_beside_a_case_while_it_is_decrypted(chat, tmp_path, monkeypatch):
     def look_and_log(change, log=Change.log):
-        seen.append([path.name for path in tmp_path.iterdir() if path.name.startswith(".")])
+        seen.append([path.name for path in tmp_path.iterdir() if path.read_bytes().startswith(PLAIN)])
         log(change)
 
     seen = []
@@ -81,8 +82,9 @@ def test_a_write_blocker_is_noticed_on_windows_too(chat, monkeypatch):
         raise PermissionError(13, "The media is write protected")
 
     monkeypatch.setattr("chatbio.disk.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(os, "O_TEMPORARY", getattr(os, "O_TEMPORARY", 0), raising=False)
     assert not chat.read_only
-    monkeypatch.setattr(Path, "open", blocked)
+    monkeypatch.setattr(os, "open", blocked)
     assert chat.read_only
 
 

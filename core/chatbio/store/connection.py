@@ -3,7 +3,7 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -114,13 +114,12 @@ def migrate(connection: Any) -> None:
     connection.executescript(f"BEGIN IMMEDIATE; {steps}; {_stamp('main', len(MIGRATIONS))}")
 
 
-def copy(connection: Any, target: Path, passphrase: str, opened: Callable[[], object] = lambda: None) -> None:
+def copy(connection: Any, target: Path, passphrase: str) -> None:
     """Write the whole case into an empty file, under the given passphrase."""
     connection.execute("ATTACH ? AS copy KEY ?", (str(target.absolute()), _key(passphrase)))
     try:
         connection.execute("PRAGMA copy.cipher_compatibility = 4")
         connection.execute("PRAGMA copy.journal_mode = MEMORY").fetchall()
-        opened()
         connection.execute("BEGIN")
         connection.execute("SELECT sqlcipher_export('copy')").fetchall()
         connection.commit()

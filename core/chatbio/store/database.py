@@ -22,6 +22,7 @@ from chatbio.errors import CaseError
 from chatbio.progress import SILENT, Progress
 from chatbio.store.change import Change
 from chatbio.store.connection import connect, copy, explained, is_read_only
+from chatbio.store.decrypting import ThrowawayKey
 from chatbio.store.sql import Sql
 
 _STEPS_BETWEEN_CHECKS = 1_000_000
@@ -100,30 +101,40 @@ class Database:
             stack.callback(self._close_idle)
             draft = stack.enter_context(DraftFile(self.path, named=True))
             shutil.copymode(self.path, draft.path)
-            decrypting = bool(self.passphrase) and not passphrase
-            with closing(connect(draft.path, passphrase)) as fresh:
-                fresh.executescript("PRAGMA journal_mode = MEMORY; PRAGMA secure_delete = ON")
-                with self._borrow(progress) as connection:
-                    self._close_idle()
-                    # Both fail while another instance is at work on the case, and then keep it out.
-                    connection.execute("PRAGMA journal_mode = DELETE").fetchall()
-                    connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-                    copy(connection, draft.path, passphrase, draft.hide if decrypting else lambda: None)
-                _change_copy(fresh, action, work)
-            if not draft.path.exists():  # SQLite cannot write a file that can be given a name later
-                hidden, draft = draft, stack.enter_context(DraftFile(self.path))
-                os.fchmod(draft.file.fileno(), self.path.stat().st_mode)
-                shutil.copyfileobj(hidden.file, draft.file)
+            throwaway = ThrowawayKey() if self.passphrase and not passphrase else None
+            self._write_changed(draft.path, throwaway.passphrase if throwaway else passphrase, action, work, progress)
+            if throwaway:
+                encrypted, draft = draft, stack.enter_context(DraftFile(self.path))
+                if sys.platform != "win32":  # where a new file takes its folder's permissions
+                    os.fchmod(draft.file.fileno(), self.path.stat().st_mode)
+                draft.file.writelines(throwaway.decrypted(encrypted.file, progress))
             self._replace_with(draft)
             self.passphrase, self._file = passphrase, self._identity()
 
     def copy(self, folder: Path, passphrase: str, progress: Progress) -> Iterator[bytes]:
         """The bytes of a copy under this passphrase, which is made in the folder and leaves nothing there."""
         sweep(target := folder / "copy")
+        throwaway = ThrowawayKey()
         with DraftFile(target, named=True) as draft:
             with self._turn, self._borrow(progress) as connection:
-                copy(connection, draft.path, passphrase, draft.hide)
-            yield from iter(partial(draft.file.read, _PIECE), b"")
+                copy(connection, draft.path, passphrase or throwaway.passphrase)
+            if passphrase:
+                yield from iter(partial(draft.file.read, _PIECE), b"")
+            else:
+                yield from throwaway.decrypted(draft.file, progress)
+
+    def _write_changed(
+        self, target: Path, passphrase: str, action: str, work: Callable[[Change], object], progress: Progress
+    ) -> None:
+        with closing(connect(target, passphrase)) as fresh:
+            fresh.executescript("PRAGMA journal_mode = MEMORY; PRAGMA secure_delete = ON")
+            with self._borrow(progress) as connection:
+                self._close_idle()
+                # Both fail while another instance is at work on the case, and then keep it out.
+                connection.execute("PRAGMA journal_mode = DELETE").fetchall()
+                connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
+                copy(connection, target, passphrase)
+            _change_copy(fresh, action, work)
 
     def _replace_with(self, draft: DraftFile) -> None:
         if sys.platform == "win32":  # which replaces no file that is open
