@@ -156,6 +156,11 @@ class TableView(QTableView, Generic[Row]):
         self._measure()
         self.viewport().update()
 
+    def wrap_lines(self, lines: int) -> None:
+        """For rows of sentences, which must be read whole."""
+        self.setWordWrap(True)
+        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + 6)
+
     def height_for(self, lines: int) -> int:
         return self.horizontalHeader().sizeHint().height() + lines * self.verticalHeader().defaultSectionSize() + 4
 

@@ -52,7 +52,7 @@ def test_methods_settings_and_top_are_obeyed(chatbio, corpus):
 def test_the_terminal_shows_the_ranking_evidence_and_validation(chatbio, corpus):
     done = chatbio("attribute", *FILES, *QUICK, "--explain")
     assert done.status == 0
-    assert all(part in done.out for part in ("Q1: ", "Rank  Candidate", "away from (-) Writer 0", "Validation of scap"))
+    assert all(part in done.out for part in ("Q1: ", "Rank  Candidate", "away from (-) Writer 0", "Trials of scap"))
 
 
 def test_one_candidate_with_reference_writers_is_verification(chatbio, tmp_path):

@@ -91,4 +91,4 @@ def test_a_turn_is_shown_at_its_message_and_messages_are_in_order_of_time(phone)
     entries = chronology.entries(run)
     assert [entry.label for entry in entries] == ["Q1.2", "Q1.3", "Q1.4", "Q1.5", "Q1.6", "Q1.1"]
     assert [entry.label for entry in entries if entry.turn] == ["Q1.5"]
-    assert {chronology.verdict(run, entry) for entry in entries} == {"Not weighed alone"}
+    assert {chronology.verdict(run, entry) for entry in entries} == {"Not analysed alone"}

@@ -57,6 +57,9 @@ def test_all_say_the_same(window, path):
     settle(window)
     for surface in (*terminals, text_of(pdf), words_on(page)):
         assert squeezed(printed["reliability"]) in squeezed(surface)
+    for surface in (terminals[1], text_of(pdf)):
+        assert "It does not give the odds that one person wrote them." in " ".join(surface.split())
+        assert "Characters to compare in the shorter text" in surface
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_build_inspect_attach_and_detach(window, tmp_path):
     click_row(window, page.details.writers, "P-1-4")
     [fourth] = [writer for writer in window.session.case.material().writers if writer.name == "P-1-4"]
     assert page.details.messages.rows == fourth.messages
-    assert "All 6 were put forward" in words_on(page)
+    assert "All 6 were chosen" in words_on(page)
     press(window, "Detach")
     assert (window.session.case.populations.all(), "No population is attached" in words_on(page)) == ([], True)
 

@@ -103,7 +103,7 @@ def test_validation_agreement_map_and_fitness(window, page):
     assert f"Cllr {validation.ratios.cllr:.2f}" in words_on(tab(window, page, "Validation"))
     agreement = tab(window, page, "Agreement")
     assert findings.agreement_sentence(run, page.reading.position) in words_on(agreement)
-    assert "With topic words masked, Rūta still ranks first." in words_on(agreement)
+    assert "Without the words that show the subject, Rūta still ranks first." in words_on(agreement)
     by_pba = {row.writer: row.rank for row in run.results[1].findings[page.reading.position].ranking(run.candidates)}
     ranks = [int(cell.split()[0]) for cell in shown(agreement.table, 2)]
     assert dict(zip(shown(agreement.table), ranks, strict=True)) == by_pba

@@ -11,7 +11,7 @@ from casework import a_study
 from chatbio.model import Message, Question, QuestionedText, VerbalScale
 from chatbio.presentation import criteria
 from chatbio.presentation.answers import reliability
-from chatbio.presentation.findings import agreement_sentence, sentence, strength
+from chatbio.presentation.findings import agreement_sentence, headline, sentence
 from chatbio.presentation.policy import limits
 from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.options import ReportOptions
@@ -28,7 +28,7 @@ BODY = (
 )
 ANNEXES = (
     *("Questioned texts", "The habits in detail", "Results in detail", "Features for and against", "Method"),
-    "The decision's tests",
+    "How each finding was decided",
     "Validation on this case",
     *("Validation on public corpora", "Exhibits", "Preparation of the material", "Glossary", "All runs", "Audit log"),
 )
@@ -56,8 +56,10 @@ def test_the_first_two_pages_say_what_was_found_how_strongly_and_what_could_be_w
     assert run.results[0].findings[0].outcome is Outcome.CANDIDATE
     for finding in run.results[0].findings:
         assert sentence(run, finding) in summary
-        assert f"{finding.text} – {strength(run, finding)}" in summary
+        assert f"{finding.text} – {headline(run, finding)} {sentence(run, finding)}" in summary
     assert reliability(run) in summary
+    assert "It does not say how many times more likely they are to be the writer." in summary
+    assert "None of them is the chance that this result is wrong" in summary
     assert "cannot show who was holding a telephone" in summary
 
 
@@ -115,7 +117,7 @@ def test_the_results_are_attached(pdf, case):
     [
         (make_material(3, questioned=(0,)), "Conditional: Writer 0, if a candidate wrote it"),
         (make_material(1, questioned=(99,), reference=12), "Points away from Writer 0"),
-        (make_material(1, questioned=(0,), reference=2), "Inconclusive: there are too few other writers"),
+        (make_material(1, questioned=(0,), reference=2), "inconclusive, because there are too few other writers"),
     ],
     ids=["conditional", "none", "inconclusive"],
 )
@@ -132,9 +134,11 @@ def test_the_topic_and_keyboard_checks_are_stated_either_way(case):
     first = replace(first, first_without_topic="Writer 3", first_without_keyboard="Writer 0")
     checked = replace(run, results=(replace(run.results[0], findings=(first, second)),))
     pdf = preview(case, case.runs.add(checked, case.snapshot(), {}))
-    assert "With topic words masked, Writer 3 ranks first instead of Writer 0" in body_and_annexes(pdf)[0]
-    assert "With topic words masked, another candidate ranks first" in " ".join(pages(pdf)[:2])
-    assert "Without keyboard and autocorrect features, Writer 0 still ranks first." in text_of(pdf)
+    assert (
+        "Without the words that show the subject, Writer 3 ranks first instead of Writer 0" in body_and_annexes(pdf)[0]
+    )
+    assert "Without the words that show the subject, another candidate ranks first" in " ".join(pages(pdf)[:2])
+    assert "Without what a keyboard or autocorrect can supply, Writer 0 still ranks first." in text_of(pdf)
 
 
 def with_findings(case, findings, length=None, paper="a4"):
@@ -155,9 +159,9 @@ def test_a_weakened_ratio_has_a_dagger_and_one_at_its_bound_a_star(case, texts):
     text = text_of(with_findings(case, findings))
     if texts == 1:
         assert re.search(r"candidates for Q9 [^*†]+ Writer 0 [\d.]+ 10† [^*]+† Weakened", text)
-        assert re.search(r"candidates for Q0 [^*†]+ Writer 0 [\d.]+ 10\* [^†]+\* Held at the limit", text)
+        assert re.search(r"candidates for Q0 [^*†]+ Writer 0 [\d.]+ 10\* [^†]+\* At the limit", text)
     else:
-        assert re.search(r"Q9 Inconclusive[^*†]+ 10† Q0 Supports [^*†]+ 10\* .+ \* Held .+ † Weakened", text)
+        assert re.search(r"Q9 Inconclusive[^*†]+ 10† Q0 Supports [^*†]+ 10\* .+ \* At .+ † Weakened", text)
 
 
 @pytest.mark.parametrize("texts", [2, 6])
@@ -180,7 +184,7 @@ def test_among_many_texts_the_summary_says_who_and_a_caution_is_listed_once(case
     named = r"Q0, Q1, .+ Q13 and Q14 Supports Writer 0 as the writer \([a-z ]+ support\)"
     assert re.search(named, " ".join(pages(pdf)[:2]))
     body, appendices = body_and_annexes(pdf)
-    assert body.count("With topic words masked,") == 2  # in the summary, and among the limitations
+    assert body.count("Without the words that show the subject,") == 2  # in the summary, and among the limitations
     assert appendices.count("ranks first instead of Writer 0") == 15
 
 

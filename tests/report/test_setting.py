@@ -83,6 +83,13 @@ def test_two_candidates_get_a_cmc_curve_over_all_the_writers(tmp_path):
     assert (len(curve), curve[-1], sorted(curve) == list(curve)) == (8, 1, True)
 
 
+def test_two_writers_alone_get_no_cmc_curve(tmp_path):
+    with make_case(tmp_path, make_material(2, questioned=(0,))) as case:
+        text = text_of(preview(case, 1, BRIEF))
+    assert "CMC curve, at" not in text
+    assert "too few writers to test how often it points to a candidate for someone else's text" in text
+
+
 def test_a_lone_suspect_without_other_writers_is_told_what_would_settle_it(tmp_path):
     with make_case(tmp_path, make_material(1, questioned=(0,))) as case:
         body, _ = body_and_annexes(preview(case, 1))

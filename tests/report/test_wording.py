@@ -11,7 +11,17 @@ from chatbio.model import ENFSI_SCALE, Request
 from chatbio.presentation import findings
 from chatbio.presentation.numbers import percent, rate_text, ratio_text, ratio_words
 from chatbio.presentation.validation import held_back
-from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, Rate, Split, SplitBy, Validation
+from chatbio.results import (
+    AttributionRun,
+    Finding,
+    InconclusiveReason,
+    MethodResult,
+    Outcome,
+    Rate,
+    Split,
+    SplitBy,
+    Validation,
+)
 
 RUN = AttributionRun(
     request=Request(),
@@ -78,6 +88,15 @@ def test_an_inconclusive_finding_gives_its_reason_and_no_number(reason):
     assert "6" not in said
 
 
+def test_a_tie_makes_no_one_the_most_similar():
+    tied = finding(Outcome.INCONCLUSIVE, reason=InconclusiveReason.NOT_VALIDATED, first_without_topic="Cem")
+    tied = replace(tied, scores=np.array([0.0, 0, -1]))
+    run = replace(RUN, results=(MethodResult("unmasking", {}, (tied,), ()), MethodResult("delta", {}, (tied,), ())))
+    said = " ".join([findings.sentence(run, tied), *findings.cautions(run, tied), findings.agreement_sentence(run, 0)])
+    assert [name for name in RUN.candidates if name in said] == []
+    assert [ranked.rank for ranked in tied.ranking(RUN.candidates)] == [1, 1, 3]
+
+
 def test_a_text_named_after_its_sender_is_called_a_text():
     assert "if Ben wrote the text “Ben”" in findings.sentence(RUN, finding(Outcome.CANDIDATE, 60, text="Ben"))
 
@@ -85,7 +104,7 @@ def test_a_text_named_after_its_sender_is_called_a_text():
 def test_a_rerun_is_a_caution_only_where_it_changes_the_winner():
     checked = finding(Outcome.CANDIDATE, 60, first_without_topic="Cem", first_without_keyboard="Ben")
     [caution] = findings.cautions(RUN, checked)
-    assert caution.startswith("With topic words masked, Cem ranks first instead of Ben")
+    assert caution.startswith("Without the words that show the subject, Cem ranks first instead of Ben")
 
 
 def test_a_small_error_rate_never_reads_as_none():

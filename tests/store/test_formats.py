@@ -24,7 +24,7 @@ def test_a_kept_case(number, tmp_path):
         ]
         assert case.markers.all()[0].pattern == ":)"
         study = case.studies.get(1)
-        as_kept = ("A kept study", (10, 0.5)) if number == 1 else ("Methods and length of query", ("scap", 16))
+        as_kept = ("A kept study", (10, 0.5)) if number == 1 else ("Methods and length of text", ("scap", 16))
         assert (study.title, study.tables[0].rows[0][:2]) == as_kept
         assert (case.report.state().stage, case.report.pdf(1)) == (Stage.FINAL, b"%PDF")
         assert [info.as_locked for info in case.runs.all()] == [True, True]

@@ -50,7 +50,10 @@ class FitnessPanel(QTabWidget):
         self.addTab(self.profiles, "Comparability")
         self.set_aside = set_aside_table(self._is_restored)
         self.set_aside.row_ticked.connect(self._toggle)
-        note = "Text that nobody composed is not compared. Restore what the writer typed; the report says that you did."
+        note = (
+            "Footers, pasted lines and the like are not compared. If the writer did compose one, restore it; the "
+            "report will say that you did."
+        )
         layout = column(label(note, "muted"), self.set_aside)
         layout.setStretch(1, 1)
         self.addTab(holder(layout), "Set aside")

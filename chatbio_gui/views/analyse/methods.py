@@ -149,5 +149,5 @@ class MethodsCard(Card):
         except SettingError as error:
             self.summary.setText(str(error))
         else:
-            compared = f" The rankings of {listed(others, 20)} are shown beside them." if others else ""
-            self.summary.setText(f"The findings come from {first}.{compared}")
+            compared = f" It is compared with {listed(others, 20)}, only to see whether they agree." if others else ""
+            self.summary.setText(f"The findings come from the method “{first}”.{compared}")

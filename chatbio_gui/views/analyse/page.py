@@ -55,7 +55,7 @@ class AnalysePage(Page):
         self.closed = tick_box(
             "Other evidence shows that a candidate wrote it",
             self._show_closed_set,
-            "A closed set. The text is then not tested for being an outsider's, and every finding is conditional.",
+            "A closed set. ChatBio then does not test whether someone else wrote it, so every finding is conditional.",
         )
         self.closed_reason = QLineEdit(request.closed_set, placeholderText="That evidence, for the report")
         self.closed_reason.setAccessibleName("Why one of the candidates must be the writer")

@@ -23,7 +23,7 @@ from chatbio_gui.widgets.struck import Cuts, StruckCells
 from chatbio_gui.widgets.table import Column, TableView
 
 _ACROSS = 5
-_DATE_ORDERS = {"Day, month, year": "dmy", "Month, day, year": "mdy", "Year, month, day": "ymd"}
+_DATE_ORDERS = {"Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 _SHOWN: dict[str, Callable[[Record], bool]] = {
     "All records": lambda record: True,
     "Kept": lambda record: record.reason is None,

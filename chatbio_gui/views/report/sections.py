@@ -40,7 +40,7 @@ class Sections(QWidget):
             quiet_button("Italic", self.editor.italic.trigger, tip="Ctrl+I"),
             quiet_button("Bold", self.editor.bold.trigger, tip="Ctrl+B"),
             None,
-            menu_button("Form", [*self.editor.forms, *self.editor.table_actions]),
+            menu_button("Format", [*self.editor.forms, *self.editor.table_actions]),
             menu_button("Insert", self._inserter.actions()),
         )
         tools.setSpacing(4)

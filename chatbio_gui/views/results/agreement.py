@@ -29,7 +29,8 @@ class AgreementTab(Tab[AttributionRun]):
         run, finding, position = self.reading.run, self.reading.finding, self.reading.position
         rankings = [result.findings[position].ranking(run.candidates) for result in run.results]
         first = rankings[0][0].writer
-        agreed = all(ranking[0].writer == first for ranking in rankings) if len(rankings) > 1 else None
+        firsts = {findings.most_similar(run, result.findings[position]) for result in run.results}
+        agreed = firsts == {first} if len(rankings) > 1 else None
         clear(self.checks)
         self._add("agreement", agreed, findings.agreement_sentence(run, position))
         for retest in findings.retests(finding):
@@ -49,11 +50,11 @@ def _ranks(result: MethodResult, ranking: list[RankedWriter]) -> Column[str]:
     def shown(writer: str) -> str:
         ranked = by_name[writer]
         size = f"score {ranked.score:.3g}" if ranked.log10_lr is None else f"ratio {ratio_text(ranked.log10_lr)}"
-        return f"{ranked.rank}  ·  {size}"
+        return f"rank {ranked.rank}, {size}"
 
     def style(writer: str) -> CellStyle:
         return CellStyle(colours().link, bold=True) if by_name[writer].rank == 1 else CellStyle()
 
     about = described(result.method)
     tip = f"{about.title}. {about.summary}"
-    return Column(result.method, lambda writer: by_name[writer].rank, tip, shown, width=170, style=style)
+    return Column(result.method, lambda writer: by_name[writer].rank, tip, shown, width=190, style=style)

@@ -34,7 +34,10 @@ class DecisionTab(Tab[AttributionRun]):
                 Column("Needed", lambda test: test.limit, width=110),
             ],
         )
-        note = label("Every test must pass. The trials behind the error rates went through the same tests.", "muted")
+        self.table.wrap_lines(2)
+        note = label(
+            "A finding must pass every test. The trials that give the error rates had to pass them too.", "muted"
+        )
         footer = row(note, button(f"The limits of {policy_name(reading.run.policy_version)}", self._show_policy))
         footer.setStretch(0, 1)
         layout = column(self.card, self.table, footer)
@@ -48,7 +51,7 @@ class DecisionTab(Tab[AttributionRun]):
     def _show_policy(self) -> None:
         assert self.reading.run.policy
         table = TableView.of(Table("Policy", ("Limit", "Value"), tuple(limits(self.reading.run.policy))))
-        table.setColumnWidth(0, 680)
+        table.setColumnWidth(0, 780)
         dialog = ask.Dialog(self, "The limits of the rule", "Close", lambda: None, table)
-        dialog.resize(840, 640)
+        dialog.resize(940, 640)
         dialog.open()

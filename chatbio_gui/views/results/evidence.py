@@ -63,7 +63,11 @@ class EvidencePane(QObject):
         for table in (self.habits, self.spans):
             table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.note = label(style="muted")
-        self.raw = tick_box("N-grams", self._show, "Show the method's own n-grams, of which the habits are made")
+        self.raw = tick_box(
+            "N-grams",
+            self._show,
+            "Show the short runs of characters and words that the method weighed, and of which the habits are made",
+        )
         note = row(self.note, self.raw)
         note.setStretch(0, 1)
         self.listing = titled(note, holder(column(self.habits, self.spans)))
@@ -173,7 +177,7 @@ def _note(evidence: Evidence | None, kept: int, by_habit: bool) -> str:
         return f"{reason} Click any word for its concordance."
     if by_habit:
         return balance(evidence)
-    return f"The weightiest n-grams, with rates per 1,000 words. {balance(replace(evidence, habits=()))}"
+    return f"The n-grams that weigh most, with their uses in 1,000 words. {balance(replace(evidence, habits=()))}"
 
 
 class _Key(QWidget):

@@ -12,8 +12,8 @@ from chatbio.results import EvidenceSpan, Habit
 from chatbio_gui.theme import colours
 from chatbio_gui.widgets.table import CellStyle, Column
 
-_HABIT = f"What a known writer did at least three times, on two days. Double-click for its lines. {KEYBOARD}"
-_OTHERS = "The other writers together. ≈ marks their uses in as much text as this candidate has."
+_HABIT = f"What a known writer did at least three times, on two days or more. Double-click for its lines. {KEYBOARD}"
+_OTHERS = "The other writers together. ≈ is how often they would use it in as much text as this candidate has."
 
 Weighed = TypeVar("Weighed", Habit, EvidenceSpan)
 
@@ -25,7 +25,7 @@ def habit_columns(writers: Sequence[str], among: int) -> list[Column[Habit]]:
         def count(habit: Habit) -> int | None:
             return found.count if (found := use_by(habit, writer)) else None
 
-        tip = f"{writer}: uses in the known texts, out of the opportunities for a pattern, and on how many days (d)"
+        tip = f"{writer}: uses in the known texts (for a pattern, out of the chances to use it), and on how many days"
         return Column(_heading(writer, writers), count, tip, lambda h: use_text(use_by(h, writer), True), numeric=True)
 
     others: Column[Habit] = Column(

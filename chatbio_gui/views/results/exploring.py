@@ -52,7 +52,7 @@ class MapTab(Tab[Run]):
             advice = "A map needs three writers or texts, and a run made with its explanations."
             self.setLayout(column(EmptyState("map", "This run has no map", advice)))
             return
-        self.map, self.tree = FigureView("Map"), FigureView("Dendrogram")
+        self.map, self.tree = FigureView("Map"), FigureView("Tree")
         self.map.show_figure(figure("writer_map", run.map))
         self.tree.show_figure(figure("dendrogram", run.map))
         shown, whole = len(run.map.writers) + len(run.map.texts), len(run.profiles)
@@ -60,7 +60,7 @@ class MapTab(Tab[Run]):
         note = MEASURES["map"].explanation
         if shown < whole:
             note += f" It shows {shown} of the {whole:,} writers and texts."
-        title = label("Dendrogram", "strong")
+        title = label("Tree", "strong")
         set_tip(title, f"{MEASURES['support'].title}: {MEASURES['support'].explanation}")
         panes = split(titled(explained("map"), self.map), titled(title, scrolled(self.tree)))
         layout = column(label(note, "muted"), panes)

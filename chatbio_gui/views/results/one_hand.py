@@ -43,6 +43,7 @@ class OneHandTab(Tab[OneHandRun]):
             ],
         )
         self.why, self.tests = label(), _table("Tests", one_hand.TEST_COLUMNS, 70)
+        self.tests.wrap_lines(2)
         self.pairs.row_chosen.connect(self._show_pair)
         layout = column(self.card, split(self.pairs, titled(self.why, self.tests)))
         layout.setStretch(1, 1)
@@ -59,6 +60,7 @@ class PairTrialsTab(Tab[OneHandRun]):
     def __init__(self, reading: RunOnScreen[OneHandRun]) -> None:
         super().__init__(reading)
         self.table = _table("Error rates", one_hand.VALIDATION_COLUMNS, None)
+        self.table.wrap_lines(2)
         self.table.set_rows(list(map(one_hand.validation_row, reading.run.validations)))
         self.setLayout(column(titled(label(answers.reliability(reading.run)), self.table)))
 

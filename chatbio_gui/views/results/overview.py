@@ -1,6 +1,6 @@
 """Every questioned text with its finding, to sort, filter and open."""
 
-from chatbio.presentation.findings import OUTCOME_LABELS, first_ranked, headline, why_inconclusive
+from chatbio.presentation.findings import OUTCOME_LABELS, first_ranked, headline, most_similar, why_inconclusive
 from chatbio.presentation.measures import MEASURES
 from chatbio.presentation.numbers import ratio_text, ratio_words
 from chatbio.results import AttributionRun, RankedWriter
@@ -11,6 +11,7 @@ from chatbio_gui.widgets.controls import choice, label, search_box
 from chatbio_gui.widgets.layouts import column, row
 from chatbio_gui.widgets.table import CellStyle, Column, TableView
 
+_SOMEONE = "Someone always comes first, so that alone does not show who wrote the text."
 _OUTCOMES = {"All outcomes": ""} | {words: outcome.value for outcome, words in OUTCOME_LABELS.items()}
 
 
@@ -42,7 +43,7 @@ class OverviewTab(Tab[AttributionRun]):
                     width=220,
                     style=lambda at: CellStyle(icon=outcome_icon(findings[at])),
                 ),
-                Column("Ranks first", lambda at: first(at).writer, "Someone always does.", width=130),
+                Column("Most similar", lambda at: most_similar(run, findings[at]), _SOMEONE, width=130),
                 Column(
                     "Ratio",
                     lambda at: None if (ratio := first(at).log10_lr) is None else 10**ratio,
@@ -55,7 +56,7 @@ class OverviewTab(Tab[AttributionRun]):
             ],
         )
         self.table.row_activated.connect(reading.open_text)
-        self.filter = search_box("Filter by text or first candidate", self._narrow)
+        self.filter = search_box("Filter by text or most similar candidate", self._narrow)
         self.outcome = choice("Outcome", _OUTCOMES, self._narrow)
         self.count = label(style="muted", wrap=False)
         self.setLayout(column(row(self.filter, self.outcome, None, self.count), self.table))

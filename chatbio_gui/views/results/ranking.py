@@ -19,8 +19,7 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 _BAR, _WORDS = 2, 3
 _BAR_TIP = (
     "A bar to the right points to the candidate, and a hatched bar to the left away. Each tick is a factor of 10. "
-    "The thin line is the interval, and a point at the end marks a ratio that was held at the limit of the "
-    "trials, or weakened."
+    "The thin line is the interval. A pointed end marks a ratio that is at the limit for this case, or was weakened."
 )
 
 
@@ -41,7 +40,7 @@ class Ranking(TableView[RankedWriter]):
         if finding.ratios is None:
             # Zero means nothing for a score, so the bars start a little below the lowest.
             self.high = ranking[0].score
-            self.low = ranking[-1].score - ((self.high - ranking[-1].score) / 10 or 1)
+            self.low = ranking[-1].score - (self.high - ranking[-1].score) / 10
         else:
             self.high = max(float(abs(finding.ratios).max()), 1)
             self.low = -self.high
@@ -54,7 +53,12 @@ class Ranking(TableView[RankedWriter]):
     def _columns(self, with_ratios: bool) -> list[Column[RankedWriter]]:
         columns: list[Column[RankedWriter]] = [
             Column("#", lambda row: row.rank, width=38, numeric=True, style=lambda _: CellStyle(colours().muted)),
-            Column("Candidate", lambda row: row.writer, width=146, style=lambda row: CellStyle(bold=row.rank == 1)),
+            Column(
+                "Candidate",
+                lambda row: row.writer,
+                width=146,
+                style=lambda row: CellStyle(bold=row.rank == 1 and not self.finding.is_tied),
+            ),
         ]
         score: Column[RankedWriter] = Column("Score", lambda row: row.score, MEASURES["score"].explanation, width=130)
         if not with_ratios:
@@ -82,6 +86,8 @@ class _Bar(PaintedCell[Ranking]):
     def draw(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         ranked, theme = self.table.row_at(index), colours()
         low, high = self.table.low, self.table.high
+        if low == high:  # a lone or shared score is like nothing else, and a full bar would say that it is high
+            return
         room = QRectF(option.rect).adjusted(9, 0, -9, 0)
         y = room.center().y()
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QGridLayout
 
 from chatbio.presentation import findings
-from chatbio.presentation.measures import MEASURES
+from chatbio.presentation.measures import MEASURES, NOT_CHANCES
 from chatbio.presentation.methods import described
 from chatbio.presentation.numbers import interval_text, percent
 from chatbio.presentation.validation import held_back, optimism
+from chatbio.report.items import has_cmc
 from chatbio.results import AttributionRun, MethodResult, Validation
 from chatbio.text.plural import counted
 from chatbio_gui.views.results.tab import RunOnScreen, Tab, explained, titled
@@ -43,11 +44,11 @@ class ValidationTab(Tab[AttributionRun]):
         set_tip(titles["length"], MEASURES["accuracy"].explanation)
         self.figures = {name: FigureView(title.text()) for name, title in titles.items()}
         self._panes = {name: titled(title, self.figures[name]) for name, title in titles.items()}
-        grid = QGridLayout()
+        self._grid = grid = QGridLayout()
         grid.setSpacing(12)
-        for at, (name, pane) in enumerate(self._panes.items()):
+        for name, pane in self._panes.items():
             self.figures[name].setMinimumHeight(290)
-            grid.addWidget(pane, at // 2, at % 2)
+            grid.addWidget(pane)
         if methods:
             below = column(self.design, self.tiles, grid)
             below.setStretch(2, 1)
@@ -86,19 +87,23 @@ class ValidationTab(Tab[AttributionRun]):
         ratio = findings.first_ranked(run, finding).log10_lr
         marks = [(finding.text, ratio)] if ratio is not None and finding.length == validation.length else []
         tested, ranked = [each for each in run.results if each.validations], len(run.candidates) > 1
-        for name, draw, applies in (
-            ("cmc", figure("cmc", tested, validation.length), ranked),
-            ("length", figure("accuracy_by_length", tested), ranked),
-            ("tippett", figure("tippett", validation.ratios, marks), validation.ratios is not None),
-            ("confusion", figure("confusion", validation), ranked),
-        ):
-            self._panes[name].setVisible(applies)
-            self.figures[name].show_figure(draw if applies else None)
+        drawn = {
+            "cmc": figure("cmc", tested, validation.length) if ranked and has_cmc(validation) else None,
+            "length": figure("accuracy_by_length", tested) if ranked else None,
+            "tippett": figure("tippett", validation.ratios, marks) if validation.ratios else None,
+            "confusion": figure("confusion", validation) if ranked else None,
+        }
+        for name, draw in drawn.items():
+            self._grid.removeWidget(self._panes[name])
+            self._panes[name].setVisible(draw is not None)
+            self.figures[name].show_figure(draw)
+        for at, name in enumerate(name for name, draw in drawn.items() if draw):
+            self._grid.addWidget(self._panes[name], at // 2, at % 2)
 
     def _design(self, validation: Validation) -> str:
         run = self.reading.run
         writers = f"The trials came from {counted(validation.writers, 'writer')}."
-        return f"{writers} {held_back(run, validation)} {optimism(run)}".strip()
+        return " ".join(filter(None, (held_back(run, validation), writers, optimism(run), NOT_CHANCES)))
 
 
 def _tiles(validation: Validation, ranked: bool) -> list[_Tile]:
@@ -109,7 +114,7 @@ def _tiles(validation: Validation, ranked: bool) -> list[_Tile]:
         rates |= {"outsider_named": ratios.outsider_named} if ratios.outsider_named else {}
     tiles = []
     for measure, rate in rates.items():
-        detail = f"{percent(rate.low)} to {percent(rate.high)}\n{counted(rate.trials, 'trial')}"
+        detail = f"range {percent(rate.low)} to {percent(rate.high)}\n{counted(rate.trials, 'trial')}"
         chance = f", chance {percent(validation.chance)}" if measure == "accuracy" else ""
         tiles.append(_Tile(measure, percent(rate.value), detail + chance))
     if ratios:

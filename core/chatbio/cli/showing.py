@@ -63,6 +63,8 @@ def show_run(run: Run, top: int | None, json: bool, explain: bool = False, habit
         show_table(("For --restore", "Example", "Messages", "Of", "State"), rows)
         say()
     say(answers.reliability(run))
+    if meaning := answers.ratio_meaning(run):
+        say(meaning)
 
 
 def _show_description(run: Run, habits: "HabitTable") -> None:
@@ -102,7 +104,7 @@ def _show_finding(run: AttributionRun, index: int, top: int, explain: bool) -> N
     if explain and index in chronology.weighed_alone(run):
         _show_messages(run, index)
     if explain and (tests := criteria.tests(finding)):
-        show_table(("Test", "Measure", "Found", "Limit", "Passed"), tests)
+        show_table(("Test", "Measure", "Found", "Needed", "Passed"), tests)
         say()
     if explain and finding.evidence:
         _show_evidence(finding.evidence[0], run.questioned[index].text)
@@ -140,7 +142,7 @@ def _show_evidence(evidence: Evidence, text: str) -> None:
         others = max((usage.rate for usage in span.usage if usage.writer != evidence.writer), default=0)
         rows.append((span.weight, f"“{passage}”", f"“{span.ngram}”", f"{own:.1f} against {others:.1f}"))
     show_table(("Weight", "Passage", "Weightiest n-gram", "Rate"), rows)
-    say("  The rate is the n-gram's per 1,000 known words: this candidate's, against the highest of the others'.")
+    say("  The rate is uses in 1,000 known words: by this candidate, against the other writer who uses it most.")
     say()
 
 
@@ -152,8 +154,8 @@ def _show_validation(run: AttributionRun) -> None:
         outsiders = rate_text(ratios.outsider_named if ratios else None)
         rows.append((validation.length, *rates, ratios.cllr if ratios else None, outsiders))
     if rows:
-        say(f"Validation of {run.results[0].method} on this case's known texts, split {SPLITS[run.split.by]}:")
-        show_table(("Characters", "Accuracy", "Chance", "Cllr", "Outsiders wrongly named"), rows)
+        say(f"Trials of {run.results[0].method} on this case's known texts, divided {SPLITS[run.split.by]}:")
+        show_table(("Characters", "Accuracy", "Chance", "Cllr", MEASURES["outsider_named"].title), rows)
         say()
 
 

@@ -81,6 +81,24 @@ def _closed_set(run: Run) -> str:
     )
 
 
+def ratio_meaning(run: Run) -> str:
+    """What a ratio is, and what a lay reader is apt to take it for. Empty for a run that gives none."""
+    if isinstance(run, AttributionRun) and any(finding.ratios is not None for finding in run.findings):
+        return (
+            "The “findings” are a text's spelling, punctuation and wording. A ratio says how many times more often one "
+            "would meet such writing if the person wrote the text than if someone else did. It does not say how many "
+            "times more likely they are to be the writer. The odds of that depend on all the other evidence, and are "
+            "for the court."
+        )
+    if isinstance(run, OneHandRun) and any(pair.log10_lr is not None for pair in run.pairs):
+        return (
+            "The “findings” are how alike two texts are in spelling, punctuation and wording. A ratio says how many "
+            "times more often one would meet such a pair if one person wrote both than if two people did. It does not "
+            "give the odds that one person wrote them. Those depend on all the other evidence, and are for the court."
+        )
+    return ""
+
+
 def reliability(run: Run) -> str:
     """How far the answer can be trusted, for a lay reader."""
     match run:

@@ -21,11 +21,11 @@ class CheckWords(NamedTuple):
 
 
 _KNOWN, _LENGTH, _REFERENCE = "Amount of known text", "Length of questioned text", "Reference writers"
-_LITTLE = "After cleaning there are fewer than {words} known words for {writers}."
+_LITTLE = "There are fewer than {words} words of known text to compare for {writers}."
 _ADD_KNOWN = "Add known text: a writer with little of it is easily missed."
-_WRITERS = "The comparison has {all:writer} in all, with {reference:reference writer}."
+_WRITERS = "The comparison has {all:writer} in all, including {reference:reference writer}."
 _ADD_WRITERS = "Add texts of the same kind by other people who could have written it."
-_INFLATES = " They were not used, as beside them anyone of the candidates' kind would look like a candidate."
+_INFLATES = " Compared with such writers, anyone of the candidates' own kind would look like a candidate."
 _KIND = "the {aspect} of {texts} ({kind})"
 _ADD_KIND = "Add known texts of that {aspect} for every writer, or correct a genre that is stated wrongly."
 _PASTED = "{count:chat message} far longer than the sender's others may be pasted or forwarded ({places})."
@@ -41,7 +41,7 @@ _TEMPLATES = {
     Code.UNEQUAL_KNOWN_TEXT: CheckWords(
         "Balance of known text",
         "{first} has {most:known word} and {second} {least}. "
-        "The default method corrects its scores for the amount of text; others may favour the wordiest.",
+        "The default method corrects its scores for the amount of text; other methods may favour whoever has most.",
         "Add known text for those who have least.",
     ),
     Code.SHORT_TEXTS: CheckWords(
@@ -50,41 +50,44 @@ _TEMPLATES = {
         "Join questioned messages only if there is reason to hold that one person wrote them.",
     ),
     Code.LONG_TEXTS: CheckWords(_LENGTH, "Every questioned text has {words} words or more."),
-    Code.LEFT_OUT_EMPTY: CheckWords(_REFERENCE, "Left out, having no text: {writers}."),
-    Code.LEFT_OUT_SCRIPT: CheckWords(_REFERENCE, "Left out, having another script: {writers}."),
+    Code.LEFT_OUT_EMPTY: CheckWords(_REFERENCE, "Left out, because they have no text: {writers}."),
+    Code.LEFT_OUT_SCRIPT: CheckWords(_REFERENCE, "Left out, because they use another script: {writers}."),
     Code.LEFT_OUT_LANGUAGE: CheckWords(
-        _REFERENCE, "Left out, having hardly any of the candidates' common words, as in another language: {writers}."
+        _REFERENCE,
+        "Left out, because they hardly use the candidates' common words, and may write another language: {writers}.",
     ),
     Code.LEFT_OUT_GENRE: CheckWords(
-        _REFERENCE, "Left out, having no text of the candidates' genre: {writers}." + _INFLATES, _ADD_WRITERS
+        _REFERENCE, "Left out, because they have no text of the candidates' genre: {writers}." + _INFLATES, _ADD_WRITERS
     ),
     Code.LEFT_OUT_LINES: CheckWords(
         _REFERENCE,
-        "Left out, writing far longer or shorter lines than the candidates, as in another genre: {writers}."
-        + _INFLATES,
+        "Left out, because their lines are far longer or shorter than the candidates', which suggests another genre: "
+        "{writers}." + _INFLATES,
         _ADD_WRITERS,
     ),
     Code.LEFT_OUT_COMMUNITY: CheckWords(
         _REFERENCE,
-        "Left out, sharing much more vocabulary with each other than with the candidates, as in another community: "
-        "{writers}." + _INFLATES,
+        "Left out, because they share much more vocabulary with each other than with the candidates, which suggests "
+        "another community: {writers}." + _INFLATES,
         _ADD_WRITERS,
     ),
     Code.TOO_FEW_WRITERS: CheckWords(
-        _REFERENCE, _WRITERS + " That is too few to measure how an outsider would score.", _ADD_WRITERS
+        _REFERENCE,
+        _WRITERS + " That is too few to test how often someone else would be taken for a candidate.",
+        _ADD_WRITERS,
     ),
     Code.FEW_WRITERS: CheckWords(
-        _REFERENCE, _WRITERS + " That is a rough sample of other possible writers.", _ADD_WRITERS
+        _REFERENCE, _WRITERS + " So few give only a rough idea of how other people write.", _ADD_WRITERS
     ),
     Code.ENOUGH_WRITERS: CheckWords(_REFERENCE, _WRITERS),
     Code.REFERENCE_FITS: CheckWords(
         "Fit of the reference writers",
-        "By genre, length of line and vocabulary, the {reference:reference writer} used did not stand apart from the "
-        "candidates.",
+        "No marked difference in genre, length of line or vocabulary was found between the candidates and the "
+        "{reference:reference writer} used.",
     ),
     Code.THIN_REFERENCE: CheckWords(
         "Fit of the reference writers",
-        "There are fewer than {words} words for {writers}, too few to be a real rival.",
+        "There are fewer than {words} words for {writers}, which is too little to show how they write.",
         _ADD_WRITERS,
     ),
     Code.KIND_UNKNOWN: CheckWords(
@@ -111,7 +114,7 @@ _TEMPLATES = {
         "{aspect}", f"There is no known text in {_KIND} for {{writers}}, who may rank too low.", _ADD_KIND
     ),
     Code.KIND_SHARED: CheckWords("{aspect}", "No difference of {aspect} was found between the texts."),
-    Code.UNDATED: CheckWords("Period", "Periods were not compared, for want of dates."),
+    Code.UNDATED: CheckWords("Period", "The periods of the texts could not be compared, as dates are lacking."),
     Code.SAME_PERIOD: CheckWords(
         "Period", "The dated known and questioned texts lie within {years:year} of each other."
     ),
@@ -130,7 +133,7 @@ _TEMPLATES = {
         "Writers have much of their text in common: {pairs}.",
         "If they are one person, exported from two devices, merge them. Otherwise exclude the copies.",
     ),
-    Code.PARTLY_COPIED: CheckWords("Duplicates", "Passages of {texts} that also occur in known texts were masked."),
+    Code.PARTLY_COPIED: CheckWords("Duplicates", "Passages of {texts} that also occur in known texts were left out."),
     Code.KNOWN_COPIES: CheckWords(
         "Duplicates", "Copied passages were left out of {messages:known message} of {writers}."
     ),
@@ -142,7 +145,8 @@ _TEMPLATES = {
     ),
     Code.MASKED: CheckWords(
         "Names and contacts",
-        "Writers' names were masked in {named:message}, and links, addresses or long numbers in {contacts:message}.",
+        "Writers' names were hidden from the method in {named:message}, and links, addresses or long numbers in "
+        "{contacts:message}.",
     ),
     Code.RETYPED: CheckWords(
         "Retyped text",

@@ -23,9 +23,9 @@ ALONE = (
 APART = "Each of these messages was questioned alone. For a finding on them together, join them and analyse again."
 NO_HABITS = "No habit is marked: these messages have none from the table of habits, or its list is not yet frozen."
 LONGEST_SHOWN = 600  # characters that are shown of a message
-_TURNS, _TURNS_WITHIN = "The style turns here", "The style turns within it"
+_TURNS, _TURNS_WITHIN = "The style changes here", "The style changes within it"
 _ANOTHER = "The findings change here"
-_NOT_WEIGHED = "Not weighed alone"
+_NOT_WEIGHED = "Not analysed alone"
 
 
 class ChronologyEntry(NamedTuple):
@@ -87,7 +87,9 @@ def leaning(run: AttributionRun, entry: ChronologyEntry) -> str:
         return ""
     first = findings.first_ranked(run, entry.finding)
     ratio = "no ratio" if first.log10_lr is None else f"ratio {ratio_text(first.log10_lr)}"
-    if entry.finding.names_one or len(run.candidates) == 1:
+    if first.bounded and findings.is_weakened(entry.finding):
+        ratio += " (weakened)"
+    if entry.finding.names_one or entry.finding.is_tied or len(run.candidates) == 1:
         return ratio.capitalize()
     return f"Most similar: {first.writer}, {ratio}"
 
@@ -133,6 +135,6 @@ def habits_shown(marks: Sequence[MarkedHit], candidates: int) -> list[str]:
 
 def _named(mark: MarkedHit) -> str:
     """A spelling speaks for itself, and its variable is named after it. “Capital” alone would not say of what."""
-    if not mark.variable or mark.variant.lower() in re.split(r"[\s,/]+", mark.variable.lower()):
+    if not mark.variable or mark.variant.lower() in re.split(r" or |, | / ", mark.variable.lower()):
         return mark.variant
     return f"{mark.variant} ({mark.variable[:1].lower()}{mark.variable[1:]})"

@@ -152,7 +152,7 @@ def _answers(run: Run, names: dict[str, str]) -> dict[str, str]:
         said[finding.text] = findings.strength(run, finding)
         if finding.names_one and first.log10_lr is not None:
             said[finding.text] += f", ratio {ratio_text(first.log10_lr)}"
-        elif len(run.candidates) > 1:
+        elif len(run.candidates) > 1 and not finding.is_tied:
             said[finding.text] += f" (most similar: {first.writer})"
     return said
 

@@ -47,12 +47,13 @@ _MORE_TEXT = "More questioned text by the same writer, or more known text, may s
 _SAME_KIND = "Obtain known texts of the same kind as this one, from the candidates and from other people."
 _HABIT = "too much of the likeness rests on a single habit{habit}, and one habit is not enough"
 _CHECK_HABIT = "Find out whether the writer or the device supplies that habit, and obtain more questioned text."
-_OWN = "The writers' own texts that were "
+_OWN = "Share of the writers' own texts "
+_DISTANCE = "How far it is from them, in multiples of their ordinary spread"
 
 _CRITERIA = {
     Criterion.NOT_COPIED: _Words(
-        "Is the text apart from the known texts?",
-        "Its words that are copied from them",
+        "Is the text more than a copy of known text?",
+        "Share of its words that are copied from the known texts",
         percent,
         _MOST,
         "the text is also among the known texts",
@@ -60,7 +61,7 @@ _CRITERIA = {
     ),
     Criterion.WRITERS: _Words(
         "Are there enough writers to compare with?",
-        "Candidates, and reference writers of their kind",
+        "Candidates, plus the reference writers who are of their kind",
         _count,
         _LEAST,
         "there are too few other writers{fitting} to compare with",
@@ -68,8 +69,8 @@ _CRITERIA = {
         "in the same phone or mailbox are best. Or attach a population of such writers.",
     ),
     Criterion.GENRE: _Words(
-        "Is there known text of its genre?",
-        "Writers who have some, if a candidate does or they have both genres",
+        "Do enough writers have known text of its genre?",
+        "Writers who do. They count only if a candidate is among them, or they have the candidates' genre too",
         _count,
         _LEAST,
         "the text is of a genre in which too few of the writers have known text",
@@ -77,40 +78,40 @@ _CRITERIA = {
         "texts in a run of their own. If a genre is stated wrongly, correct it.",
     ),
     Criterion.SCRIPT: _Words(
-        "Is there known text in its script?",
-        "Writers who have some, if a candidate does",
+        "Do enough writers have known text in its script?",
+        "Writers who do. They count only if a candidate is among them",
         _count,
         _LEAST,
         "the text is in a script in which too few of the writers have known text",
         _SAME_KIND,
     ),
     Criterion.DOCUMENTS: _Words(
-        "Can known text be held back by day or document?",
-        "Writers with more than one",
+        "Do the known texts come from several days or documents?",
+        "Writers whose known texts do",
         _count,
         _LEAST,
         "the method could be tested only on parts of a single document or day for each writer",
         "Add known texts from other days, or other documents, for each writer.",
     ),
     Criterion.TRIALS: _Words(
-        "Could the method be tested at this length?",
-        "Trials on known texts",
+        "Could the method be tested on passages of this length?",
+        "Trials that were made on known texts",
         _count,
         _LEAST,
-        "there is too little text to test the method at this length",
+        "there is too little text to test the method on passages of this length",
         _MORE_TEXT,
     ),
     Criterion.VALIDATED: _Words(
-        "Did its ratios do better than none in those trials?",
-        "Their cost (Cllr), at the top of its interval",
+        "Were the ratios in those trials of any help?",
+        "Their Cllr (0 is perfect, 1 is no help), at the worst that the trials leave open",
         _decimal,
         _MOST,
-        "the method did not pass validation on texts of this length",
+        "the method did not do well enough when it was tested on known texts of this length",
         _MORE_TEXT,
     ),
     Criterion.NOT_FOREIGN: _Words(
         "Is it in the language and form of the known texts?",
-        "Its distance from them, in deviations",
+        _DISTANCE,
         _decimal,
         _MOST,
         "the text is unlike the known material",
@@ -118,31 +119,32 @@ _CRITERIA = {
     ),
     Criterion.USUAL: _Words(
         "Is it like the texts that the method was tested on?",
-        "Its distance from them, in deviations",
+        _DISTANCE,
         _decimal,
         _MOST,
         "the text is unlike the known material",
         _SAME_KIND,
     ),
     Criterion.AT_HOME: _Words(
-        "Do writers besides the closest have text of its kind?",
-        _OWN + "as far from the other writers'",
+        "Do other writers than the most similar have text of its kind?",
+        _OWN + "that are at least as unlike the other writers' texts",
         percent,
         _LEAST,
-        "the text is of a kind that none but the closest writer may have, so its kind alone could pick them",
+        "the most similar writer may be the only one with known text of this kind, which alone could explain the "
+        "likeness",
         _SAME_KIND,
     ),
     Criterion.ONE_HAND: _Words(
         "Does it read as one person's throughout?",
-        "Texts by one person that were as divided",
+        "Share of texts by one person that look at least as much like two people's",
         percent,
         _LEAST,
-        "the text may have two writers: it seems to change {turn}",
-        "Question the part before that place and the part after it separately.",
+        "the text may have two writers: {turn}",
+        "Make each of the two parts a questioned text of its own, and analyse again.",
     ),
     Criterion.FIRST: _Words(
-        "Is the closest writer a candidate?",
-        "Reference writers who are closer",
+        "Is the most similar writer a candidate?",
+        "Reference writers who are more similar than any candidate",
         _count,
         _MOST,
         "the reference writer {reference} is more similar to the text than any candidate is",
@@ -157,24 +159,24 @@ _CRITERIA = {
         _MORE_TEXT,
     ),
     Criterion.ODDS: _Words(
-        "Is it enough for the number of candidates?",
-        "The ratio before its limit, divided by the number of other candidates",
+        "Is the ratio large enough for this number of candidates?",
+        "The ratio before any limit is applied, divided by the number of other candidates",
         _ratio,
         _LEAST,
-        "among {candidates} candidates one would often be as similar by chance",
+        "among {candidates} candidates, one would often be this similar by chance",
         "More questioned text, or outside evidence that narrows the candidates, may settle it.",
     ),
     Criterion.BEYOND_OUTSIDERS: _Words(
-        "Is the likeness clearer than outsiders' are?",
-        "Outsiders' texts that resembled a candidate as clearly",
+        "Is the likeness stronger than someone else's text would show?",
+        "Share of outsiders' texts that resemble a candidate as strongly",
         percent,
         _MOST,
-        "texts by people outside the case resembled a candidate as clearly too often",
+        "texts by other people too often resemble a candidate as strongly as this one does",
         "More questioned text may settle it, or more reference writers who share the candidate's subjects.",
     ),
     Criterion.TYPICAL: _Words(
-        "Is the likeness as clear as a true writer's usually is?",
-        _OWN + "no clearer",
+        "Is the likeness as strong as a true writer's usually is?",
+        _OWN + "that resemble their writer no more strongly",
         percent,
         _LEAST,
         "the likeness is fainter than a true writer's usually is, so the text may be by someone outside the case",
@@ -182,27 +184,27 @@ _CRITERIA = {
         "declare a closed set.",
     ),
     Criterion.WITHOUT_HABIT: _Words(
-        "Does the likeness stand without its weightiest habit?",
-        "Outsiders' texts that then resembled one as clearly",
+        "Does the likeness remain without the habit that counts most?",
+        "Share of outsiders' texts that resemble a candidate as strongly without theirs",
         percent,
         _MOST,
         _HABIT,
         _CHECK_HABIT,
     ),
     Criterion.RATIO_WITHOUT_HABIT: _Words(
-        "Is there still support without that habit?", "The ratio then", _ratio, _LEAST, _HABIT, _CHECK_HABIT
+        "Is there still support without that habit?", "The ratio without it", _ratio, _LEAST, _HABIT, _CHECK_HABIT
     ),
     Criterion.THROUGHOUT: _Words(
         "Does the likeness come from more than a few lines?",
-        _OWN + "as uneven from line to line",
+        _OWN + "whose likeness is at least as uneven from line to line",
         percent,
         _LEAST,
         "the result rests on a few lines",
         "Read the lines that weigh most, and exclude any that were pasted or forwarded.",
     ),
     Criterion.WORDING: _Words(
-        "Does the choice of words bear it out?",
-        _OWN + "borne out no better (100% if it agrees)",
+        "Do the words agree, without their capitals and punctuation?",
+        _OWN + "whose words agree no better (100% if these agree outright)",
         percent,
         _LEAST,
         "the choice of words does not bear out the likeness, which may come from capitals and punctuation alone",
@@ -217,24 +219,24 @@ _CRITERIA = {
         _MORE_TEXT,
     ),
     Criterion.AGAINST_WITHOUT_HABIT: _Words(
-        "Does it still do so without its weightiest habit?",
-        "The highest ratio then",
+        "Does it still point away without the habit that counts most?",
+        "The highest ratio without it",
         _ratio,
         _MOST,
         _HABIT,
         _CHECK_HABIT,
     ),
     Criterion.ENOUGH_KNOWN: _Words(
-        "Would every candidate have been recognised?",
-        "The least known text of its kind, as a share of the usual",
+        "Is there enough known text to recognise every candidate?",
+        "The least that a candidate has of this kind, as a share of what the writers usually have",
         percent,
         _LEAST,
         "there is too little known text of this kind by {little_known} to rule anyone out",
         "Add known text by {little_known}, from several days or documents.",
     ),
     Criterion.NO_SECOND_ACCOUNT: _Words(
-        "Is the closest reference writer a different person from every candidate?",
-        "Their likeness to a candidate, as a share of each one's to themselves",
+        "Is the most similar reference writer a different person from every candidate?",
+        "How much they resemble a candidate, as a share of how much each resembles their own texts",
         percent,
         _MOST,
         "the most similar writer, {reference}, may be {twin} under another name",
@@ -298,4 +300,4 @@ def turn(finding: Finding) -> str:
         return ""
     before, after = (name or "a reference writer" for name in (finding.turn.before, finding.turn.after))
     place = f"line {finding.turn.line + 1:,}" if finding.turn.line else f"about character {finding.turn.offset + 1:,}"
-    return f"at {place}, from most like {before} to most like {after if after != before else 'another'}"
+    return f"it is most like {before} before {place}, and {after if after != before else 'another'} from there on"

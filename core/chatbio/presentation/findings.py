@@ -17,8 +17,8 @@ _BEYOND_WEAK = 1  # a ratio of 10
 
 
 OUTCOMES = {
-    Outcome.CANDIDATE: "The findings support the first candidate.",
-    Outcome.CONDITIONAL: "The findings support the first candidate only if one of the candidates wrote the text.",
+    Outcome.CANDIDATE: "The findings support the most similar candidate.",
+    Outcome.CONDITIONAL: "The findings support the most similar candidate, but only if a candidate wrote the text.",
     Outcome.NONE: "The findings point away from all the candidates.",
     Outcome.INCONCLUSIVE: "The findings allow no conclusion either way.",
 }
@@ -38,12 +38,16 @@ _REASONS = {
         "the method could be tested only on parts of a single document or day for each writer"
     ),
     InconclusiveReason.TOO_FEW_WRITERS: "there are too few other writers to compare with",
-    InconclusiveReason.TOO_LITTLE_KNOWN_TEXT: "there is too little known text to test the method at this length",
-    InconclusiveReason.NOT_VALIDATED: "the method did not pass validation on texts of this length",
+    InconclusiveReason.TOO_LITTLE_KNOWN_TEXT: (
+        "there is too little known text to test the method on passages of this length"
+    ),
+    InconclusiveReason.NOT_VALIDATED: (
+        "the method did not do well enough when it was tested on known texts of this length"
+    ),
     InconclusiveReason.UNLIKE: "the text is unlike the known material",
     InconclusiveReason.DUPLICATE: "the text is also among the known texts",
     InconclusiveReason.KEYBOARD: (
-        "the lead rests on characters that a keyboard, autocorrect or retyping may have supplied"
+        "the likeness rests on characters that a keyboard, autocorrect or retyping may have supplied"
     ),
 }
 
@@ -60,6 +64,11 @@ def against(run: AttributionRun) -> str:
 
 def first_ranked(run: AttributionRun, finding: Finding) -> RankedWriter:
     return finding.ranking(run.candidates, 1)[0]
+
+
+def most_similar(run: AttributionRun, finding: Finding) -> str | None:
+    """None where the first place is shared, as when a method can make nothing of a text."""
+    return None if finding.is_tied else first_ranked(run, finding).writer
 
 
 def in_words(run: AttributionRun, finding: Finding, log10_lr: float | None) -> str:
@@ -94,7 +103,7 @@ def strength(run: AttributionRun, finding: Finding) -> str:
 def sentence(run: AttributionRun, finding: Finding) -> str:
     first = first_ranked(run, finding)
     if finding.outcome is Outcome.NONE:
-        return _against_all(run, finding.text, first)
+        return _against_all(run, finding, first)
     if finding.outcome is Outcome.INCONCLUSIVE or first.log10_lr is None:
         return _inconclusive(run, finding, first)
     times, words = ratio_text(first.log10_lr), ratio_words(first.log10_lr, run.request.scale)
@@ -110,13 +119,13 @@ def sentence(run: AttributionRun, finding: Finding) -> str:
     )
 
 
-def _against_all(run: AttributionRun, text: str, first: RankedWriter) -> str:
+def _against_all(run: AttributionRun, finding: Finding, first: RankedWriter) -> str:
     several = len(run.candidates) > 1
     who = f"all {len(run.candidates):,} candidates" if several else first.writer
-    opening = f"The findings point away from {who} as the writer of {named(text)}"
+    opening = f"The findings point away from {who} as the writer of {named(finding.text)}"
     if first.log10_lr is None or not ratio_text(first.log10_lr).startswith("1/"):
         return f"{opening}."
-    closest = f"{first.writer}, the most similar," if several else first.writer
+    closest = f"{first.writer}, the most similar," if several and not finding.is_tied else first.writer
     return (
         f"{opening}: they are about {ratio_text(-first.log10_lr)} times more probable if another writer wrote it "
         f"than if {closest} did, which is {ratio_words(-first.log10_lr, run.request.scale)} for another writer."
@@ -136,7 +145,7 @@ def why_inconclusive(run: AttributionRun, finding: Finding) -> str:
     if finding.closer_reference:
         return "a reference writer is more similar to the text than any candidate is"
     if len(run.candidates) == 1:
-        return "wrong writers were as similar too often in the trials"
+        return "texts by other people were too often as similar"
     return f"none of the {len(run.candidates):,} candidates stands out enough from the others"
 
 
@@ -150,7 +159,7 @@ def interval_words(finding: Finding, ranked: RankedWriter) -> str:
     """An interval that a limit has cut would pass for precision."""
     if not ranked.bounded:
         return interval_text(ranked.interval)
-    return "held at this limit" if is_weakened(finding) else "at the limit"
+    return "weakened" if is_weakened(finding) else "at the limit"
 
 
 def _inconclusive(run: AttributionRun, finding: Finding, first: RankedWriter) -> str:
@@ -160,9 +169,11 @@ def _inconclusive(run: AttributionRun, finding: Finding, first: RankedWriter) ->
         return f"{opening}; it does not show whether {first.writer} wrote it."
     if finding.turn:
         return f"{opening}."
+    if finding.is_tied:
+        return f"{opening}. No one of the {len(run.candidates):,} candidates is more similar to it than all the others."
     return (
-        f"{opening}. Someone is always the most similar of the {len(run.candidates):,} candidates; here it is "
-        f"{first.writer}, which does not show that any of them wrote it."
+        f"{opening}. Of the {len(run.candidates):,} candidates, {first.writer} is the most similar. Someone always "
+        "comes first, so that does not show that any of them wrote it."
     )
 
 
@@ -180,20 +191,20 @@ class Caution(NamedTuple):
 def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
     first = first_ranked(run, finding)
     if finding.outcome is Outcome.CONDITIONAL and not run.request.closed_set:
-        yield Caution("With fewer than five writers the case cannot rule out that someone else wrote the text.")
+        yield Caution("Fewer than five writers were compared, so it cannot be ruled out that someone else wrote it.")
     elif finding.outcome in (Outcome.NONE, Outcome.CANDIDATE) and not run.reference:
         yield Caution("There are no reference writers, so the candidates stand in for “another writer”.")
     if finding.unlike and finding.reason is not InconclusiveReason.UNLIKE:
         yield Caution("The text is also unlike the known material.")
     if finding.turn and finding.reason is not InconclusiveReason.TWO_HANDS:
         two = "The text may also have two writers"
-        yield Caution(f"{two}.", f"{two}: it seems to change {criteria.turn(finding)}.")
+        yield Caution(f"{two}.", f"{two}: {criteria.turn(finding)}.")
     if is_weakened(finding):
-        weakened = "The trials may not hold for this text, so its ratios have been weakened"
+        weakened = "The method may be less reliable on this text than on the known ones, so its ratios were weakened"
         yield Caution(f"{weakened}.", f"{weakened}: they are kept within {interval_text(finding.bounds)}.")
     elif first.bounded and first.log10_lr:
         yield Caution(
-            "The ratio is at the limit: the tests on this case's known texts are too few to support a stronger one.",
+            "The ratio is at the limit for this case: there were too few known passages to test a stronger one.",
             is_doubt=False,
         )
     if finding.second_account_of and finding.reason is not InconclusiveReason.SECOND_ACCOUNT:
@@ -229,11 +240,19 @@ class Retest(NamedTuple):
 
 
 def retests(finding: Finding) -> tuple[Retest, ...]:
+    """None for a tie, which has no first candidate to keep or lose."""
+    if finding.is_tied:
+        return ()
     return (
-        Retest("topic", "With topic words masked", "subject matter rather than style", finding.first_without_topic),
+        Retest(
+            "topic",
+            "Without the words that show the subject",
+            "subject matter rather than style",
+            finding.first_without_topic,
+        ),
         Retest(
             "keyboard",
-            "Without keyboard and autocorrect features",
+            "Without what a keyboard or autocorrect can supply",
             "a device rather than a person",
             finding.first_without_keyboard,
         ),
@@ -241,7 +260,7 @@ def retests(finding: Finding) -> tuple[Retest, ...]:
 
 
 def agreement_sentence(run: AttributionRun, text_index: int) -> str:
-    firsts = [(result.method, first_ranked(run, result.findings[text_index]).writer) for result in run.results]
+    firsts = [(result.method, most_similar(run, result.findings[text_index]) or "no one") for result in run.results]
     (method, writer), others = firsts[0], firsts[1:]
     if not others:
         return f"Only the method {method} was run."

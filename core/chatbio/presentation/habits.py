@@ -23,7 +23,7 @@ _NAMES = {
     "exclamation marks": "Exclamation with “{}”",
     "dash": "Dash as in “{}”",
     "quotation": "Quoting as in {}",
-    "apostrophe": "Apostrophe, {}",
+    "apostrophe": "Apostrophe: {}",
     "comma width": "Comma of {}",
     "smile": "Smile: {}",
     "kisses": "Line ends in {}",
@@ -58,21 +58,18 @@ def by_others(habit: Habit, writer: str, short: bool = False) -> str:
         return _times(count, of, short)
     scaled = count * own.words / sum(use.words for use in others)
     alike = f"{scaled:,.0f}" if scaled >= 10 else f"{scaled:.1f}" if scaled >= 0.1 else "under 0.1"
-    return f"≈ {alike}×" if short else f"{counted(count, 'time')}, or {alike} in as much text"
+    return f"≈ {alike}×" if short else f"{counted(count, 'time')} ({alike} in an equal amount of text)"
 
 
 def use_text(use: HabitUse | None, short: bool = False) -> str:
-    """As in "43 of 60, on 18 days", or "43/60 · 18 d". Without dates, passages stand for days."""
+    """As in "43 of 60, on 18 days", or "43/60, 18 days". Without dates, passages stand for days."""
     if use is None:
         return ABSENT
     unit, times = "day" if use.dated else "passage", _times(use.count, use.of, short)
     if not use.count:
         return times
-    return (
-        f"{times} · {use.days:,} {unit[0]}"
-        if short
-        else f"{times}, {'on' if use.dated else 'in'} {counted(use.days, unit)}"
-    )
+    spread = counted(use.days, unit)
+    return f"{times}, {spread}" if short else f"{times}, {'on' if use.dated else 'in'} {spread}"
 
 
 def _times(count: int, of: int, short: bool) -> str:
@@ -84,11 +81,11 @@ def _times(count: int, of: int, short: bool) -> str:
 def balance(evidence: Evidence) -> str:
     """How the listed habits stand to all the n-grams."""
     total = float(evidence.weights.sum(dtype=float))
-    whole = "the score" if evidence.additive else "the weights, which only approximate the score,"
+    whole = f"the score, {_plus(total)}" if evidence.additive else f"{_plus(total)}, which only approximates the score"
     if not evidence.habits:
-        return f"All the n-grams together make {whole} {_plus(total)}."
+        return f"All the weights add up to {whole}."
     listed = sum(habit.weight for habit in evidence.habits)
-    return f"Habits ({_plus(listed)}) and other n-grams ({_plus(total - listed)}) make {whole} {_plus(total)}."
+    return f"These habits ({_plus(listed)}) and the rest ({_plus(total - listed)}) add up to {whole}."
 
 
 def _plus(weight: float) -> str:

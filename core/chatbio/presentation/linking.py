@@ -1,5 +1,6 @@
 """Account linking in words."""
 
+from chatbio.presentation.measures import NOT_CHANCES
 from chatbio.presentation.numbers import percent
 from chatbio.results import Link, Linking
 from chatbio.text.plural import counted, listed
@@ -7,7 +8,7 @@ from chatbio.text.plural import counted, listed
 
 def sentence(linking: Linking) -> str:
     if linking.threshold is None:
-        return "The result is inconclusive: validation on these accounts supports no threshold for a link."
+        return "The result is inconclusive: when it was tested on these accounts, the method linked none reliably."
     linked = sum(link.linked for link in linking.links)
     if not linked:
         return (
@@ -15,7 +16,7 @@ def sentence(linking: Linking) -> str:
             "have different writers."
         )
     pairs = "1 pair of accounts is" if linked == 1 else f"{linked:,} pairs of accounts are"
-    return f"{pairs} as alike as two parts of one account tend to be, which is a lead and not proof of one writer."
+    return f"{pairs} as alike as two parts of one account usually are. That is worth following up, and is no proof."
 
 
 def headline(linking: Linking) -> str:
@@ -26,12 +27,15 @@ def headline(linking: Linking) -> str:
 
 
 def cautions(linking: Linking) -> tuple[str, ...]:
-    if not linking.left_out:
-        return ()
-    return (
-        f"Questioned and not compared, being too short for an account or a copy of known text: "
-        f"{listed(linking.left_out)}. Ask instead who wrote each, or whether they are by one hand.",
-    )
+    said = []
+    if any(link.linked for link in linking.links):
+        said.append("Two people who write about the same things can be linked by mistake.")
+    if linking.left_out:
+        said.append(
+            "These questioned texts were not compared, as they are too short or are copies of known text: "
+            f"{listed(linking.left_out)}. Ask instead who wrote each, or whether they are by one hand."
+        )
+    return tuple(said)
 
 
 def verdict(link: Link) -> str:
@@ -47,7 +51,8 @@ def reliability(linking: Linking) -> str:
     if not (linking.found and linking.false_links):
         return "No error rate could be measured on this material."
     return (
-        "The method was tested by cutting each account's messages in two. It joined "
-        f"{percent(linking.found.value)} of them again, and {percent(linking.false_links.value)} of the links that it "
-        f"made were false; the true rate of false links may be as high as {percent(linking.false_links.high)}."
+        "The method was tested by cutting each account's messages in two. It linked the halves again for "
+        f"{percent(linking.found.value)} of the accounts. Of the links that it made in those tests, "
+        f"{percent(linking.false_links.value)} joined different accounts. With other people that mistake might be "
+        f"commoner: the tests do not rule out {percent(linking.false_links.high)} of the links. {NOT_CHANCES}"
     )

@@ -8,68 +8,115 @@ class Measure(NamedTuple):
     explanation: str
 
 
+NOT_CHANCES = (
+    "These rates say how often the method is right or wrong over many texts. None of them is the chance that this "
+    "result is wrong, or that anyone did or did not write a text."
+)
+
 MEASURES = {
     "score": Measure(
-        "Score", "How similar a text is to a candidate's known writing. It orders candidates and is no probability."
+        "Score",
+        "How similar a text is to a candidate's known writing. It puts the candidates in order, and is no probability.",
     ),
     "ratio": Measure(
         "Likelihood ratio",
-        "How many times more probable the findings are if this candidate wrote the text than if another writer did.",
+        "How many times more probable the findings are if this candidate wrote the text than if another writer did. "
+        "It is not the odds that the candidate wrote it.",
     ),
     "interval": Measure(
-        "Interval", "The range in which the ratio stays 90% of the time when the trials are resampled."
+        "Interval of a ratio",
+        "How much the ratio depends on which known texts were at hand. With other samples of the same trials, it would "
+        "stay in this range nine times in ten.",
     ),
     "share_interval": Measure(
-        "Interval of a share", "The range that holds the true share with 95% confidence. Fewer trials make it wider."
+        "Interval of a share",
+        "The range in which the method's true rate lies, with 95% confidence. Fewer writers or trials make it wider.",
     ),
-    "bounds": Measure("Bounds", "The smallest and largest ratios that the trials in this case can support."),
-    "words": Measure("Verbal scale", "Fixed words for the size of a ratio. The number comes first; the words follow."),
+    "bounds": Measure(
+        "Limit of a ratio",
+        "The strongest ratio, for or against, that the trials in this case can justify. None is reported beyond it.",
+    ),
+    "weakened": Measure(
+        "Weakened ratio", "One that was brought close to 1, because the method may be less reliable on that text."
+    ),
     "outcome": Measure(
         "Outcome",
-        "Whether the findings support a candidate, do so on a condition, point to none, or say nothing.",
+        "Whether the findings support a candidate, do so on a condition, point away from all, or allow no conclusion.",
     ),
-    "trial": Measure("Trial", "A known text, held back and analysed as if it were questioned, to test the method."),
+    "trial": Measure(
+        "Trial",
+        "One test of the method: a passage whose writer is known is kept from it, and then analysed as if it were "
+        "questioned.",
+    ),
+    "outsider": Measure("Outsider", "In a trial, a writer who was left out of the comparison, as a stranger would be."),
+    "policy": Measure("Policy", "The numbered set of rules and limits by which the software decides a finding."),
     "accuracy": Measure("Accuracy", "The share of trials in which the true writer was ranked first."),
     "chance": Measure(
-        "Chance", "The accuracy of a guess among the candidates in a trial, which can be fewer than in the case."
+        "Chance", "How often a blind guess would be right. A trial can have fewer candidates than the case has."
     ),
-    "macro_f1": Measure("Macro F1", "Accuracy that weighs every writer equally and counts wrong namings; 1 is best."),
-    "log_loss": Measure("Log loss", "A cost that grows when the true writer is given little weight; 0 is best."),
-    "cmc": Measure("CMC curve", "The share of trials whose true writer is ranked first, in the first two, and so on."),
-    "confusion": Measure("Confusion", "Who was ranked first in each writer's trials: who is mistaken for whom."),
-    "cllr": Measure("Cllr", "The cost of the ratios in trials: 0 is perfect, 1 is no information, above 1 misleads."),
-    "cllr_min": Measure("Cllr-min", "What Cllr would be with perfect calibration. The gap is lost to calibration."),
+    "macro_f1": Measure(
+        "Macro F1",
+        "A mark from 0 to 1 (the best) for putting each writer first on their own texts and on nobody else's. Every "
+        "writer counts equally.",
+    ),
+    "log_loss": Measure(
+        "Log loss", "A penalty that grows the more firmly the method prefers a wrong writer to the true one; 0 is best."
+    ),
+    "cmc": Measure(
+        "CMC curve", "The share of trials in which the true writer came first, in the first two, and so on."
+    ),
+    "confusion": Measure("Confusion", "Who was mistaken for whom in the trials."),
+    "cllr": Measure(
+        "Cllr", "A mark for the ratios in the trials: 0 is perfect, 1 is no help, and above 1 they are misleading."
+    ),
+    "cllr_min": Measure(
+        "Cllr-min",
+        "The best Cllr that the same scores could have given. A small gap means that they were turned into ratios "
+        "well.",
+    ),
     "tippett": Measure(
-        "Tippett plot", "The ratios given to true and to wrong writers in trials. The wider apart, the better."
+        "Tippett plot",
+        "The ratios that true writers and wrong writers got in the trials. The further apart the curves, the better.",
     ),
-    "named_right": Measure("Named rightly", "The share of trials whose outcome supported the true writer."),
-    "named_wrong": Measure("Named wrongly", "The share of trials whose outcome supported a wrong candidate."),
+    "named_right": Measure(
+        "Named rightly", "Of the trials on a candidate's text, the share in which the finding supported that candidate."
+    ),
+    "named_wrong": Measure(
+        "Named wrongly", "Of the trials on a candidate's text, the share in which the finding supported another."
+    ),
     "outsider_named": Measure(
         "False attributions",
-        "The share of trials by none of the candidates whose outcome still supported one. It understates the risk "
-        "from someone who shares a candidate's subjects more closely than the other writers do.",
+        "Of the trials on an outsider's text, the share in which the finding still supported a candidate. It is not "
+        "the chance that a named candidate is innocent. The risk is higher from someone who shares a candidate's "
+        "subjects more closely than the other writers do.",
     ),
     "ngram": Measure("N-gram", "A short run of consecutive characters or words."),
     "weight": Measure("Weight", "How far a passage moves a candidate's score: up if positive, down if negative."),
     "rate": Measure("Rate", "Occurrences in every 1,000 words of a writer's known text."),
-    "topic": Measure("Topic check", "The same question with content words masked, so that subject cannot decide it."),
+    "topic": Measure(
+        "Topic check", "The same comparison without the words that show the subject, so that it cannot decide."
+    ),
     "keyboard": Measure(
         "Keyboard check",
-        "The same question without curly quotes, initial capitals and whatever else a device supplies.",
+        "The same comparison without curly quotes, opening capitals and whatever else a device can supply.",
     ),
     "agreement": Measure(
-        "Agreement", "How other methods rank the candidates. They read the same text, so their ratios do not multiply."
+        "Agreement", "How other methods rank the candidates. All read the same text, so never multiply their ratios."
     ),
     "reference": Measure("Reference writer", "Someone who is not a candidate, and stands for other possible writers."),
-    "link": Measure("Link", "Two accounts that are as alike as two parts of a single account tend to be."),
+    "link": Measure("Link", "Two accounts that are as alike as two parts of a single account usually are."),
     "found": Measure("Links found", "Of accounts split in two on purpose, the share whose parts were linked again."),
     "false_links": Measure(
         "False links", "Of the links made in those trials, the share that joined different accounts."
     ),
-    "timeline": Measure("Timeline", "Each candidate's score in a window that moves along the text."),
+    "timeline": Measure("Timeline", "Each candidate's score for one short stretch of the text after another."),
     "map": Measure("Map", "Writers and texts placed so that similar ones lie close. For exploring; it is no evidence."),
-    "support": Measure("Consensus support", "The share of trees, built with varied settings, that have this group."),
-    "hash": Measure("SHA-256", "A number computed from a file's bytes. It shows that nothing changed since import."),
+    "support": Measure(
+        "Support of a group", "The tree was built several times with other settings; this share of them had the group."
+    ),
+    "hash": Measure(
+        "SHA-256", "A number computed from a file, called its hash. Any change to the file would change the number."
+    ),
 }
 
 # How to read an n-gram of each kind, by `Span.kind`.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from chatbio.pairs import PairCriterion as Criterion
 from chatbio.pairs import PairFinding, PairOutcome, PairTest
-from chatbio.presentation.numbers import ABSENT, SLACK, interval_text, percent, rate_text, ratio_text
+from chatbio.presentation.measures import NOT_CHANCES
+from chatbio.presentation.numbers import SLACK, interval_text, percent, rate_text, ratio_text
 from chatbio.results import OneHandRun, PairValidation
 from chatbio.text.plural import counted, listed
 
@@ -16,7 +17,7 @@ VERDICTS = {
     PairOutcome.INCONCLUSIVE: "Inconclusive",
 }
 PAIR_COLUMNS = ("Text", "Other text", "Finding", "Ratio", "90% interval")
-TEST_COLUMNS = ("Test", "Found", "Limit", "Passed")
+TEST_COLUMNS = ("Test", "Found", "Needed", "Passed")
 VALIDATION_COLUMNS = ("Trials", "Cllr", "One hand found", "Wrongly one hand", "Wrongly different hands")
 _MORE_TEXT = "More text of the same kind might settle it."
 _THEIR_KIND = "Add texts of the same kind, language and community by other people."
@@ -31,64 +32,64 @@ class _Words(NamedTuple):
 
 _CRITERIA = {
     Criterion.NOT_COPIED: _Words(
-        "Wording that another questioned text has too",
+        "Share of either text that is also in another questioned text",
         "share",
         "{value} of one text stands word for word in another questioned text, and anyone can copy",
         "Question only what each writer composed.",
     ),
     Criterion.AS_TYPED: _Words(
-        "Retyped",
+        "Was either text retyped?",
         "flag",
         "a retyped text has its typist's capitals and punctuation",
         "Obtain the texts as they were typed.",
     ),
     Criterion.LENGTH: _Words(
-        "Characters of the shorter text",
+        "Characters to compare in the shorter text",
         "count",
         "the shorter text has {value} characters to compare, and {limit} are needed",
         _MORE_TEXT,
     ),
     Criterion.WRITERS: _Words(
-        "Known writers who give trials",
+        "Known writers with enough text to test the method",
         "count",
-        "the known writers with enough text of this genre, from different days or documents, number {value}, and "
-        "{limit} are needed",
+        "it takes {limit} known writers with enough text of this genre, from different days or documents, and the case "
+        "has {value}",
         "Add reference writers of the same kind, or attach a population.",
     ),
     Criterion.BOTH_GENRES: _Words(
         "Known writers who have both genres",
         "count",
-        "the texts are of different genres, the known writers with enough of both number {value}, and {limit} are "
-        "needed",
+        "the texts are of different genres, which takes {limit} known writers with enough of both, and the case has "
+        "{value}",
         "Add reference writers who have both genres.",
     ),
     Criterion.VALIDATED: _Words(
-        "Cllr of the trials, at the top of its interval",
+        "Cllr (0 is perfect, 1 is no help), at the worst that the trials leave open",
         "number",
         "on known texts of this length the method was not shown to be better than guessing",
         _MORE_TEXT,
     ),
     Criterion.USUAL: _Words(
-        "Deviations from the known texts",
+        "Distance from the known texts, in multiples of their ordinary spread",
         "number",
         "at least one of the texts is unlike the known writers' in language, genre or manner",
         _THEIR_KIND,
     ),
     Criterion.COMMUNITY: _Words(
-        "Like pairs by one hand with as many new words",
+        "Share of such pairs by one person with as many words that no other writer uses",
         "share",
         "the texts' vocabulary or length of line is unusual among the known writers, so a shared community, subject "
         "or genre could explain any likeness",
         _THEIR_KIND,
     ),
     Criterion.CLOSE: _Words(
-        "Pairs by one hand that differ as much",
+        "Share of pairs by one person that differ at least as much",
         "share",
         "the texts differ more than one writer's texts usually do",
         _MORE_TEXT,
     ),
     Criterion.FORM: _Words(
-        "Ratio from the typing alone",
+        "Ratio from capitals, punctuation and spacing alone",
         "number",
         "the likeness is in the words alone, which a shared subject could explain",
         _MORE_TEXT,
@@ -100,30 +101,39 @@ _CRITERIA = {
         _MORE_TEXT,
     ),
     Criterion.ONE_GENRE: _Words(
-        "Different genres",
+        "Are the texts of different genres?",
         "flag",
         "one person may write very differently in two genres",
         "Compare texts of one genre.",
     ),
     Criterion.BOTH_DIFFER: _Words(
-        "Higher ratio, from the words or the typing alone",
+        "The higher of the ratios from the words alone and from the typing alone",
         "number",
         "the texts differ in their words or in their typing but not in both, as after a change of subject or keyboard",
         _MORE_TEXT,
     ),
-    Criterion.RATIO: _Words("Ratio, either way", "number", "a finding needs a ratio of {limit} either way", _MORE_TEXT),
+    Criterion.RATIO: _Words(
+        "The ratio, for one hand or for two", "number", "a finding needs a ratio of at least {limit}", _MORE_TEXT
+    ),
     Criterion.ODDS: _Words(
-        "Ratio over the number of other questioned texts",
+        "The ratio before any limit, divided by the number of other questioned texts",
         "number",
-        "among so many texts some pair is that alike by chance",
+        "among so many texts some pair would be this alike by chance",
         _MORE_TEXT,
     ),
     Criterion.BEYOND_OTHERS: _Words(
-        "Pairs by two hands that are as alike",
+        "Share of pairs by two people that are at least as alike",
         "share",
         "{value} of the known pairs by two people are as alike",
         _MORE_TEXT,
     ),
+}
+_AT_MOST = {
+    Criterion.NOT_COPIED,
+    Criterion.VALIDATED,
+    Criterion.USUAL,
+    Criterion.BOTH_DIFFER,
+    Criterion.BEYOND_OTHERS,
 }
 
 
@@ -137,12 +147,15 @@ def headline(run: OneHandRun) -> str:
 
 
 def sentence(run: OneHandRun) -> str:
+    reasons = {_reason(pair) if pair.log10_lr is None else "" for pair in run.pairs}
+    if len(run.pairs) > 1 and len(reasons) == 1 and all(reasons):
+        return f"No ratio is given for any of the {len(run.pairs):,} pairs of texts, because {reasons.pop()}."
     if len(run.pairs) <= MOST_SAID:
         return " ".join(pair_sentence(run, pair) for pair in run.pairs)
     counts = Counter(pair.outcome for pair in run.pairs)
     said = (
-        f"Of {len(run.pairs):,} pairs of texts, the evidence supports one hand for {counts[PairOutcome.ONE_HAND]:,} "
-        f"and different hands for {counts[PairOutcome.TWO_HANDS]:,}, and is inconclusive for "
+        f"Of {len(run.pairs):,} pairs of texts, the findings support one hand for {counts[PairOutcome.ONE_HAND]:,} "
+        f"and different hands for {counts[PairOutcome.TWO_HANDS]:,}, and are inconclusive for "
         f"{counts[PairOutcome.INCONCLUSIVE]:,}."
     )
     return f"{said} {groups(run, MOST_SAID)}".strip()
@@ -151,7 +164,7 @@ def sentence(run: OneHandRun) -> str:
 def groups(run: OneHandRun, most: int | None = None) -> str:
     said = "; ".join(listed(group, len(group)) for group in run.groups[:most])
     more = f"; and {counted(len(run.groups) - most, 'more group')}" if most and len(run.groups) > most else ""
-    return said and f"Every pair is supported within: {said}{more}."
+    return said and f"The findings support one hand for every two texts within these groups: {said}{more}."
 
 
 def cautions(run: OneHandRun) -> tuple[str, ...]:
@@ -162,7 +175,7 @@ def cautions(run: OneHandRun) -> tuple[str, ...]:
         said.append("Each ratio is for one pair, and the ratios must not be multiplied.")
     within = sum(len(group) * (len(group) - 1) // 2 for group in run.groups)
     if beyond := sum(pair.outcome is PairOutcome.ONE_HAND for pair in run.pairs) - within:
-        said.append(f"The groups leave out {counted(beyond, 'supported pair')}, as the texts are not all alike.")
+        said.append(f"One hand is also supported for {counted(beyond, 'pair')} outside the groups.")
     return tuple(said)
 
 
@@ -174,24 +187,25 @@ def remedy(run: OneHandRun) -> str:
 
 def pair_sentence(run: OneHandRun, pair: PairFinding) -> str:
     both = f"{pair.first} and {pair.second}"
-    reason = next((_failure(test) for test in pair.tests if not test.passed), "")
+    reason = _reason(pair)
     if pair.log10_lr is None:
         return f"No ratio is given for {both}, because {reason}."
     size = abs(pair.log10_lr)
     likelier, other = ("one person", "two people")[:: 1 if pair.log10_lr >= 0 else -1]
     weight = f"{ratio_text(size)} times more probable if {likelier} wrote them than if {other} did"
     if pair.held:
-        return f"For {both} the result is inconclusive, and the ratio is held to {ratio_text(pair.log10_lr)}: {reason}."
+        weakened = f"the ratio was weakened to {ratio_text(pair.log10_lr)}"
+        return f"For {both} the result is inconclusive, and {weakened}, because {reason}."
     if reason:
         weight = "about as probable whether one person or two wrote them" if ratio_text(size) == "1" else weight
-        return f"For {both} the result is inconclusive: the evidence is {weight}, and {reason}."
-    limit = " That is the most that these trials can support." * pair.bounded
+        return f"For {both} the result is inconclusive: the findings are {weight}, and {reason}."
+    limit = " There were too few known pairs to test a stronger ratio." * pair.bounded
     support = f"{run.request.scale.words(size + SLACK)} for {'one hand' if pair.log10_lr > 0 else 'different hands'}"
-    return f"For {both} the evidence is {weight}, which is {support}.{limit}"
+    return f"For {both} the findings are {weight}, which is {support}.{limit}"
 
 
 def pair_row(pair: PairFinding) -> tuple[str, str, str, str, str]:
-    interval = "held" if pair.held else "at the limit" if pair.bounded else interval_text(pair.interval)
+    interval = "weakened" if pair.held else "at the limit" if pair.bounded else interval_text(pair.interval)
     return pair.first, pair.second, VERDICTS[pair.outcome], ratio_text(pair.log10_lr), interval
 
 
@@ -201,7 +215,13 @@ def listed_pairs(run: OneHandRun, top: int | None) -> list[PairFinding]:
 
 
 def test_rows(pair: PairFinding) -> list[tuple[str, str, str, str]]:
-    return [(_CRITERIA[test.criterion].measure, *_shown(test), "yes" if test.passed else "no") for test in pair.tests]
+    """Under `TEST_COLUMNS`."""
+    rows = []
+    for test in pair.tests:
+        words, (value, limit) = _CRITERIA[test.criterion], _shown(test)
+        needed = limit if words.shown == "flag" else f"at {'most' if test.criterion in _AT_MOST else 'least'} {limit}"
+        rows.append((words.measure, value, needed, "yes" if test.passed else "no"))
+    return rows
 
 
 def validation_row(trials: PairValidation) -> tuple[str, ...]:
@@ -220,14 +240,18 @@ def reliability(run: OneHandRun) -> str:
     return (
         f"The method was tested on pairs of texts by {worst.writers:,} known writers. {where} found one hand in "
         f"{percent(worst.joined_right.value)} of the pairs by one person, and wrongly in "
-        f"{percent(worst.joined_wrong.value)} of the pairs by two; with that number of writers, the true rate of "
-        f"that error may be as high as {percent(worst.joined_wrong.high)}."
+        f"{percent(worst.joined_wrong.value)} of the pairs by two people. With other writers that mistake might be "
+        f"commoner: the tests do not rule out {percent(worst.joined_wrong.high)} of such pairs. {NOT_CHANCES}"
     )
 
 
-def _failure(test: PairTest) -> str:
-    value, limit = _shown(test)
-    return _CRITERIA[test.criterion].failure.format(value=value, limit=limit)
+def _reason(pair: PairFinding) -> str:
+    """Of the first test that it failed. Empty if there is none."""
+    for test in pair.tests:
+        if not test.passed:
+            value, limit = _shown(test)
+            return _CRITERIA[test.criterion].failure.format(value=value, limit=limit)
+    return ""
 
 
 def _shown(test: PairTest) -> tuple[str, str]:
@@ -237,5 +261,5 @@ def _shown(test: PairTest) -> tuple[str, str]:
         case "count":
             return f"{test.value:,.0f}", f"{test.limit:,.0f}"
         case "flag":
-            return "yes" if test.value else "no", ABSENT
+            return "yes" if test.value else "no", "no"
     return f"{test.value:,.2f}", f"{test.limit:g}"

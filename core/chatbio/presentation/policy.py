@@ -8,33 +8,46 @@ from chatbio.results import POLICY_VERSION, Run
 
 _RELEASES = {1: "0.1.0"}  # of the earlier policies
 _PLAIN = "{:g}".format
+_WRITERS_OWN = "at least this share of the writers' own texts"
 _LIMITS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "most_copied": ("Most of a text's words that may also be among the known texts", percent),
-    "open_set_writers": ("Fewest writers with whom outsiders can be tested", _PLAIN),
-    "reference_distance": ("Greatest distance in vocabulary between reference writers and candidates", _PLAIN),
-    "fewest_trials": ("Fewest trials for a ratio", _PLAIN),
-    "most_cllr": ("Highest cost of the ratios in trials (Cllr), at the top of its interval", _PLAIN),
-    "foreign": ("Distance from the known texts, in deviations, beyond which there is no ratio", _PLAIN),
-    "unusual": ("Distance from the known texts beyond which ratios are held", _PLAIN),
-    "remote": ("Least share of the writers' own texts that must be as far from the other writers'", percent),
-    "remote_by_subject": ("The same, where subjects tell the writers apart", percent),
-    "held_ratio": ("What a ratio is held to, either way, where the trials may not hold for a text", _PLAIN),
-    "least_ratio": ("Least ratio that names a candidate or, inverted, rules all of them out", _PLAIN),
-    "least_odds": ("Least ratio for each other candidate", _PLAIN),
-    "false_naming": ("Most of the outsiders' texts that may resemble a candidate as clearly", percent),
+    "most_copied": ("A text gets no ratio if more than this share of its words is copied from known texts", percent),
+    "open_set_writers": ("It takes this many writers to test the method on outsiders", _PLAIN),
+    "reference_distance": (
+        "A group of reference writers is another community if its vocabulary is further than this from the candidates'",
+        _PLAIN,
+    ),
+    "fewest_trials": ("A ratio needs at least this many trials", _PLAIN),
+    "most_cllr": ("Their Cllr must be no higher than this, even allowing for chance", _PLAIN),
+    "foreign": ("A text gets no ratio if it is further from the known texts than this many times their spread", _PLAIN),
+    "unusual": ("Its ratios are weakened if it is further than this many times their spread", _PLAIN),
+    "remote": (f"They are also weakened unless {_WRITERS_OWN} are as unlike the other writers' texts", percent),
+    "remote_by_subject": ("That share, in a case where subjects tell the writers apart", percent),
+    "held_ratio": ("A weakened ratio is no stronger than this, for or against", _PLAIN),
+    "least_ratio": ("Naming a candidate needs this ratio, and ruling them all out needs as much against each", _PLAIN),
+    "least_odds": ("Naming also needs a ratio of this many times the number of other candidates", _PLAIN),
+    "false_naming": ("No more than this share of outsiders' texts may resemble a candidate as strongly", percent),
+    "false_naming_strict": ("That share, where subjects tell the writers apart or there are many candidates", percent),
     "subject_decides": (
-        "Subjects tell the writers apart if their words alone have this share of the accuracy",
+        "Subjects tell the writers apart if the rarer words alone reach this share of the method's accuracy",
         percent,
     ),
-    "many_candidates": ("Candidates from which an outsider may well have a near double among them", _PLAIN),
-    "false_naming_strict": ("Most of the outsiders' texts that may be as clear in either of those cases", percent),
-    "habit_allowance": ("Times as many that may do so once a text is without its weightiest habit", _PLAIN),
-    "ratio_without_habit": ("Least ratio without that habit", _PLAIN),
-    "typical": ("Least share of the writers' own texts that must be no clearer, among few writers", percent),
-    "rare": ("Least share of them that must be as divided, as uneven, or as little borne out by wording", percent),
-    "wording_behind": ("Least share of them as little borne out by wording, where outsiders can be tested", percent),
-    "least_known": ("Least share of the usual known text with which a candidate can be ruled out", percent),
-    "second_account": ("Likeness from which a reference writer may be a candidate's second account", percent),
+    "many_candidates": ("This number of candidates, or more, counts as many", _PLAIN),
+    "habit_allowance": (
+        "Without the habit that counts most, up to this many times more outsiders may resemble a candidate as strongly",
+        _PLAIN,
+    ),
+    "ratio_without_habit": ("Without that habit, the ratio must still be at least this", _PLAIN),
+    "typical": (f"With too few writers to test outsiders, {_WRITERS_OWN} must show no stronger a likeness", percent),
+    "rare": (
+        f"In the tests for two writers, for a few lines and for the words, {_WRITERS_OWN} must do as badly",
+        percent,
+    ),
+    "wording_behind": ("That share in the test for the words, where outsiders can be tested", percent),
+    "least_known": ("A candidate is ruled out only if they have this share of the usual amount of known text", percent),
+    "second_account": (
+        "A reference writer may be a candidate's second account if they are more alike than this",
+        percent,
+    ),
 }
 
 
@@ -47,8 +60,9 @@ def policy_note(run: Run) -> str:
     if run.policy_version == POLICY_VERSION:
         return ""
     return (
-        f"This run was made under {policy_name(run.policy_version)}, and keeps the outcome that it had. This release "
-        f"decides by {policy_name(POLICY_VERSION)}, which may give another."
+        f"This run was made under {policy_name(run.policy_version)}, and keeps the outcome that it had. A policy is "
+        f"the set of rules that decide a finding. This release has {policy_name(POLICY_VERSION)}, which may give "
+        "another outcome."
     )
 
 

@@ -14,8 +14,8 @@ NOT_STATED = "not stated"
 FIT_COLUMNS = ("Writer", "Use", "Why", "Words", "Genre", "Likeness")
 MEMBER_COLUMNS = ("Writer", "Messages", "Words", "Genre", "Period")
 ONLY_DESCRIBED = (
-    "With nobody to compare, the texts can only be described. A habit that they share may be common to most people, "
-    "so no number of agreements shows who wrote a text."
+    "With no other writers to compare, the texts can only be described. A habit that they share may be common to most "
+    "people, so shared habits, however many, do not show who wrote a text."
 )
 
 
@@ -39,7 +39,7 @@ def described(run: Run) -> list[str]:
     closing = (
         "The writers were chosen from the candidates' known texts and the stated genres alone; no word of a questioned "
         "text had any part in the choice. They are not a random sample of any community. A likelihood ratio or a base "
-        "rate that rests on them holds only as far as the others who could have written the text write as they do."
+        "rate that rests on them is sound only if the other people who could have written the text write as they do."
     )
     return [opening, *(f"{_about(d.population)} {choice(d, set(run.reference))}" for d in run.draws), closing]
 
@@ -84,16 +84,16 @@ def choice(draw: Draw, used: Collection[str] | None = None) -> str:
         said.append(f"The case has the messages of {held:,} already, so they were not taken again.")
     if twins := [f"{fit.writer} (like {fit.candidate})" for fit in draw.fits if fit.candidate]:
         said.append(
-            "Left out, as writing so much like a candidate that they may be that person under another name: "
+            "Left out, because they write so much like a candidate that they may be that person under another name: "
             f"{listed(twins)}. That is a precaution, not a finding. If they are other people, a ratio may be too high."
         )
     if counts[Taken.COUNTED] or counts[Taken.UNFIT]:
         said.append(
-            f"The {len(chosen):,} closest were put forward as reference writers: first by genre, length of line and "
-            "amount of text, and then by the words that they share with the candidates' known texts."
+            f"The {len(chosen):,} most like the candidates were chosen as reference writers: first by genre, length "
+            "of line and amount of text, and then by the words that they share with the candidates' known texts."
         )
     elif chosen:
-        said.append(f"{'The other' if held or twins else 'All'} {len(chosen):,} were put forward as reference writers.")
+        said.append(f"{'The other' if held or twins else 'All'} {len(chosen):,} were chosen as reference writers.")
     if chosen:
         said.append(_alike(chosen))
     if used is not None and chosen:
@@ -101,12 +101,14 @@ def choice(draw: Draw, used: Collection[str] | None = None) -> str:
         gone = f"left out {len(chosen) - kept:,} of them, and kept {kept or 'none'}"
         said.append(f"The checks of fitness {gone if kept < len(chosen) else 'kept them all'}.")
     if more := counts[Taken.COUNTED]:
-        said.append(f"Up to {more:,} more count in base rates, where they pass the same checks.")
+        said.append(f"Up to {more:,} more, if they pass those checks, help to show how common each habit is.")
     return " ".join(said)
 
 
 def _alike(chosen: Sequence[WriterFit]) -> str:
     genre, lines = sum(not fit.same_genre for fit in chosen), sum(not fit.same_lines for fit in chosen)
+    if not (genre or lines):
+        return "None is stated to be of another genre than the candidates, or writes lines of a very different length."
     return (
         f"Of these, {genre or 'none'} {'are' if genre > 1 else 'is'} stated to be of another genre than the "
         f"candidates, and {lines or 'none'} {'write' if lines > 1 else 'writes'} lines of a very different length."
@@ -115,7 +117,7 @@ def _alike(chosen: Sequence[WriterFit]) -> str:
 
 def fit_row(fit: WriterFit) -> tuple[str, str, str, int, str, float]:
     """Under `FIT_COLUMNS`."""
-    uses = {Taken.CHOSEN: "put forward", Taken.COUNTED: "base rates only"}
+    uses = {Taken.CHOSEN: "chosen", Taken.COUNTED: "base rates only"}
     return fit.writer, uses.get(fit.taken, "not used"), _why(fit), fit.words, ", ".join(fit.genres), fit.likeness
 
 

@@ -6,18 +6,19 @@ from chatbio.text.plural import counted, listed
 
 RELIABILITY = (
     "How often a change of writer is missed, or reported where there is none, was not measured on this case's texts. "
-    "The result is a guide to where to read, and carries no likelihood ratio."
+    "The result only shows where to read closely, and has no likelihood ratio."
 )
 
 
 def sentence(timeline: Timeline) -> str:
     if not timeline.tested:
         return (
-            f"Whether the writer changes within {named(timeline.text)} could not be tested: that takes about 700 "
-            "characters of it, and twice as much known text. Attribution also tests a few messages for two writers."
+            f"Whether the writer changes within {named(timeline.text)} could not be tested. That needs a text of about "
+            "700 characters, and twice as much known text. For a shorter one, ask “Who wrote it?”, which also looks "
+            "for a second writer."
         )
     if not timeline.changes:
-        return f"No change of writer was found in {named(timeline.text)}, which does not show that it has only one."
+        return f"No change of writer was found in {named(timeline.text)}, which does not show that it has one writer."
     places = listed([f"{change.line + 1:,}" for change in timeline.changes])
     return (
         f"The style of {named(timeline.text)} changes at about line{'s' if len(timeline.changes) > 1 else ''} {places}."

@@ -7,11 +7,11 @@ from chatbio.set_aside import SetAside, Uncomposed
 from chatbio.text.plural import counted, listed
 
 UNCOMPOSED_WORDS = {
-    Uncomposed.EXPORT: "escapes, padding and invisible marks from an export",
+    Uncomposed.EXPORT: "codes, spaces and invisible marks that an export added",
     Uncomposed.QUOTATION: "lines quoted with “>”",
     Uncomposed.CODE: "pasted code",
     Uncomposed.LINK: "lines that are only a link",
-    Uncomposed.PREFIX: "a recurring prefix",
+    Uncomposed.PREFIX: "words that begin line after line",
     Uncomposed.FOOTER: "a recurring footer",
     Uncomposed.LETTERHEAD: "letterheads",
     Uncomposed.SIGNATURE: "signature blocks",
@@ -42,7 +42,7 @@ def shown(example: str) -> str:
 
 def summary(items: Sequence[SetAside]) -> str:
     """By kind, and without quoting any of it. Empty if nothing was found."""
-    openings = {False: "Set aside, as nobody's composition: ", True: "Restored by the analyst, and counted: "}
+    openings = {False: "Set aside as not the writer's own wording: ", True: "Restored by the analyst, and counted: "}
     sentences = []
     for restored, opening in openings.items():
         own = {

@@ -42,14 +42,15 @@ INTRODUCTIONS = {
         "Classifiers", "Kuzu 2017, TEST-5", "Which classifier does best on n-grams, and which on measures of style?"
     ),
     "methods": Introduction(
-        "Methods and length of query",
+        "Methods and length of text",
         "Kuzu 2017, TEST-6",
-        "Which method does best, and how does accuracy grow with the number of messages in a query?",
+        "Which method does best, and how does accuracy grow with the number of messages in the text?",
     ),
     "single-text": Introduction(
         "A single known text",
         "Kuzu 2017, TEST-7",
-        "How high does the true writer rank when each writer is known by one text, as long as a query?",
+        "How high does the true writer rank when each writer is known by only one text, as long as the one to be "
+        "attributed?",
     ),
     "normalisation": Introduction(
         "Raw against normalised text",
@@ -67,7 +68,7 @@ INTRODUCTIONS = {
         "Do characters, words, lemmas or grammar tell these writers apart best, and with an SVM or naive Bayes?",
     ),
     "tuning": Introduction(
-        "Tuning", "nested cross-validation", "Do other settings suit this gallery better than a method's defaults?"
+        "Tuning", "nested cross-validation", "Do other settings suit these writers better than a method's defaults?"
     ),
 }
 
@@ -85,24 +86,26 @@ def worded(result: StudyResult) -> Study:
 def _protocol(protocol: StudyProtocol) -> str:
     by = f"by {protocol.by}"
     if protocol.by is SplitBy.BLOCK:
-        by = "into parts of one document or day, which makes the figures optimistic"
+        by = "within one document or day, which makes the figures optimistic"
     return (
-        f"The known texts of {protocol.writers:,} writers were split {by}, and each of {protocol.folds} folds "
-        f"was held out in turn. A query was {counted(protocol.messages, 'message')}, and always naming the same writer "
-        f"would be right for {percent(protocol.majority)}."
+        f"The known texts of {protocol.writers:,} writers were split {by}, into {protocol.folds} parts (folds). "
+        "Each part in turn was held back, and the method, having learnt from the rest, was asked who wrote passages of "
+        f"it (queries). A query was {counted(protocol.messages, 'message')}. Always naming the same writer would be "
+        f"right for {percent(protocol.majority)} of them."
     )
 
 
 def _sentences(result: StudyResult, comparisons: list[ComparisonWords]) -> Iterator[str]:
     if result.respelt is not None:
-        yield f"Normalising changed {result.respelt:.1%} of the words."
+        yield f"Making the spelling standard changed {result.respelt:.1%} of the words."
     if result.tuning:
         yield _tuning_sentences(result.tuning)
     if comparisons:
         yield from (each.sentence() for each in comparisons)
         yield (
-            f"Significant means p < {result.protocol.significant} in McNemar's test, with no correction for the "
-            "number of tests. The highest of several accuracies is optimistic."
+            f"“Significantly” means by more than chance is likely to give (p < {result.protocol.significant} in "
+            "McNemar's test), with no allowance for the number of comparisons. The best of several results is partly "
+            "luck, so it would probably do less well on new texts."
         )
     yield from (f"Not run: {refusal}" for refusal in result.refusals)
 
@@ -127,7 +130,7 @@ def _besides(result: StudyResult) -> Iterator[Table | Chart]:
 
 
 def _cmc(curves: Mapping[str, tuple[float, ...]], writers: int) -> tuple[Table, Chart]:
-    title, ranks = "Cumulative match characteristic", [rank for rank in _RANKS_TABLED if rank <= writers]
+    title, ranks = "CMC curve", [rank for rank in _RANKS_TABLED if rank <= writers]
     rows: list[tuple[Cell, ...]] = [(name, *(curve[rank - 1] for rank in ranks)) for name, curve in curves.items()]
     series = tuple(Series(name, curve) for name, curve in curves.items())
     return (
@@ -170,11 +173,11 @@ def _searches(searches: Sequence[GridSearch]) -> tuple[Table, Table]:
 def _tuning_sentences(tuning: TuningResult) -> str:
     search = tuning.search
     return (
-        f"Of {search.rivals + 1} settings of {tuning.method}, each fold's were chosen on the other folds alone. Tuned "
-        f"in this way it was right for {percent(tuning.tuned.accuracy)} of the queries, and with its defaults for "
-        f"{percent(tuning.defaults.accuracy)} (p = {tuning.tuned.mcnemar:.3f} in McNemar's test). Over all the known "
-        f"text the search chose {search.arms[search.leader].row}; the accuracies in that search are optimistic, and "
-        "are not the ones to report."
+        f"For each fold, the best of {search.rivals + 1} settings of {tuning.method} was chosen on the other folds "
+        f"alone. Tuned in this way it was right for {percent(tuning.tuned.accuracy)} of the queries, and with its "
+        f"defaults for {percent(tuning.defaults.accuracy)} (p = {tuning.tuned.mcnemar:.3f} in McNemar's test). Over "
+        f"all the known text the search chose {search.arms[search.leader].row}; the accuracies in that search are "
+        "optimistic, and are not the ones to report."
     )
 
 

@@ -33,7 +33,7 @@ _HEADINGS = {
     ComparisonCode.CLASSIFIERS_ON_NGRAMS: _Headings("Classifiers on n-grams", "classifier"),
     ComparisonCode.CLASSIFIERS_ON_STYLE: _Headings("Classifiers on style features", "classifier"),
     ComparisonCode.METHODS: _Headings("Methods", "method"),
-    ComparisonCode.METHODS_BY_LENGTH: _Headings("Methods by length of query", "method", "messages"),
+    ComparisonCode.METHODS_BY_LENGTH: _Headings("Methods by length of text", "method", "messages"),
     ComparisonCode.SINGLE_TEXT: _Headings("One known text for each writer", "method"),
     ComparisonCode.NORMALISATION: _Headings("Normalisation in {method}", "text", "messages"),
     ComparisonCode.FULL_SETS: _Headings("Full", "features", "writers"),

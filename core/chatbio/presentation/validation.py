@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from chatbio.presentation.numbers import SLACK, percent, rate_text
+from chatbio.presentation.measures import NOT_CHANCES
+from chatbio.presentation.numbers import SLACK, percent
 from chatbio.results import AttributionRun, Finding, Outcome, Rate, SplitBy, Validation
 from chatbio.text.plural import counted, listed
 
@@ -11,7 +12,7 @@ SPLITS = {
     SplitBy.DAY: "by day",
     SplitBy.DOCUMENT: "by document",
     SplitBy.GENRE: "by genre",
-    SplitBy.BLOCK: "into contiguous blocks",
+    SplitBy.BLOCK: "into consecutive pieces",
 }
 
 
@@ -26,14 +27,14 @@ def held_back(run: AttributionRun, validation: Validation) -> str:
     """How the trials were made."""
     if run.split.by is SplitBy.GENRE:
         return (
-            "The method learnt from the candidates' genre, and was tested on reference writers' texts of the "
-            "questioned genre. Every writer stood for a candidate, which is harder than the case itself."
+            "The method learnt from texts of the candidates' genre, and was tested on reference writers' texts of the "
+            "questioned genre. It had to choose among all the writers, which is harder than the case itself."
         )
     used = "one part was held back" if run.split.folds == 1 else f"{run.split.folds} parts were held back in turn"
-    said = f"The known texts were divided {SPLITS[run.split.by]}, and {used}."
+    said = f"The known texts were divided {SPLITS[run.split.by]}, and {used} to test the method."
     if validation.chance * len(run.candidates) > 1 + SLACK:
         said += (
-            " Some writers were left out each time to play outsiders, so a guess is right more often than once in "
+            " Some writers were left out each time to stand for outsiders, so a guess is right more often than once in "
             f"{len(run.candidates):,}."
         )
     return said
@@ -44,20 +45,25 @@ def optimism(run: AttributionRun) -> str:
     if run.split.by is not SplitBy.BLOCK and not run.split.one_document:
         return ""
     whose = listed(run.split.one_document) or "the writers"
-    return f"The known text of {whose} is from one document or day, so the validation figures are optimistic."
+    return f"The known text of {whose} is from one document or day, so the method may look better than it is."
 
 
 def error_rates(run: AttributionRun, finding: Finding) -> list[str]:
     """In brief, at the length of one text."""
     validation = next((each for each in run.results[0].validations if each.length == finding.length), None)
     if validation is None:
-        return ["The method could not be tested at this length."]
+        return ["The method could not be tested on known passages of this length."]
     said = []
     if len(run.candidates) > 1:
         share = percent(validation.accuracy.value)
-        said.append(f"Someone always ranks first; in {share} of trials at this length it was the true writer.")
-    if validation.ratios and validation.ratios.outsider_named:
-        said.append(f"False attributions: {rate_text(validation.ratios.outsider_named)}.")
+        said.append(f"Tested on known passages of this length, the method ranked the true writer first in {share}.")
+    if validation.ratios and (rate := validation.ratios.outsider_named):
+        said.append(
+            f"Given someone else's passage, {'it' if said else 'the method'} named a candidate in {_share(rate)}; its "
+            f"true rate may be up to {percent(rate.high)}."
+        )
+    if said:
+        said.append("No rate or ratio here is the chance that anyone did or did not write this text.")
     return said
 
 
@@ -69,28 +75,32 @@ def reliability(run: AttributionRun) -> str:
     concluded = {finding.length for finding in run.findings if finding.outcome is not Outcome.INCONCLUSIVE}
     applied = [validation for validation in applied if validation.length in concluded] or applied
     validation = min(applied, key=lambda validation: validation.accuracy.value)
-    said = ["The method was tested on passages from this case whose writers are known, of a comparable length."]
+    said = ["The method was tested on passages of a comparable length from this case, whose writers are known."]
     if run.split.by is SplitBy.GENRE:
         said.append(held_back(run, validation))
     if len(run.candidates) > 1:
         subject = "It" if len(applied) == 1 else "At the length where it did worst, it"
-        said.append(f"{subject} found the true writer the most similar in {_share(validation.accuracy)}.")
-        said.append(f"A guess among those left in each test would be right in {percent(validation.chance)}.")
+        said.append(
+            f"{subject} found the true writer the most similar in {_share(validation.accuracy)}; guessing would be "
+            f"right in {percent(validation.chance)} of them."
+        )
     elif validation.ratios:
         said.append(f"It recognised the candidate's own passages in {_share(validation.ratios.named_right)}.")
     if rated := [each for each in applied if each.ratios and each.ratios.outsider_named]:
         said.append(_false_attributions(rated))
-    return " ".join(said)
+    elif validation.ratios and not run.request.closed_set:
+        said.append("There were too few writers to test how often it points to a candidate for someone else's text.")
+    return " ".join([*said, NOT_CHANCES])
 
 
 def _false_attributions(validations: list[Validation]) -> str:
     rates = (each.ratios.outsider_named for each in validations if each.ratios)
     worst = max(filter(None, rates), key=lambda rate: rate.high)
     return (
-        f"Given passages by someone else, it wrongly pointed to a candidate in {_share(worst)}. With tests on a "
-        f"limited number of people, one cannot exclude a rate of that mistake of up to {percent(worst.high)}. "
-        "The mistake is likeliest when someone else writes about the same things as a candidate. These rates describe "
-        "the method: none of them is the chance that anyone did or did not write a text."
+        f"Given passages by someone else, it wrongly pointed to a candidate in {_share(worst)}. Only so many people "
+        "could be tested, and with others it might make that mistake more often: the tests do not rule out its doing "
+        f"so for {percent(worst.high)} of such passages. The mistake is likeliest when someone else writes about the "
+        "same things as a candidate."
     )
 
 

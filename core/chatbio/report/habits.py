@@ -21,39 +21,47 @@ from chatbio.report.blocks import (
 from chatbio.text.arrays import slices
 
 HABITS_TITLE = "Table of habits"
-_ROOMY = 6  # columns, up to which names are given in full
+_ROOMY = 6  # columns, up to which names and counts are given in full
 _ACROSS = 10  # columns of counts that fit a page
 _BESIDE = 3  # candidates, up to which their columns stand again beside each group of questioned ones
 _MOST_ASKED = 70  # columns
 _KEY = (
-    "Each cell gives a variant's count out of the places where any variant of that variable occurs; a dash means no "
-    "opportunity. Bold marks the variant in which a writer is consistent, and those that a questioned text has."
+    "Each cell says how often the variant was chosen, out of all the places where that choice arose; a dash means that "
+    "it never arose. Bold marks a variant that a writer uses consistently, or that a questioned text has."
 )
 
 
 def habit_grids(table: HabitTable, asked: Sequence[int] | None = None) -> Iterator[Grid]:
     """The counts, in as many tables as their columns need. `asked` chooses among the questioned columns."""
-    more = f" Only the first {_MOST_ASKED} questioned columns are printed." * (len(asked or table.asked) > _MOST_ASKED)
-    writers, texts = range(len(table.candidates)), _printed(table) if asked is None else asked
-    room = _ACROSS - bool(table.reference)
-    parts: list[tuple[Sequence[int], Sequence[int]]]
-    if len(writers) + len(texts) <= room:
-        parts = [(writers, texts)]
-    elif len(writers) <= _BESIDE:
-        parts = [(writers, texts[part]) for part in slices(len(texts), room - len(writers))]
-    else:
-        parts = [(writers[part], ()) for part in slices(len(writers), room)]
-        parts += [((), texts[part]) for part in slices(len(texts), room)]
+    key, texts = _key(table), _printed(table) if asked is None else asked
+    if asked is None and len(table.asked) > _MOST_ASKED:
+        key += f" Only the first {_MOST_ASKED} questioned columns are printed."
+    parts = _page_wide(range(len(table.candidates)), texts, _ACROSS - bool(table.reference))
     for number, (some, shown) in enumerate(parts):
-        crowded = len(some) + len(shown) > _ROOMY
-        called = wording.short_names(table.candidates) if crowded else table.candidates
+        called = wording.short_names(table.candidates) if _is_crowded(some, shown) else table.candidates
         names = [*(called[at] for at in some), *["Reference"] * bool(table.reference and some)]
         names += [table.asked[at].name for at in shown]
-        columns = GridColumn("Variable and variant"), *(GridColumn(name, numeric=True) for name in names)
+        columns = GridColumn("Variant"), *(GridColumn(name, numeric=True) for name in names)
         lines = [line for row, member in _in_order(table) for line in _lines(table, row, member, some, shown)]
-        note = _key(table) + more * (asked is None) if number == len(parts) - 1 else ""
+        note = key if number == len(parts) - 1 else ""
         title = f"Variants by writer{' and questioned text' * bool(texts)}{', continued' * bool(number)}"
         yield Grid(title, columns, tuple(lines), note)
+
+
+def _page_wide(writers: Sequence[int], texts: Sequence[int], room: int) -> list[tuple[Sequence[int], Sequence[int]]]:
+    """The writers' and the texts' columns of each table."""
+    if len(writers) + len(texts) <= room:
+        return [(writers, texts)]
+    if len(writers) <= _BESIDE:
+        return [(writers, texts[part]) for part in slices(len(texts), room - len(writers))]
+    return [
+        *((writers[part], ()) for part in slices(len(writers), room)),
+        *(((), texts[part]) for part in slices(len(texts), room)),
+    ]
+
+
+def _is_crowded(writers: Sequence[int], texts: Sequence[int]) -> bool:
+    return len(writers) + len(texts) > _ROOMY
 
 
 def habits_of_texts(table: HabitTable, asked: Sequence[int], quoting: bool = True) -> Grid:
@@ -92,8 +100,8 @@ def _key(table: HabitTable) -> str:
     signs = {
         "* Distinctive: it tells the writers apart.": any(row.distinctive for row in table.rows),
         "† A keyboard or autocorrect can decide it.": any(row.variable.keyboard for row in table.rows),
-        "↳ Repeats the habit of the family above it.": any(member for _, member in _in_order(table)),
-        "Reference: the reference writers who prefer the variant, of those with opportunities.": table.reference,
+        "↳ One case of the habit above it, and no further evidence.": any(member for _, member in _in_order(table)),
+        "Reference: how many reference writers prefer the variant, out of those who had the choice.": table.reference,
     }
     return " ".join([_KEY, *(sign for sign, used in signs.items() if used)])
 
@@ -117,20 +125,19 @@ def _asked(table: HabitTable, at: int, quoting: bool) -> Content:
     return (name, TextLine((Piece(asked.excerpt),), verbatim=True)) if asked.excerpt and quoting else name
 
 
-def _unbroken(count: str) -> str:
-    return count.replace(" ", "\u00a0")
-
-
 def _lines(
     table: HabitTable, row: HabitRow, member: bool, writers: Sequence[int], asked: Sequence[int]
 ) -> Iterator[tuple[Content, ...]]:
+    def unbroken(count: str) -> str:
+        return count.replace(" of ", "/" if _is_crowded(writers, asked) else "\u00a0of\u00a0")
+
     def cell(counts: Sequence[int], at: int, strong: bool) -> TextLine:
         mark = Emphasis.STRONG if strong else Emphasis.PLAIN if counts[at] else Emphasis.MUTED
-        return marked(_unbroken(wording.out_of(counts, at)), mark)
+        return marked(unbroken(wording.out_of(counts, at)), mark)
 
     yield (_title(row, member),)
     for at in row.occurring:
         cells = [cell(row.known.written[writer].tolist(), at, row.usual[writer] == at) for writer in writers]
-        cells += [marked(_unbroken(wording.base_rate(row, at)), Emphasis.PLAIN)] * bool(table.reference and writers)
+        cells += [marked(unbroken(wording.base_rate(row, at)), Emphasis.PLAIN)] * bool(table.reference and writers)
         cells += [cell(row.asked.written[text].tolist(), at, at in wording.variants_had(row, text)) for text in asked]
         yield row.variable.variants[at].name, *cells

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from chatbio.model import Message
 from chatbio.presentation.validation import applied_validations
-from chatbio.results import AttributionRun, RollingRun, Run
+from chatbio.results import AttributionRun, RollingRun, Run, Validation
 from chatbio.text.markup import Prose, Tabular
 
 FIGURES = {
@@ -66,12 +66,17 @@ class Missing:
 ShownItem = Prose | Tabular | Quotations | HabitItem | RunFigure | RunFindings | Missing
 
 
+def has_cmc(validation: Validation) -> bool:
+    """Between two writers, the curve would only repeat the accuracy."""
+    return validation.cmc_of_all is not None or len(validation.cmc) >= FEWEST_POINTS
+
+
 def figures_of(run: Run) -> list[str]:
     """Those that a run has enough points for."""
     has = dict.fromkeys(("map", "tree"), run.map is not None) | {"timeline": isinstance(run, RollingRun)}
     if isinstance(run, AttributionRun) and (applied := applied_validations(run)):
         has |= {
-            "cmc": len(applied[0].cmc) > 1,
+            "cmc": has_cmc(applied[0]),
             "lengths": len(run.candidates) > 1 and len(run.results[0].validations) >= FEWEST_POINTS,
             "confusion": FEWEST_POINTS <= len(run.candidates) <= _MOST_CONFUSABLE,
             "tippett": any(validation.ratios for validation in applied),

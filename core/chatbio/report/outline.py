@@ -38,7 +38,7 @@ PARTS = (
     Part("results", "Results in detail"),
     Part("features", "Features for and against"),
     Part("method", "Method"),
-    Part("decision", "The decision's tests"),
+    Part("decision", "How each finding was decided"),
     Part("validation", "Validation on this case"),
     Part("corpora", "Validation on public corpora"),
     Part("exhibits", "Exhibits"),
@@ -55,7 +55,7 @@ PARTS = (
 
 WORDS_ONLY = ("letterhead", "heading", "first_proposition", "second_proposition")  # no room for a live item
 _SIGNED = "Check the wording against the rules in force. You sign it by hand."
-_OF_FINDINGS = "Speak of how probable the findings are, not of who wrote."
+_OF_FINDINGS = "Say how probable the findings are, never how probable it is that someone is the writer."
 SECTIONS = (
     Section("letterhead", "Letterhead", "Your laboratory's name and address, at the head of the first page."),
     Section("heading", "Title", "One line, such as “Expert report on authorship”."),

@@ -184,7 +184,7 @@ def _message(run: AttributionRun, entry: ChronologyEntry) -> Json:
         "addressee": message.addressee,
         "outcome": finding and finding.outcome.value,
         "headline": chronology.verdict(run, entry),
-        "closest": first and first.writer,
+        "closest": finding and findings.most_similar(run, finding),
         "log10_lr": first and first.log10_lr and round(first.log10_lr, DIGITS),
         "turn": entry.turn,
     }

@@ -154,12 +154,22 @@ class Finding:
     def names_one(self) -> bool:
         return self.outcome in (Outcome.CANDIDATE, Outcome.CONDITIONAL)
 
+    @property
+    def is_tied(self) -> bool:
+        """Whether several candidates share the highest score."""
+        return int(np.count_nonzero(self.scores == self.scores.max())) > 1
+
     def order(self, top: int | None = None) -> Integers:
         """The candidates' columns, most similar first. Those who tie keep the gallery's order."""
         contenders = np.arange(len(self.scores))
         if top and top < len(contenders):
             contenders = np.flatnonzero(self.scores >= np.partition(self.scores, -top)[-top])
         return contenders[np.argsort(-self.scores[contenders], kind="stable")[:top]]
+
+    def ranks(self, leading: Integers) -> Integers:
+        """Of the first so many columns of `order`. Those who tie have the same rank."""
+        ascending = -self.scores[leading]
+        return np.searchsorted(ascending, ascending) + 1
 
     def at_limit(self, columns: Integers) -> Flags:
         """Which ratios stand at a limit. One candidate's lower limit may be higher than the rest's."""
@@ -171,7 +181,8 @@ class Finding:
 
     def ranking(self, candidates: tuple[str, ...], top: int | None = None) -> list[RankedWriter]:
         ranking, order = [], self.order(top)
-        for rank, (column, bounded) in enumerate(zip(order.tolist(), self.at_limit(order).tolist(), strict=True), 1):
+        ranks, limited = self.ranks(order).tolist(), self.at_limit(order).tolist()
+        for rank, column, bounded in zip(ranks, order.tolist(), limited, strict=True):
             ratio, interval = None, None
             if self.ratios is not None:
                 ratio, low, high = self.ratios[:, column].tolist()

@@ -78,7 +78,7 @@ def dendrogram(map: Map, look: Look) -> Figure:
     size = min(TEXT_SIZE, 0.85 * (look.size[1] * 72 - 36) / len(names))
     # Backed, as the next joint may run through a number.
     numbers: dict[str, Any] = {"size": size - 1, "color": look.palette.muted, "bbox": backing(look)}
-    with canvas(look, "Distance; the numbers give consensus support") as (figure, axes):
+    with canvas(look, "Distance. A percentage is the support of a group") as (figure, axes):
         for branch in map.branches:
             (x1, y1), (x2, y2) = nodes[branch.left], nodes[branch.right]
             nodes.append((branch.height, (y1 + y2) / 2))

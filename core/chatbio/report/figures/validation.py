@@ -20,13 +20,16 @@ _MOST_NAMED_MARKS = 5
 _MOST_CONFUSED = 12
 
 
-def cmc(results: Sequence[MethodResult], length: int, look: Look, of_all: bool = False) -> Figure:
-    """Each method's curve at the validated length nearest to `length`, as far as rank 50."""
+def cmc(results: Sequence[MethodResult], length: int, look: Look) -> Figure:
+    """Each method's curve at the validated length nearest to `length`, as far as rank 50.
+
+    Two candidates alone make no curve, so theirs is among all the writers.
+    """
     with canvas(look, "Rank", "True writer within this rank") as (figure, axes):
         entries = []
         for number, result in enumerate(result for result in results if result.validations):
             validation = min(result.validations, key=lambda validation: abs(validation.length - length))
-            curve = validation.cmc_of_all if of_all and validation.cmc_of_all is not None else validation.cmc
+            curve = validation.cmc if validation.cmc_of_all is None else validation.cmc_of_all
             ranks = np.arange(1, min(len(curve), _MOST_RANKS) + 1)
             style = stroke(look, number, markevery=max(1, len(ranks) // 10), clip_on=False)
             entries.append((axes.plot(ranks, curve[: len(ranks)], **style)[0], result.method))
@@ -80,7 +83,7 @@ def tippett(ratios: RatioValidation, marks: Sequence[tuple[str, float]], look: L
             axes.axvspan(*span, color=palette.grid, alpha=0.6, lw=0)
             for span in zip((low, high), ratios.bounds, strict=True)
         ]
-        entries.append((beyond[0], "beyond the bounds"))
+        entries.append((beyond[0], "beyond the limit"))
         if marks:
             entries.append((_mark_ratios(axes, look, marks, (low + high) / 2), "this case"))
         axes.set_xlim(low, high)

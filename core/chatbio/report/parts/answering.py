@@ -24,6 +24,11 @@ def features(draft: ReportDraft) -> None:
         chapters(analysis.run).features(draft)
 
 
+def tests(draft: ReportDraft) -> None:
+    for analysis in draft.each_run(lambda each: chapters(each.run).has_tests):
+        chapters(analysis.run).tests(draft)
+
+
 def validation(draft: ReportDraft) -> None:
     for analysis in draft.each_run():
         chapters(analysis.run).validation(draft)

@@ -10,7 +10,7 @@ from chatbio.presentation.validation import optimism
 from chatbio.report.blocks import Callout, titled
 from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_IN_FULL, MOST_TEXTS_IN_BODY
-from chatbio.report.parts import details, features, validation
+from chatbio.report.parts import decision, details, features, validation
 from chatbio.report.parts.chapters import Chapters, outcome_table
 from chatbio.results import AttributionRun, Evidence, Finding, Outcome
 from chatbio.text.plural import counted, listed
@@ -21,13 +21,15 @@ _RATIOS = (
     "their true writers and against others. From these trials it learns how often such a score arises in each "
     "situation. The result is a likelihood ratio. A ratio of 100 means that the findings are 100 times more probable "
     "if the candidate wrote the text than if another writer did; 1/100 means the reverse; 1 means that they do not "
-    "help. No ratio is reported beyond what the number of separate trials can support."
+    "help. None of these is the odds that the candidate wrote it. A ratio is never reported as stronger than the "
+    "number of separate trials can justify: 60 trials justify at most 60."
 )
 _OUTCOMES = (
     "A ratio alone names no one. Someone is always the most similar, even when no candidate wrote the text, and a "
     "subject, a kind of text or a telephone can make strangers look alike. So a finding supports a candidate, or "
     "points away from them all, only if it passes further tests. Otherwise it is inconclusive."
 )
+_DEPENDENT = "The ratios of different texts rest on the same known texts, so they must not be multiplied together."
 _RATIO_LITERATURE = (
     "European Network of Forensic Science Institutes (2015), Guideline for Evaluative Reporting in Forensic Science.",
     "Morrison and others (2021), Consensus on validation of forensic voice comparison, Science & Justice 61. It was "
@@ -37,7 +39,7 @@ _RATIO_LITERATURE = (
 )
 _TERMS = (
     *("score", "ratio", "interval", "bounds", "reference", "trial", "cllr", "cllr_min", "tippett", "named_right"),
-    *("outsider_named", "weight", "share_interval"),
+    *("outsider", "outsider_named", "weight", "share_interval", "weakened", "policy"),
 )
 _RANKING_TERMS = ("accuracy", "macro_f1", "log_loss", "cmc", "confusion", "named_wrong", "chance")
 
@@ -58,21 +60,8 @@ class AttributionChapters(Chapters):
             outcome_table(draft, run)
             return
         for finding in (run.findings[at] for at in by_time(run)):
-            title = f"{finding.text} – {findings.strength(run, finding)}"
+            title = f"{finding.text} – {findings.headline(run, finding)}"
             draft.blocks.append(Callout(title, (findings.sentence(run, finding),)))
-
-    def strengths(self) -> str:
-        if all(finding.ratios is None for finding in self.run.findings):
-            return ""
-        steps = [words.removesuffix(" support") for _, words in self.run.request.scale.steps[1:]]
-        return (
-            f"Strength is given on a fixed scale, from the least to the most: {', '.join(steps)}. "
-            * bool(steps)
-            + "The “findings” are a text's spelling, punctuation and wording. The strength says how much more often "
-            "one would meet them if the named person wrote it than if someone else did. It is not the chance, or the "
-            "odds, that anyone wrote the text: that depends on all the other evidence, and is for the court. "
-            "“Inconclusive” counts neither for nor against anyone."
-        )
 
     def doubts(self) -> list[str]:
         concluded = [finding for finding in self.run.findings if finding.outcome is not Outcome.INCONCLUSIVE]
@@ -106,7 +95,7 @@ class AttributionChapters(Chapters):
             draft.say(*(titled(listed(texts, 5), each) for each, texts in _cautions(run, run.findings).items()))
         draft.say(titled("Population", _population(run)))
         if sum(finding.ratios is not None for finding in run.findings) > 1:
-            draft.say(titled("Several ratios", "Ratios for different texts are dependent, and must not be multiplied."))
+            draft.say(titled("Several ratios", _DEPENDENT))
 
     def details(self, draft: ReportDraft) -> None:
         details.details(draft, self.run)
@@ -123,6 +112,9 @@ class AttributionChapters(Chapters):
         draft.say(_RATIOS, f"{_OUTCOMES} {record}")
         _verbal_scale(draft, self.run.request.scale)
 
+    def tests(self, draft: ReportDraft) -> None:
+        decision.rule(draft, self.run)
+
     def validation(self, draft: ReportDraft) -> None:
         validation.validation(draft, self.run)
 
@@ -138,7 +130,8 @@ def _population(run: AttributionRun) -> str:
         others = ", with the other candidates," * (len(run.candidates) > 1)
         return (
             f"The {counted(len(run.reference), 'reference writer')}{others} stand for whoever else might have written. "
-            "The ratios hold for that population only, and whether it is the relevant one is the examiner's judgement."
+            "The ratios hold only against people like them. Whether they are the right people to compare with is for "
+            "the examiner to judge."
         )
     return (
         "No reference writers were compared, so the run says nothing of how rare the habits are among people at large."
@@ -151,7 +144,7 @@ def _verbal_scale(draft: ReportDraft, scale: VerbalScale) -> None:
         "The verbal scale",
         ("Likelihood ratio", "Words"),
         ((f"{ratio:,.10g} {end}", words) for (ratio, words), end in zip(scale.steps, ends, strict=True)),
-        f"Scale: {scale.name}. A ratio below 1 takes the words of its reciprocal, and points away from the candidate.",
+        f"Scale: {scale.name}. A ratio below 1 points away from the candidate: 1/100 is as strong as 100.",
     )
 
 

@@ -17,10 +17,6 @@ class Chapters:
     def summary(self, draft: ReportDraft) -> None:
         raise NotImplementedError
 
-    def strengths(self) -> str:
-        """How to read the strength of a finding, where one is given."""
-        return ""
-
     def doubts(self) -> list[str]:
         """What the summary must add under “What could be wrong”."""
         return []
@@ -39,6 +35,9 @@ class Chapters:
 
     def method(self, draft: ReportDraft) -> None:
         raise NotImplementedError
+
+    def tests(self, draft: ReportDraft) -> None:
+        pass
 
     def validation(self, draft: ReportDraft) -> None:
         raise NotImplementedError

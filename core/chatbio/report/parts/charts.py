@@ -9,7 +9,6 @@ from chatbio.report.draft import ReportDraft
 from chatbio.report.items import FIGURES
 from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.results import AttributionRun, Map, RollingRun, Run, Timeline
-from chatbio.text.plural import counted
 
 _MOST_TIPPETT_PLOTS = 3
 
@@ -26,12 +25,12 @@ def draw(draft: ReportDraft, run: Run, figure: str) -> None:
 
 
 def timeline(draft: ReportDraft, run: RollingRun, timeline: Timeline) -> None:
-    note = f"Scores in {counted(len(timeline.starts), 'overlapping window')}, for up to five leading candidates."
+    note = f"Scores for {len(timeline.starts):,} overlapping stretches of the text, and up to five leading candidates."
     draft.figure(f"Timeline of {timeline.text}", partial(figures.timeline, timeline, run.candidates), note, 2.3)
 
 
 def _exploring(draft: ReportDraft, map: Map, figure: str) -> None:
-    note = "It is for exploring: it was not validated, and nearness in it is not evidence."
+    note = "It is only for exploring. It was not tested, and lying close together in it is not evidence."
     if figure == "map":
         draft.figure(FIGURES[figure], partial(figures.writer_map, map), note, 4)
     else:
@@ -41,19 +40,19 @@ def _exploring(draft: ReportDraft, map: Map, figure: str) -> None:
 
 def _cmc(draft: ReportDraft, run: AttributionRun) -> None:
     usual = applied_validations(run)[0]
-    length, of_all = usual.length, usual.cmc_of_all is not None
+    length = usual.length
     title = f"{FIGURES['cmc']}, at {length:,} characters"
     note = MEASURES["cmc"].explanation
-    if of_all or len(run.candidates) == 1:
+    if usual.cmc_of_all is not None or len(run.candidates) == 1:
         note = (
-            "Among all the writers, the reference writers included: the share of trials whose true writer was the most "
-            "similar, among the two most similar, and so on."
+            "The share of trials in which the true writer was the most similar, one of the two most similar, and so "
+            "on. It is among all the writers, the reference writers included."
         )
-    draft.figure(title, partial(figures.cmc, run.results, length, of_all=of_all), note, 2.3)
+    draft.figure(title, partial(figures.cmc, run.results, length), note, 2.3)
 
 
 def _lengths(draft: ReportDraft, run: AttributionRun) -> None:
-    note = "Upright lines are 95% intervals."
+    note = "How often the true writer came first, for passages of each length. Upright lines are 95% intervals."
     draft.figure(FIGURES["lengths"], partial(figures.accuracy_by_length, run.results), note, 2.3)
 
 
@@ -76,9 +75,9 @@ def _tippett(draft: ReportDraft, run: AttributionRun) -> None:
         draft.figure(
             f"{FIGURES['tippett']}, at {length:,} characters",
             partial(figures.tippett, ratios, marks),
-            f"{ratios.same_writer_trials:,} comparisons with the true writer and {ratios.different_writer_trials:,} "
-            f"with a wrong one; Cllr {ratios.cllr:.3f}, Cllr-min {ratios.cllr_min:z.3f}. The height of each curve at "
-            "a ratio of 1 is the share of its trials that pointed the wrong way. "
+            f"The ratios from {ratios.same_writer_trials:,} comparisons of a known passage with its true writer, and "
+            f"from {ratios.different_writer_trials:,} with a wrong one. The further apart the curves, the better. The "
+            "height of each at a ratio of 1 is the share of its comparisons that pointed the wrong way. "
             + (f"A questioned text is marked at the ratio of {whose}." if marks else ""),
             2.4,
         )

@@ -52,7 +52,7 @@ def review(draft: ReportDraft) -> None:
 
 def declaration(draft: ReportDraft) -> None:
     draft.say(
-        "What follows is the examiner's only once they have signed it. The software declares nothing.", leads=True
+        "This declaration has no force until the examiner has signed it. The software declares nothing.", leads=True
     )
     own.write(draft, "declaration")
     if draft.options.prosecution:

@@ -11,10 +11,11 @@ from chatbio.results import AttributionRun
 from chatbio.text.plural import counted
 
 _READING = (
-    "The first three shares are of the texts that a candidate wrote: how often the true writer was the most similar, "
-    "how often the finding supported them, and how often it supported another candidate. The fourth is of the texts "
-    "that no candidate wrote: how often the finding still supported one. The texts that remain were inconclusive, or "
-    "pointed away from the candidates. A dash means not measured."
+    "Of the texts that a candidate wrote, the tables say how often the true writer was the most similar, and how often "
+    "the finding supported them (named rightly), supported another candidate (named wrongly) or pointed away from all "
+    "the candidates (wrongly ruled out). “Outsiders named” is of the texts that no candidate wrote: how often the "
+    "finding still supported one. A dash means not measured. None of these figures is the chance that a finding in "
+    "this case is wrong."
 )
 
 
@@ -30,8 +31,8 @@ def corpora(draft: ReportDraft) -> None:
         for hard, title in ((False, "Ordinary conditions"), (True, "Hard conditions, chosen to mislead")):
             if rows := [row for row in edition.rows if row.hard is hard]:
                 _table(draft, f"{title}: ChatBio {edition.version}, policy {edition.policy}", rows)
-        credits = (f"{name}: {measured().corpora[name]}" for name in dict.fromkeys(row.corpus for row in edition.rows))
-        draft.say(f"The corpora, and who collected them. {'. '.join(credits)}.")
+        credits = ((name, measured().corpora[name]) for name in dict.fromkeys(row.corpus for row in edition.rows))
+        draft.table("The corpora, and who collected them", ("Corpus", "Texts and credit"), credits)
 
 
 def _edition(draft: ReportDraft, analysis: Analysis) -> Edition | None:

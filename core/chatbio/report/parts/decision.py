@@ -1,6 +1,6 @@
 """The tests that decided each finding, and the limits of the policy."""
 
-from chatbio.decision import Criterion, Policy
+from chatbio.decision import Criterion
 from chatbio.presentation import criteria
 from chatbio.presentation.criteria import CriterionWords
 from chatbio.presentation.numbers import ABSENT
@@ -15,24 +15,24 @@ from chatbio.text.plural import listed
 _ACROSS = 3  # texts in one table
 _MOST_TEXTS = 24
 _RULE = (
-    "One fixed rule decides every finding, and decided the trials from which the error rates come. It asks in turn "
-    "whether there can be a ratio at all; whether the trials hold for this text, which must be like the known texts "
-    "and read as one person's; and whether the result is strong enough, and rests on more than one habit, a few lines "
-    "or a keyboard. A text that fails any test is inconclusive. If it fails one of the first kind it gets no ratio, "
-    "and where the trials may not hold for it, its ratios are held close to 1."
+    "One fixed rule decides every finding. The trials that give the error rates were decided by the same rule. It asks "
+    "three things. First, is there enough of the right material for a ratio? If not, the text gets none. Second, can "
+    "the method be trusted on this text? It must be like the known texts, read as one person's, and owe its likeness "
+    "to more than one habit, a few lines or a keyboard. If not, its ratios are weakened. Third, is the result strong "
+    "enough? A text that fails any of the tests is inconclusive."
 )
 
 
-def decision(draft: ReportDraft) -> None:
+def rule(draft: ReportDraft, run: AttributionRun) -> None:
+    assert run.policy
     draft.say(_RULE)
-    policies: dict[Policy, None] = {}
-    for analysis in draft.each_run(lambda each: isinstance(each.run, AttributionRun) and each.run.policy):
-        if isinstance(run := analysis.run, AttributionRun) and run.policy:
-            policies[run.policy] = None
-            _tests(draft, [run.findings[at] for at in by_time(run)])
-    for policy in policies:
-        note = "They were fixed before this case. Only the least ratio can differ: a laboratory's scale can raise it."
-        draft.table(f"The limits of {policy_name(policy.version)}", ("Limit", number("Value")), limits(policy), note)
+    _tests(draft, [run.findings[at] for at in by_time(run)])
+    note = (
+        "They were fixed before this case. Only the ratio that naming needs can differ: a laboratory's own verbal "
+        "scale can raise it."
+    )
+    title = f"The limits of {policy_name(run.policy.version)}"
+    draft.table(title, ("Limit", number("Value")), limits(run.policy), note)
 
 
 def _tests(draft: ReportDraft, findings: list[Finding]) -> None:
@@ -42,7 +42,10 @@ def _tests(draft: ReportDraft, findings: list[Finding]) -> None:
         shown = findings[part]
         tested = [_by_criterion(finding) for finding in shown]
         rows = [_row([each.get(test) for each in tested]) for test in Criterion if any(test in each for each in tested)]
-        note = f"Beside each answer is what was measured. {ABSENT} means that the test did not apply."
+        note = (
+            "Under each question is what was measured, and what it needed to be; beside each answer is what it was. "
+            "A dash means that the test did not apply."
+        )
         names = [finding.text for finding in shown]
         draft.table(f"The tests of {listed(names)}", ("Test", *names), rows, note)
 
@@ -55,7 +58,9 @@ def _by_criterion(finding: Finding) -> dict[Criterion, CriterionWords]:
 def _row(answers: list[CriterionWords | None]) -> list[Content]:
     first, *others = filter(None, answers)
     one_limit = all(other.limit == first.limit for other in others)
-    cells: list[Content] = [(first.question, marked(first.measure + f": {first.limit}" * one_limit, Emphasis.MUTED))]
+    cells: list[Content] = [
+        (first.question, marked(first.measure + f". Needed: {first.limit}" * one_limit, Emphasis.MUTED))
+    ]
     for words in answers:
         if words is None:
             cells.append(ABSENT)

@@ -1,8 +1,10 @@
 """The results in detail: every candidate's ratio, and agreement between methods."""
 
+from collections import defaultdict
+
 from chatbio.presentation import answers, findings
-from chatbio.presentation.findings import first_ranked
-from chatbio.presentation.numbers import percent, ratio_text, signed
+from chatbio.presentation.findings import first_ranked, most_similar
+from chatbio.presentation.numbers import ABSENT, percent, ratio_text, signed
 from chatbio.presentation.outcomes import by_time
 from chatbio.report.blocks import Content, GridColumn
 from chatbio.report.draft import ReportDraft, number
@@ -12,8 +14,8 @@ from chatbio.results import AttributionRun, Finding, RankedWriter
 _MOST_RANKED_ROWS = 4_000  # over all the texts of a report
 _FEWEST_RANKED_ROWS = 5
 _MARKS = {
-    "*": "* Held at the limit that the validation supports.",
-    "†": "† Weakened: the trials may not hold for the text.",
+    "*": "* At the limit: there were too few known passages to test a stronger ratio.",
+    "†": "† Weakened: the method may be less reliable on this text than on the known ones.",
 }
 
 
@@ -34,8 +36,9 @@ def overview(draft: ReportDraft, run: AttributionRun) -> None:
     for finding in (run.findings[at] for at in by_time(run)):
         first = first_ranked(run, finding)
         ratios.append(_ratio(finding, first))
-        rows.append((finding.text, findings.strength(run, finding), *[first.writer] * several, ratios[-1]))
-    notes = [f"Each ratio is against {findings.against(run)}.", *_marks(ratios)]
+        closest = most_similar(run, finding) or ABSENT
+        rows.append((finding.text, findings.strength(run, finding), *[closest] * several, ratios[-1]))
+    notes = [_alternative(run), *_marks(ratios)]
     notes += ["Being the most similar does not show that someone wrote a text."] * several
     columns: tuple[GridColumn | str, ...] = ("Text", "Finding", *["Most similar"] * several, number("Ratio"))
     draft.table("Finding and ratio for each questioned text", columns, rows, " ".join(notes))
@@ -73,7 +76,7 @@ def _ranking(draft: ReportDraft, run: AttributionRun, index: int) -> None:
         f"The first {len(ranking)} of {len(run.candidates):,} candidates; the attached results go further.": (
             len(ranking) < len(run.candidates)
         ),
-        f"Each ratio is against {findings.against(run)}.": has_ratios,
+        _alternative(run): has_ratios,
         "A score orders the candidates; it is not a probability or a strength of evidence.": not has_ratios,
     }
     said = [note for note, applies in notes.items() if applies] + _marks([_ratio(finding, each) for each in ranking])
@@ -111,12 +114,17 @@ def _strength(run: AttributionRun, finding: Finding, ranked: RankedWriter) -> st
     return f"{_ratio(finding, ranked)} ({findings.interval_words(finding, ranked)}): {words}"
 
 
+def _alternative(run: AttributionRun) -> str:
+    return f"Each ratio weighs the candidate against {findings.against(run)}."
+
+
 def _marks(ratios: list[str]) -> list[str]:
     return [meaning for mark, meaning in _MARKS.items() if any(ratio.endswith(mark) for ratio in ratios)]
 
 
 def _places(run: AttributionRun, finding: Finding) -> dict[str, int]:
-    return {run.candidates[column]: rank for rank, column in enumerate(finding.order().tolist(), 1)}
+    order = finding.order()
+    return {run.candidates[at]: rank for at, rank in zip(order.tolist(), finding.ranks(order).tolist(), strict=True)}
 
 
 def _rows_per_text(run: AttributionRun) -> int:
@@ -132,18 +140,18 @@ def _ratio(finding: Finding, ranked: RankedWriter) -> str:
 
 
 def _agreement_overall(draft: ReportDraft, run: AttributionRun) -> None:
-    firsts = [first_ranked(run, finding).writer for finding in run.findings]
-    reruns: dict[str, list[str | None]] = {
-        f"Method {other.method}": [first_ranked(run, finding).writer for finding in other.findings]
-        for other in run.results[1:]
-    }
-    for finding in run.findings:
-        for retest in findings.retests(finding):
-            reruns.setdefault(retest.condition, []).append(retest.first)
-    rows = []
-    for rerun, writers in reruns.items():
-        if same := [writer == first for writer, first in zip(writers, firsts, strict=True) if writer]:
-            rows.append((rerun, f"{len(same):,}", f"{sum(same):,}", percent(sum(same) / len(same))))
+    """Over the texts for which both have a first candidate."""
+    agreed = defaultdict(list)
+    for at, finding in enumerate(run.findings):
+        first = most_similar(run, finding)
+        reruns = {f"Method {other.method}": most_similar(run, other.findings[at]) for other in run.results[1:]}
+        reruns |= {retest.condition: retest.first for retest in findings.retests(finding)}
+        for rerun, writer in reruns.items():
+            if writer and first:
+                agreed[rerun].append(writer == first)
+    rows = [
+        (rerun, f"{len(same):,}", f"{sum(same):,}", percent(sum(same) / len(same))) for rerun, same in agreed.items()
+    ]
     if rows and len(run.candidates) > 1:
         columns = ("Check", number("Texts"), number("Same first candidate"), number("Share"))
         draft.table(f"Agreement with {run.results[0].method}", columns, rows)

@@ -26,10 +26,10 @@ def for_and_against(draft: ReportDraft, run: AttributionRun) -> None:
     leading = [evidence for finding in findings for evidence in finding.evidence[:1]]
     draft.say(
         "The tables show the features that moved the score most, for (+) and against (−), underlined where they stand. "
-        "The method weighs n-grams, which are short runs of characters or words. The software chose them, not the "
-        "examiner, and because the questioned text has them. "
+        "The method weighs n-grams, which are short runs of characters or words. The software, not the examiner, "
+        "chose them, and it chose them because the questioned text has them. "
         + (
-            "The weights of all the features of a text add up to its score, so the evidence shown is evidence used. "
+            "The weights of all the features of a text add up to its score. "
             if additive
             else "The weights approximate what moved the score. "
         )
@@ -38,12 +38,12 @@ def for_and_against(draft: ReportDraft, run: AttributionRun) -> None:
     if any(evidence.habits for evidence in leading):
         draft.say(
             "The n-grams are grouped into habits: words, signs and patterns that a known writer used at least three "
-            "times, on two days. No n-gram is counted in two habits. A pattern is counted out of its opportunities. "
-            + KEYBOARD
+            "times, on at least two days. No n-gram is counted in two habits. “43 of 60” means that the writer had 60 "
+            "chances to use a pattern, and took 43. " + KEYBOARD
         )
     draft.say(
-        "In the tables of n-grams, a weight is that of the n-gram together with those that overlap it, and the rate in "
-        "brackets is per 1,000 known words. A line break shows as ¶, and an unseen space as ␣."
+        "In the tables of n-grams, a weight is that of the n-gram together with those that overlap it, and the number "
+        "in brackets is how often the writer uses it in 1,000 words. The sign ¶ shows a line break, and ␣ a space."
     )
     if draft.options.pseudonymised:
         draft.say("Features and examples that lie in hidden text are left out of this version.")
@@ -78,11 +78,11 @@ def _of_text(draft: ReportDraft, run: AttributionRun, index: int, most_for: int,
 
 
 def _habit(draft: ReportDraft, text: QuestionedText, candidate: str, habit: Habit) -> tuple[Content, ...]:
-    facts = f"{counted(len(habit.places), 'time')} here; {'+' * (habit.weight > 0)}{signed(habit.weight)}"
+    facts = f"{counted(len(habit.places), 'time')} here; weight {'+' * (habit.weight > 0)}{signed(habit.weight)}"
     users = dict.fromkeys([candidate, *(example.writer for example in habit.examples[:1])])
     usage: list[Text] = [f"{user}: {use_text(use_by(habit, user))}" for user in users]
     if len(habit.usage) > len(users):
-        usage.append(marked(f"All but {candidate}: {by_others(habit, candidate)}", Emphasis.MUTED))
+        usage.append(marked(f"Everyone but {candidate}: {by_others(habit, candidate)}", Emphasis.MUTED))
     quoted = _quoted(draft, text, *habit.places[0], habit.weight, habit.examples)
     return (TextLine((Piece(f"{habit_name(habit)}  ", Emphasis.STRONG), Piece(facts, Emphasis.MUTED))), *usage), quoted
 
@@ -90,7 +90,7 @@ def _habit(draft: ReportDraft, text: QuestionedText, candidate: str, habit: Habi
 def _example(draft: ReportDraft, text: QuestionedText, evidence: Evidence, span: EvidenceSpan) -> tuple[Content, ...]:
     weight = "+" * (span.weight > 0) + signed(span.weight)
     feature = TextLine(
-        (Piece(ngram_text(span.ngram)), Piece(f"   {span.kind}; {weight}", Emphasis.MUTED)), verbatim=True
+        (Piece(ngram_text(span.ngram)), Piece(f"   {span.kind}; weight {weight}", Emphasis.MUTED)), verbatim=True
     )
     quoted = _quoted(draft, text, span.ngram_start, span.ngram_end, span.weight, span.examples)
     return (feature, *_usage(span, evidence.writer)), quoted

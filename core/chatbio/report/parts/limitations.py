@@ -67,7 +67,9 @@ def _settings(draft: ReportDraft) -> str:
     dossier = draft.dossier
     said = f"The case has {counted(len(dossier.runs), 'run')}, listed in {draft.where('runs')}."
     if dossier.locked is None:
-        return f"{said} The settings were not locked beforehand."
+        return (
+            f"{said} The examiner did not lock the settings, which would have recorded them before any result was seen."
+        )
     earlier = sum(listed.record.time < dossier.locked for listed in dossier.runs)
     when = f"after {counted(earlier, 'run')}" if earlier else "before any run"
     words = {True: "kept to them", False: "departed from them", None: "was made before that"}

@@ -17,12 +17,13 @@ _MOST_LINKS = 20  # whose shared habits are shown
 _LINKING = (
     "Each account's writing was compared with every other's by the short runs of characters and words that it uses. "
     "To learn how alike two accounts of one person are, accounts from this case were split in two on purpose. A pair "
-    "is called linked when its score passes the threshold found in those trials. A score is not a likelihood ratio."
+    "is called linked when its score is so high that those trials seldom gave it to two different accounts. A "
+    "score is not a likelihood ratio."
 )
 
 
 class LinkingChapters(Chapters):
-    terms = ("link", "found", "false_links")
+    terms = ("trial", "share_interval", "link", "found", "false_links")
 
     def __init__(self, run: LinkingRun) -> None:
         self.run = run
@@ -49,18 +50,18 @@ class LinkingChapters(Chapters):
 def _validation(draft: ReportDraft, linking: Linking) -> None:
     draft.say("Accounts from this case were split in two on purpose, and the method was asked to link the parts again.")
     if linking.threshold is None:
-        draft.say("These trials support no threshold, so no pair is called linked.")
+        draft.say("It linked none of them reliably, so no pair is called linked.")
     rates = ((MEASURES["found"], linking.found), (MEASURES["false_links"], linking.false_links))
     draft.table(
         "Error rates of linking",
         ("Measure", "Result", "Meaning"),
         ((measure.title, rate_text(rate), measure.explanation) for measure, rate in rates),
-        "Intervals are 95%.",
+        "In brackets are the 95% interval and the number of trials.",
     )
 
 
 def _results(draft: ReportDraft, linking: Linking) -> None:
-    threshold = "" if linking.threshold is None else f" The threshold is a score of {signed(linking.threshold)}."
+    threshold = "" if linking.threshold is None else f" A link needs a score above {signed(linking.threshold)}."
     draft.say(sentence(linking) + threshold)
     shown = [link for link in linking.links if link.linked]
     shown += [link for link in linking.links if not link.linked][:_UNLINKED_PAIRS]

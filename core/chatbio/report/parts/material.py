@@ -93,7 +93,7 @@ def _bases(analysis: Analysis) -> list[str]:
     for basis, writers in sorted(names.items(), key=lambda pair: bool(pair[0])):
         whose = "the candidates" if len(writers) == len(candidates) > 1 else listed(writers)
         unknown = f"The case does not record why the known texts of {whose} are accepted as theirs."
-        said.append(f"Basis of known authorship for {whose}: {basis}" if basis else unknown)
+        said.append(f"Why the known texts of {whose} are accepted as theirs: {basis}" if basis else unknown)
     return said
 
 
@@ -122,7 +122,7 @@ def preparation(draft: ReportDraft) -> None:
 
 def _comparability(draft: ReportDraft, analysis: Analysis) -> None:
     rows: list[tuple[Content, ...]] = []
-    notes = ["Messages and words are counted after cleaning."]
+    notes = ["Messages and words are counted without what was excluded or set aside."]
     drawn = {fit.writer: draw.population.name for draw in analysis.run.draws for fit in draw.fits}
     for role, noun in _NOUNS.items():
         profiles = [each for each in analysis.run.profiles if each.role is role and not (role and each.name in drawn)]
@@ -144,7 +144,7 @@ def _set_aside(draft: ReportDraft, analysis: Analysis) -> None:
         for what, example, messages, whose, state in map(set_aside.worded, analysis.run.set_aside)
     ]
     if rows:
-        draft.table("Text that nobody composed", ("What", "Example", "Where"), rows)
+        draft.table("Text that is not the writer's own wording", ("What", "Example", "Where"), rows)
 
 
 def _cleaning(draft: ReportDraft, analysis: Analysis) -> None:
@@ -161,6 +161,6 @@ def _cleaning(draft: ReportDraft, analysis: Analysis) -> None:
     ]
     if rows:
         columns = ("Writer", number("Messages"), number("Words"), "Messages excluded")
-        draft.table("Known text before and after cleaning", columns, rows, "The other writers had nothing excluded.")
+        draft.table("Known text before and after exclusions", columns, rows, "The other writers had nothing excluded.")
     elif not analysis.record.stale:
         draft.say("No writer's known text had anything excluded on import or by hand.")

@@ -10,20 +10,21 @@ from chatbio.results import OneHandRun
 _MOST_PAIRS = 45  # as ten texts give
 _MOST_EXPLAINED = 10
 _METHOD = (
-    "Each two questioned texts were compared by their capitals, punctuation and spacing, and by the short runs of "
-    "characters and words that many of the known writers use. Any run of four words that two questioned texts have "
-    "in common was set aside first, as anyone can copy one. So were a string that opens or closes most lines, and "
+    "The questioned texts were compared two at a time, by their capitals, punctuation and spacing, and by the short "
+    "runs of characters and words that many of the known writers use. Any run of four words that two questioned texts "
+    "have in common was set aside first, as anyone can copy one. So was anything that opens or closes most lines, and "
     "the curly quotes and opening capitals that a keyboard supplies. A pair's score says how much more the texts "
     "resemble each other than each resembles the known writers' texts.",
-    "The score was turned into a likelihood ratio on pairs of known texts, no longer than the shorter questioned "
-    "text: pairs by one writer from different days or documents, and pairs by two writers. Half the weight of the "
-    "latter went to the writers who are nearest in vocabulary. Nothing was learnt from the questioned texts. No ratio "
-    "exceeds the number of separate pairs by one writer.",
+    "To learn what a score means, the same was done with pairs of known texts, no longer than the shorter questioned "
+    "text. Some pairs were by one writer, from different days or documents, and some by two writers. Among the latter, "
+    "writers with a similar vocabulary counted for half, as they are the easiest to mistake. The likelihood ratio says "
+    "how much more often such a score came from one writer than from two. Nothing was learnt from the questioned "
+    "texts. No ratio exceeds the number of separate pairs by one writer.",
 )
 
 
 class OneHandChapters(Chapters):
-    terms = ("ratio", "cllr")
+    terms = ("cllr", "trial", "interval", "share_interval", "weakened")
 
     def __init__(self, run: OneHandRun) -> None:
         self.run = run
@@ -62,5 +63,6 @@ class OneHandChapters(Chapters):
                 "Error rates on pairs of known texts",
                 one_hand.VALIDATION_COLUMNS,
                 map(one_hand.validation_row, self.run.validations),
-                "Each pair was judged by ratios learnt without its writers. Intervals are 95%, and count the writers.",
+                "In judging each pair, the method had learnt nothing from its writers. In brackets are the 95% "
+                "interval, which allows for how few writers there were, and the number of trials.",
             )

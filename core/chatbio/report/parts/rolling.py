@@ -13,8 +13,8 @@ from chatbio.report.parts.chapters import Chapters, outcome_table
 from chatbio.results import RollingRun
 
 _ROLLING = (
-    "A window was moved along each questioned text, and the passage inside it was scored against every candidate. "
-    "A change is reported where the passages before and after a point differ consistently. Windows overlap, so they "
+    "One short stretch of each questioned text after another was scored against every candidate. A change is reported "
+    "where the stretches before and after a point differ consistently. The stretches overlap, so they "
     "are not separate pieces of evidence, and a change can be placed only roughly."
 )
 

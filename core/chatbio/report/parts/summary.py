@@ -32,8 +32,7 @@ def summary(draft: ReportDraft) -> None:
         which = f"{run_title(analysis.record)}. " * (len(analyses) > 1)
         draft.say(which + _compared(analysis.run), leads=True)
         chapters(analysis.run).summary(draft)
-    if scale := next(filter(None, (chapters(analysis.run).strengths() for analysis in analyses)), ""):
-        draft.say(scale)
+    _how_to_read(draft)
     if others := len(draft.dossier.runs) - len(analyses):
         draft.say(
             f"The case has {counted(others, 'other run')} of the software. Nothing is left out: "
@@ -44,6 +43,17 @@ def summary(draft: ReportDraft) -> None:
         draft.say(f"Run {analysis.record.number}: " * (len(analyses) > 1) + answers.reliability(analysis.run))
     draft.say(f"These are the main limitations. All are in {draft.where('limitations')}.", leads=True)
     draft.bullets(*_doubts(draft))
+
+
+def _how_to_read(draft: ReportDraft) -> None:
+    runs = [analysis.run for analysis in draft.dossier.analyses if answers.ratio_meaning(analysis.run)]
+    if not runs:
+        return
+    draft.say(*dict.fromkeys(map(answers.ratio_meaning, runs)))
+    said = ["“Inconclusive” counts neither for nor against anyone."]
+    if steps := [words.removesuffix(" support") for _, words in runs[0].request.scale.steps[1:]]:
+        said.insert(0, f"Strength is given on a fixed scale, from the least to the most: {', '.join(steps)}.")
+    draft.say(" ".join(said))
 
 
 def _compared(run: Run) -> str:

@@ -1,6 +1,6 @@
 """How the method did on this case's own known texts."""
 
-from chatbio.presentation.measures import MEASURES
+from chatbio.presentation.measures import MEASURES, NOT_CHANCES
 from chatbio.presentation.numbers import ABSENT, percent, rate_text, ratio_text
 from chatbio.presentation.validation import applied_validations, held_back
 from chatbio.report.blocks import Content, Emphasis, marked
@@ -19,8 +19,8 @@ def validation(draft: ReportDraft, run: AttributionRun) -> None:
     draft.say(
         "The method was tested under the conditions of this case. In each trial, known text was held back, cut to "
         f"about the length of a questioned text, and analysed as if its writer were unknown. "
-        f"{held_back(run, applied[0])} No trial was "
-        "scored by a model that had seen it, and no questioned text took part. The trials came from "
+        f"{held_back(run, applied[0])} The method never "
+        "learnt from a passage on which it was then tested, and no questioned text took part. The trials came from "
         f"{counted(max(validation.writers for validation in applied), 'writer')}."
     )
     if len(run.candidates) > 1:
@@ -62,7 +62,8 @@ def _ranking(draft: ReportDraft, run: AttributionRun, applied: list[Validation])
             if true != first
         ]
         draft.say(
-            f"At {applied[0].length:,} characters, {', and '.join(mistakes) or 'neither was taken for the other'}."
+            f"At {applied[0].length:,} characters, "
+            f"{', and '.join(mistakes) or 'neither candidate was taken for the other'}."
         )
 
 
@@ -73,14 +74,20 @@ def _ratios(draft: ReportDraft, run: AttributionRun, applied: list[Validation]) 
         draft.say("The trials do not support likelihood ratios on this material, so only scores are reported.")
         return
     draft.say(
-        "Cllr measures the ratios as a whole: 0 is perfect, and a method that always answered “no help” would get 1. "
-        "A ratio is given only where Cllr is clearly below 1. False attributions are measured on trials by "
-        "writers who were not among the candidates."
+        "Cllr is a mark for the ratios as a whole: 0 is perfect, and a method that always answered “no help” would "
+        "get 1. A ratio is given only where Cllr is clearly below 1. A false attribution is a trial in which someone "
+        f"else's passage was found to support a candidate. {NOT_CHANCES}"
     )
+    note = (
+        "Under each share are the range in which the true rate lies, with 95% confidence, and the number of trials. "
+        "A rate of 0% means that no error occurred in these trials, not that none can."
+    )
+    if run.policy:
+        note += " The range is wide where the trials came from few writers."
     rates = ("named_right", *["named_wrong"] * (len(run.candidates) > 1), "outsider_named")
     draft.table(
         f"Error rates of {run.results[0].method}",
-        ("Length, Cllr and bounds", *(number(MEASURES[rate].title) for rate in rates)),
+        ("Length, Cllr and limits", *(number(MEASURES[rate].title) for rate in rates)),
         (
             (
                 (
@@ -92,13 +99,10 @@ def _ratios(draft: ReportDraft, run: AttributionRun, applied: list[Validation]) 
             )
             for length, ratios in tested
         ),
-        "Under each share are its 95% interval and the number of trials. A rate of 0% means that no error occurred in "
-        "these trials, not that none can."
-        + " An interval allows for how few writers the trials came from."
-        * (run.policy is not None),
+        note,
     )
     if excluded := [f"{rate_text(r.excluded)} at {length:,} characters" for length, r in tested if r.excluded]:
-        draft.say(f"A candidate's own text was wrongly found to point away from the candidates in {listed(excluded)}.")
+        draft.say(f"The share of trials that wrongly ruled out the true writer was {listed(excluded)}.")
 
 
 def _rate(rate: Rate | None) -> Content:
