@@ -127,5 +127,11 @@ def test_the_counts_lost_by_a_cut_are_the_whole_less_what_is_kept(texts, n, seed
     rows = np.repeat(np.arange(len(texts)), list(map(len, edges)))
     kept = Texts(whole.corpus, *np.concatenate(edges).T, rows, len(texts))
     for view in (CHARACTERS, WORDS):
-        expected = whole.counts(view, n) - kept.counts(view, n)
-        np.testing.assert_array_equal(whole.counts_lost(kept, view, n).toarray(), expected.toarray())
+        counts = whole.counts(view, n)
+        for cells, expected in (
+            (whole.cells(view, n), counts),
+            (whole.cells_lost(kept, view, n), counts - kept.counts(view, n)),
+        ):
+            by_ngram = expected.toarray().T
+            np.testing.assert_array_equal((cells.ngrams, cells.texts), by_ngram.nonzero())
+            np.testing.assert_array_equal(cells.counts, by_ngram[by_ngram > 0])

@@ -11,12 +11,14 @@ from chatbio.decision import Policy
 from chatbio.evaluation import evidence
 from chatbio.evaluation.examination import Examination, bare_conditions
 from chatbio.evaluation.findings import QuestionedPassage, judge, unrated
+from chatbio.evaluation.measuring import LOOK_KINDS
 from chatbio.evaluation.rule import decide
 from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked
 from chatbio.evaluation.splits import split
 from chatbio.fitness import Fitness
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
+from chatbio.methods.weights import number_ahead
 from chatbio.model import Request
 from chatbio.progress import Progress
 from chatbio.results import Finding, MethodResult, Split
@@ -38,6 +40,7 @@ def apply_methods(
         return _alone(methods[0], gallery, fitness, policy)
     asked, texts = _asked(gallery, fitness, by_message=request.explained)
     step = progress.part(0, 0.05, "Holding out known texts")
+    number_ahead(gallery.corpus, [*LOOK_KINDS, *methods[0].ngram_kinds])
     examination = Examination.of(gallery, texts, bool(request.closed_set), policy, request.seed, step)
     results, sources = [], None
     for number, (method, step) in enumerate(progress.part(0.05, 0.9 if request.explained else 1).each(methods)):

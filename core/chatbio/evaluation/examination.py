@@ -9,7 +9,7 @@ import numpy as np
 from chatbio.arrays import Floats, Integers
 from chatbio.decision import Conditions, Policy
 from chatbio.evaluation.loop import Round, play
-from chatbio.evaluation.measuring import LOOK_KINDS, Measurements, ScoresAndMeasurements, TextsAgainstGallery, measure
+from chatbio.evaluation.measuring import Measurements, ScoresAndMeasurements, TextsAgainstGallery, measure
 from chatbio.evaluation.norms import Norms, Trials
 from chatbio.evaluation.rule import can_calibrate
 from chatbio.evaluation.splits import FOLDS, split
@@ -17,7 +17,6 @@ from chatbio.evaluation.trials import Fold, Plan, PlanAcrossGenres, bands_for
 from chatbio.evaluation.validation import usable_trials, validate_ranking, validate_ratios
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import number_ahead
 from chatbio.progress import Progress
 from chatbio.results import Split, SplitBy, Validation
 from chatbio.text.corpus import Texts
@@ -61,8 +60,6 @@ class Examination:
         bands = bands_for(lengths, plan.longest)
         held_out = plan.hold_out(np.unique(bands[bands > 0]).tolist(), seed)
         progress.report(0.1)
-        number_ahead(gallery.corpus, LOOK_KINDS)
-        progress.report(0.6)
         jobs = [(gallery, texts), *((fold.gallery, fold.trials.texts) for fold in held_out)]
         look, *trial_looks = in_threads(lambda job: TextsAgainstGallery.of(*job), jobs)
         conditions = replace(conditions, with_documents=len(gallery.writers) - len(divided.one_document))

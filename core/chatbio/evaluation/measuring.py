@@ -13,7 +13,6 @@ from chatbio.evaluation.parts import Parts
 from chatbio.evaluation.resemblance import COMMONEST_WORDS, SURFACE_KINDS, distances, surface
 from chatbio.evaluation.stripping import SEEDS, Stripper
 from chatbio.features.dictionary import most_frequent
-from chatbio.features.matrices import row_blocks
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
@@ -46,12 +45,11 @@ class TextsAgainstGallery:
         common = most_frequent(gallery.profiles().counts(WORDING, 1), COMMON_WORDS)
         wording = np.empty((len(texts), len(gallery.writers)), np.float16)  # kept for the whole run
         by_subject = np.empty(len(texts), np.int64)
-        for part in row_blocks(len(texts), len(gallery.writers)):
-            counts = texts.take(part).counts(WORDING, 1)
-            wording[part] = words.score(counts) + pairs.score(texts.take(part).counts(WORDING, 2))
-            counts.data[np.isin(counts.indices, common)] = 0
-            counts.eliminate_zeros()
-            by_subject[part] = words.score(counts).argmax(axis=1)
+        for part in blocks(texts.lengths + len(gallery.writers), CORPUS_BLOCK):
+            block = texts.take(part)
+            cells = block.cells(WORDING, 1)
+            wording[part] = words.score(cells) + pairs.score(block.cells(WORDING, 2))
+            by_subject[part] = words.score(cells.where(~np.isin(cells.ngrams, common))).argmax(axis=1)
         nearness = distances(gallery, texts, WORDING, COMMONEST_WORDS).astype(np.float16)
         return cls(texts, surface(gallery, texts), nearness, wording, by_subject, Stripper(gallery))
 

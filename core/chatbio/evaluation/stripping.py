@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, by_row, column_sums, row_sums
+from chatbio.features.matrices import TINY, column_sums, row_sums
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.weights import NgramKind
 from chatbio.text.arrays import narrowed, run_starts, spread
@@ -28,11 +28,12 @@ class _Uses:
     """How often each writer uses each n-gram. SciPy would look for a cell by reading its whole row."""
 
     def __init__(self, counts: sparse.csr_array) -> None:
-        self.totals = column_sums(counts)
+        self.totals, self._writers = column_sums(counts), counts.shape[0]
+        by_ngram = counts.tocsc().tocoo()
         # Numbered from 1, so that the search always finds a cell before the wanted one.
-        cells = np.append(0, self._numbers(by_row(counts, np.arange(counts.shape[0])), counts.indices))
+        cells = np.append(0, self._numbers(by_ngram.row, by_ngram.col))
         self._cells = cells.astype(np.min_scalar_type(counts.shape[0] * counts.shape[1]))
-        self._counts = narrowed(np.append(0, counts.data))
+        self._counts = narrowed(np.append(0, by_ngram.data))
 
     def by(self, writers: Integers, columns: Integers) -> Floats:
         wanted = self._numbers(writers, columns).astype(self._cells.dtype)
@@ -40,7 +41,7 @@ class _Uses:
         return np.asarray(self._counts.take(at) * (self._cells.take(at) == wanted), np.float32)
 
     def _numbers(self, writers: Integers, columns: Integers) -> Integers:
-        return writers * len(self.totals) + columns + 1
+        return columns.astype(np.int64, copy=False) * self._writers + writers + 1
 
 
 class Stripper:
@@ -87,19 +88,16 @@ class Stripper:
 
     def _weightiest(self, kind: NgramKind, texts: Texts, writers: Integers) -> tuple[Floats, Integers]:
         """For each text, the weight and column of the repeated n-gram that its writer uses most beyond the others."""
-        repeated = texts.counts(*kind)
-        repeated.data[repeated.data < 2] = 0
-        repeated.eliminate_zeros()
+        cells = texts.cells(*kind)
+        rows, ngrams, counts, _ = cells.where(cells.counts > 1)
+        uses, owners = self._uses[kind], writers.take(rows)
+        own, sizes = uses.by(owners, ngrams), self._sizes.take(owners)
+        expected = (uses.totals.take(ngrams) - own) * sizes / (self._sizes.sum() - sizes + TINY)
+        values = counts * (np.log((own + 1) / (expected + 1)) - COMMONPLACE)
         weights, columns = np.zeros(len(texts)), np.zeros(len(texts), np.int64)
-        if repeated.nnz:
-            owners, rows = by_row(repeated, writers), by_row(repeated, np.arange(len(texts)))
-            uses, sizes = self._uses[kind], self._sizes[owners]
-            own = uses.by(owners, repeated.indices)
-            expected = (uses.totals.take(repeated.indices) - own) * sizes / (self._sizes.sum() - sizes + TINY)
-            values = repeated.data * (np.log((own + 1) / (expected + 1)) - COMMONPLACE)
-            np.maximum.at(weights, rows, values)
-            highest = np.flatnonzero(values == weights[rows])[::-1]
-            columns[rows[highest]] = repeated.indices[highest]
+        np.maximum.at(weights, rows, values)
+        highest = np.flatnonzero(values == weights.take(rows))[::-1]
+        columns[rows[highest]] = ngrams[highest]
         return weights, columns
 
 

@@ -1,6 +1,7 @@
 """Operations on sparse matrices whose rows are texts and whose columns are n-grams."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -16,9 +17,10 @@ Matrix: TypeAlias = sparse.csr_array | Floats
 Number = TypeVar("Number", bound=np.generic)
 Combine = Callable[[Floats, Floats], Floats]
 
-COMMON = 0.04
+COMMON = 0.06
 WELL_FILLED = 0.15
 BLOCK_CELLS = 1 << 22  # in a block of working memory
+PANEL = 256  # rows of a Gram matrix made at a time
 PIVOTS = 96  # rows of a system solved at a time
 TINY = 1e-12
 
@@ -105,22 +107,28 @@ def is_common(uses: Integers, rows: int) -> NDArray[np.bool_]:
     return uses > COMMON * rows + 1
 
 
-def gram(matrix: Matrix, progress: Progress = SILENT) -> Floats:
+def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floats:
     """The dot product of every pair of rows."""
     rows, width = matrix.shape
     products, columns = np.zeros((rows, rows), matrix.dtype), np.arange(width)
-    if not isinstance(matrix, np.ndarray):
-        common = is_common(np.bincount(matrix.indices, minlength=width), rows)
-        rare, columns = matrix[:, np.flatnonzero(~common)], np.flatnonzero(common)
-        index = rare.T.tocsr()
+    terms = matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
+    panels = slices(rows, PANEL)[::-1]  # only the lower half is multiplied, so the last rows take longest
 
-        def multiply(part: slice) -> None:
-            products[part] = shared_sums(rare[part], index, np.multiply, progress)
+    def multiply_rare(panel: slice) -> None:
+        products[panel] = shared_sums(rare[panel], index, np.multiply, progress)
 
-        in_threads(multiply, row_blocks(rows, 8 * rows))
+    def add(block: Floats, panel: slice) -> None:
+        products[panel, : panel.stop] += block[:, panel].T @ block[:, : panel.stop]
+
+    if not isinstance(terms, np.ndarray):
+        common = is_common(np.diff(terms.indptr), rows)
+        index, columns = terms[np.flatnonzero(~common)], np.flatnonzero(common)
+        rare = index.T.tocsr()
+        in_threads(multiply_rare, panels)
     for part, _ in progress.each(row_blocks(len(columns), rows // 2)):
-        block = dense(matrix[:, columns[part]])
-        products += block @ block.T
+        in_threads(partial(add, dense(terms[columns[part]])), panels)
+    for panel in panels:
+        products[: panel.start, panel] = products[panel, : panel.start].T
     return products
 
 
@@ -151,10 +159,14 @@ def product(matrix: Matrix | sparse.csc_array, factor: Floats, progress: Progres
     matrix = matrix.tocsr()
     result = np.empty((matrix.shape[0], factor.shape[1]), np.float32)
     common = np.diff(matrix.indptr) > WELL_FILLED * matrix.shape[1]
-    for rows, multiplier in ((np.flatnonzero(common), dense), (np.flatnonzero(~common), sparse.csr_array)):
-        for part in row_blocks(len(rows), max(factor.shape)):
-            progress.check()
-            result[rows[part]] = multiplier(matrix[rows[part]]) @ factor
+
+    def multiply(well_filled: bool, rows: Integers) -> None:
+        progress.check()
+        result[rows] = (dense(matrix[rows]) if well_filled else matrix[rows]) @ factor
+
+    for well_filled in (True, False):
+        rows = np.flatnonzero(common == well_filled)
+        in_threads(partial(multiply, well_filled), [rows[part] for part in row_blocks(len(rows), max(factor.shape))])
     return result
 
 

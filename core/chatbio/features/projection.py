@@ -65,7 +65,8 @@ def project(
 
     PCA subtracts the `whole_mean` from every text, or else as much of it as the text holds.
     """
-    products = centred = gram(vectors, progress.part(0, 0.4))
+    terms = vectors.T.tocsr()
+    products = centred = gram(terms.T, progress.part(0, 0.4))
     noise, with_mean = NOISE * products.diagonal().max(), products.mean(axis=0, dtype=np.float64)
     if kind == "pca":
         centred = (products - with_mean).astype(np.float32)
@@ -74,7 +75,7 @@ def project(
     kept = values > max(noise, NOISE * values[0])
     singular_values = spreads = np.sqrt(values[kept])
     progress.check()
-    terms, mixtures = vectors.T.tocsr(), directions[:, kept] / singular_values
+    mixtures = directions[:, kept] / singular_values
     if kind == "pca" and whole_mean:
         mixtures -= mixtures.mean(axis=0)
     elif kind == "pca":

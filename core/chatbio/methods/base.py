@@ -12,6 +12,7 @@ from chatbio.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from chatbio.methods.gallery import Gallery
+    from chatbio.methods.weights import NgramKind
     from chatbio.text.corpus import SymbolView, Texts
 
 AUTOMATIC = "auto"
@@ -96,6 +97,11 @@ class Method(ABC):
     def adapted(self, gallery: "Gallery") -> Self:
         """A copy with each automatic setting chosen for this gallery. Validation and the final fit share it."""
         return self
+
+    @property
+    def ngram_kinds(self) -> "Iterable[NgramKind]":
+        """Those that are worth numbering beside the run's other counting, before the method is fitted."""
+        return ()
 
     @abstractmethod
     def fit(self, gallery: "Gallery", progress: Progress = SILENT) -> Self:

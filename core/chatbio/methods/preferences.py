@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, by_row, presence, with_values
+from chatbio.features.matrices import TINY
 from chatbio.methods.weights import Loss, NgramKind, Sums, WeightTable
-from chatbio.text.arrays import blocks, run_starts
+from chatbio.text.arrays import blocks, end_to_end, run_lengths, run_starts
 from chatbio.text.corpus import CORPUS_BLOCK, Corpus, Texts
-from chatbio.text.tallies import RowCounts, tallied, tally
+from chatbio.text.tallies import Cells
 
 SMOOTHING = 0.2  # of an average writer's use
 BURSTS = 1.5  # how strongly an n-gram that comes in bursts is distrusted
@@ -42,27 +42,27 @@ class Preferences:
         exposure = (1 + 2 * sizes / max(sizes.mean(), 1)) * (2 / 3)
 
         # The uses become the weights in place, as they are the largest thing that a large gallery makes.
-        on_others = np.zeros(writers)
-        for part in blocks(np.diff(weights.indptr), CORPUS_BLOCK):
+        on_others, smoothed, users = np.zeros(writers), SMOOTHING * usual**0.9, np.diff(weights.indptr)
+        for part in blocks(users, CORPUS_BLOCK):
             occasions.corpus.progress.check()
-            uses = weights[part]
-            found = np.log1p(uses.data / exposure.take(uses.indices) / by_row(uses, SMOOTHING * usual[part] ** 0.9))
-            found *= by_row(uses, trust[part])
-            on_others += np.bincount(uses.indices, found * (by_row(uses, totals[part]) - uses.data), writers)
-            weights.data[weights.indptr[part.start] : weights.indptr[part.stop]] = found
+            entries = slice(weights.indptr[part.start], weights.indptr[part.stop])
+            uses, user = weights.data[entries], weights.indices[entries].astype(np.intp)
+            ngram = np.repeat(np.arange(part.start, part.stop), users[part])
+            found = np.log1p(uses / exposure.take(user) / smoothed.take(ngram)) * trust.take(ngram)
+            on_others += np.bincount(user, found * (totals.take(ngram) - uses), writers)
+            uses[:] = found
         baseline = (on_others / np.maximum(sizes.sum() - sizes, 1)).astype(np.float32)
         table = WeightTable.of_sparse(weights)
         typical = np.sum(totals * table.variances, dtype=np.float64) / max(totals.sum(dtype=np.float64), 1)
         return cls(table, baseline, NOISE_FLOOR * float(typical) + TINY)
 
-    def sums(self, counts: sparse.csr_array) -> Sums:
-        present = presence(counts)
-        return Sums(self.table.sums(present), present @ self.table.variances, np.diff(counts.indptr).astype(np.float32))
+    def sums(self, cells: Cells) -> Sums:
+        present = _ones(len(cells.texts))
+        variances = cells.sums(self.table.variances.take(cells.ngrams))
+        return Sums(self.table.sums(cells, present), variances, cells.sums(present))
 
     def lost(self, loss: Loss) -> Sums:
-        gone = with_values(loss.before, loss.after == 0).copy()
-        gone.eliminate_zeros()
-        return self.sums(gone)
+        return self.sums(loss.before.where(loss.after == 0))
 
     def scaled(self, sums: Sums) -> Floats:
         """Less the baseline, in units of each text's own noise."""
@@ -70,11 +70,11 @@ class Preferences:
         scores /= self._noise(sums)[:, None]
         return scores
 
-    def score(self, counts: sparse.csr_array) -> Floats:
-        return self.scaled(self.sums(counts))
+    def score(self, cells: Cells) -> Floats:
+        return self.scaled(self.sums(cells))
 
-    def terms(self, counts: sparse.csr_array, sums: Sums, mixture: Floats) -> Floats:
-        return (self.table.terms(presence(counts), mixture) - self.baseline @ mixture) / self._noise(sums).item()
+    def terms(self, cells: Cells, sums: Sums, mixture: Floats) -> Floats:
+        return (self.table.terms(cells.ngrams, mixture) - self.baseline @ mixture) / self._noise(sums).item()
 
     def _noise(self, sums: Sums) -> Floats:
         return np.asarray(np.sqrt(sums.variances + self.floor))
@@ -83,19 +83,21 @@ class Preferences:
 def _uses(kind: NgramKind, occasions: Texts, authors: Integers) -> tuple[Floats, sparse.csr_array]:
     """How often each n-gram occurs, and for each a row of how many occasions each writer used it on."""
     ngrams = occasions.corpus.ngrams(*kind).size
-    occurrences, parts = np.zeros(ngrams, np.int32), blocks(occasions.lengths, CORPUS_BLOCK)
+    occurrences = np.zeros(ngrams, np.int32)
+    writer_of = authors.astype(np.int32)
+    occasions.extents(*kind)  # looked up once, for every block and every kind of the view
 
-    def by_writer(part: slice) -> RowCounts:
-        counts = occasions.take(part).counts(*kind)
-        np.add.at(occurrences, counts.indices, counts.data.astype(np.int32))
-        return tally(counts.indices, np.diff(counts.indptr[run_starts(authors[part])], append=counts.nnz), ngrams)
+    def by_writer(part: slice) -> tuple[Integers, Integers, Floats]:
+        cells = occasions.take(part).cells(*kind)
+        np.add.at(occurrences, cells.ngrams, cells.counts.astype(np.int32))
+        writers = writer_of[part].take(cells.texts)
+        firsts = run_starts(cells.ngrams, writers)
+        ngram = cells.ngrams.take(firsts).astype(np.int32)
+        return ngram, writers.take(firsts), run_lengths(firsts, len(writers)).astype(np.float32)
 
-    uses = tallied(map(by_writer, parts), ngrams).T.tocsr()
-    # A writer whose occasions lie in several blocks has a column for each, until they are added up.
-    owners = np.concatenate([np.unique(authors[part]) for part in parts], dtype=np.int32)
-    uses = sparse.csr_array((uses.data, owners[uses.indices], uses.indptr), shape=(ngrams, authors[-1] + 1))
-    uses.sum_duplicates()
-    return occurrences.astype(np.float32), uses
+    # A writer whose occasions lie in several blocks has several entries, which are added up.
+    *places, uses = end_to_end(map(by_writer, blocks(occasions.lengths, CORPUS_BLOCK)))
+    return occurrences.astype(np.float32), sparse.csr_array((uses, tuple(places)), (ngrams, authors[-1] + 1))
 
 
 def _ones(size: int) -> Floats:

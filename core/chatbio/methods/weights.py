@@ -6,17 +6,18 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, Matrix, dense, presence, shared_sums, with_values
+from chatbio.features.matrices import TINY, Matrix, dense, with_values
+from chatbio.text.arrays import spread
 from chatbio.text.corpus import Corpus, SymbolView
+from chatbio.text.tallies import Cells
+from chatbio.text.views import WORDS
 from chatbio.threads import in_threads
 
 # A dense row is quicker, so it may take a little more room: that of this share of the writers, and of so many more.
 DENSE_FROM, DENSE_ALLOWANCE = 0.1, 3
-LONG_ROW = 100  # writers
 PRIOR_WRITERS = 10
 
 
@@ -25,7 +26,7 @@ class NgramKind(NamedTuple):
     n: int
 
 
-NgramCounts = dict[NgramKind, sparse.csr_array]
+NgramCounts = dict[NgramKind, Cells]
 
 
 class Sums(NamedTuple):
@@ -43,19 +44,22 @@ class Sums(NamedTuple):
 class Loss(NamedTuple):
     """The counts of the n-grams that texts lose by a cut."""
 
-    before: sparse.csr_array
-    after: Floats  # of each entry; many are zero
+    before: Cells
+    after: Floats  # of each cell; many are zero
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, lost: sparse.csr_array) -> "Loss":
-        before = counts.multiply(presence(lost))
-        return cls(before, before.data - lost.data)
+    def of(cls, whole: Cells, lost: Cells) -> "Loss":
+        places, lost_places = (cells.ngrams << 32 | cells.texts for cells in (whole, lost))
+        before = whole.counts.take(np.searchsorted(places, lost_places))
+        return cls(lost._replace(counts=before), before - lost.counts)
 
 
 def number_ahead(corpus: Corpus, kinds: Iterable[NgramKind]) -> None:
     """Number each view's longest n-grams, from which the shorter follow at little cost."""
     longest = {kind.view: kind for kind in sorted(kinds, key=lambda kind: kind.n)}
-    in_threads(lambda kind: corpus.ngrams(*kind), sorted(longest.values(), key=lambda kind: kind.view.name))
+    # The words take longest to read, and the views that wait for them have the last names.
+    in_order = sorted(longest.values(), key=lambda kind: (kind.view is not WORDS, kind.view.name))
+    in_threads(lambda kind: corpus.ngrams(*kind), in_order)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,26 +87,29 @@ class WeightTable:
         variances = _variances(weights, with_values(weights, np.square(weights.data)))
         return cls(_rows(np.concatenate([common, rare]), len(users)), dense(weights[common]), weights[rare], variances)
 
-    def sums(self, values: sparse.csr_array) -> Floats:
-        """Each text's sum for each writer."""
-        rows, split = self.rows.take(values.indices), len(self.common)
-        common = _entries(values, (rows >= 0) & (rows < split), rows, split)
-        # By columns, each long row of the table is fetched from memory once, and not once for each text.
-        by_columns = values.shape[0] > 1 and self.common.shape[1] > LONG_ROW
-        sums: Floats = (common.tocsc() if by_columns else common) @ self.common
+    def sums(self, cells: Cells, values: Floats) -> Floats:
+        """Each text's sum for each writer, with a value for each cell."""
+        found, split = Cells(cells.texts, self.rows.take(cells.ngrams).astype(np.intp), values, cells.size), len(self.common)
+        texts, rows, values, size = found.where((found.ngrams >= 0) & (found.ngrams < split))
+        sums: Floats = sparse.coo_array((values, (texts, rows)), (size, split)) @ self.common
         if self.rare.nnz:
-            rare = _entries(values, rows >= split, rows - split, self.rare.shape[0])
-            sums += shared_sums(rare, self.rare, np.multiply)
+            texts, rows, values, _ = found.where(found.ngrams >= split)
+            rows -= split
+            firsts = self.rare.indptr.take(rows)
+            users = self.rare.indptr.take(rows + 1) - firsts
+            entries = spread(firsts, users)
+            places = np.repeat(texts * sums.shape[1], users) + self.rare.indices.take(entries)
+            np.add.at(sums.reshape(-1), places, np.repeat(values, users) * self.rare.data.take(entries))
         return sums
 
-    def terms(self, values: sparse.csr_array, mixture: Floats) -> Floats:
-        """For each n-gram of one text, its term in the writers' sums, mixed in these proportions."""
-        rows, split = self.rows[values.indices], len(self.common)
+    def terms(self, ngrams: Integers, mixture: Floats) -> Floats:
+        """For each of these n-grams, the writers' weights mixed in these proportions."""
+        rows, split = self.rows[ngrams], len(self.common)
         weights = np.zeros(len(rows))
         common, rare = (rows >= 0) & (rows < split), rows >= split
         weights[common] = self.common[rows[common]] @ mixture
         weights[rare] = self.rare[rows[rare] - split] @ mixture
-        return weights * values.data  # type: ignore[no-any-return]
+        return weights
 
 
 def _rows(columns: Integers, ngrams: int) -> Integers:
@@ -114,12 +121,6 @@ def _rows(columns: Integers, ngrams: int) -> Integers:
 def _variances(weights: Matrix, squares: Matrix) -> Floats:
     each = np.full(weights.shape[1], 1 / weights.shape[1], np.float32)
     return np.asarray(np.maximum(squares @ each - (weights @ each) ** 2, 0))
-
-
-def _entries(matrix: sparse.csr_array, kept: NDArray[np.bool_], columns: Integers, width: int) -> sparse.csr_array:
-    at = np.flatnonzero(kept)
-    pointers = np.searchsorted(at, matrix.indptr).astype(np.int32)
-    return sparse.csr_array((matrix.data.take(at), columns.take(at), pointers), shape=(matrix.shape[0], width))
 
 
 def standardised(parts: Iterable[Floats], expected: Floats | np.float32) -> tuple[Floats, Floats]:

@@ -12,10 +12,12 @@ from chatbio.arrays import Integers
 SLAB = 1 << 25  # bytes; the system takes back a block of this size as soon as it is freed
 
 
-def run_starts(values: Integers) -> Integers:
-    """Where each run of equal values begins."""
+def run_starts(values: Integers, *more: Integers) -> Integers:
+    """Where each run of equal values begins. A change in any `more` of them ends a run too."""
     changed = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=changed[1:])
+    for others in more:
+        changed[1:] |= others[1:] != others[:-1]
     return np.flatnonzero(changed)
 
 

@@ -15,7 +15,7 @@ from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import blocks, slices, spread
 from chatbio.text.ngrams import Ngrams, lengthened, shortened
 from chatbio.text.symbols import Symbols
-from chatbio.text.tallies import RowCounts, tallied, tally
+from chatbio.text.tallies import Cells, RowCounts, tallied, tally, tally_by_number
 from chatbio.threads import from_threads
 
 # A position that counts as nothing, so that masking keeps the offsets of the original.
@@ -201,7 +201,9 @@ class Texts:
         sizes = self._bounds[1:][rows] - firsts
         kept = spread(firsts, sizes)
         renumbered = np.repeat(np.arange(len(sizes)), sizes)
-        return Texts(self.corpus, self.starts[kept], self.ends[kept], renumbered, len(sizes))
+        taken = Texts(self.corpus, self.starts[kept], self.ends[kept], renumbered, len(sizes))
+        taken._edges.update((view, (first[kept], last[kept])) for view, (first, last) in self._edges.copy().items())
+        return taken
 
     def in_corpus_order(self) -> Integers:
         """The rows, by where their texts begin."""
@@ -229,10 +231,22 @@ class Texts:
 
     def counts(self, view: SymbolView, n: int) -> sparse.csr_array:
         """How often each text has each n-gram: float32, with sorted columns that all texts of the corpus share."""
-        return self._count(self.corpus.ngrams(view, n), *self.extents(view, n), self.rows)
+        ngrams, (first, sizes) = self.corpus.ngrams(view, n), self.extents(view, n)
+        row_sizes = np.bincount(self.rows, sizes, self.size).astype(np.int64)
 
-    def counts_lost(self, kept: "Texts", view: SymbolView, n: int) -> sparse.csr_array:
-        """What the counts lose if only some stretches of each text are kept."""
+        def count(part: slice) -> RowCounts:
+            self.corpus.progress.check()
+            own = slice(self._bounds[part.start], self._bounds[part.stop])
+            return tally(ngrams.within(first[own], sizes[own]), row_sizes[part], ngrams.size)
+
+        return tallied(from_threads(count, blocks(row_sizes, CORPUS_BLOCK) or [slice(0, 0)]), ngrams.size)
+
+    def cells(self, view: SymbolView, n: int) -> Cells:
+        """The same counts, for texts that are few enough to be worked on at once."""
+        return self._cells(self.corpus.ngrams(view, n), *self.extents(view, n), self.rows)
+
+    def cells_lost(self, kept: "Texts", view: SymbolView, n: int) -> Cells:
+        """What the cells lose if only some stretches of each text are kept."""
         span = len(self.corpus) + 1
         (first, sizes), (first_kept, sizes_kept) = self.extents(view, n), kept.extents(view, n)
         first, first_kept = first + self.rows * span, first_kept + kept.rows * span
@@ -240,14 +254,9 @@ class Texts:
         starts = np.sort(np.concatenate([first, first_kept + sizes_kept]))
         ends = np.sort(np.concatenate([first + sizes, first_kept]))
         rows, places = np.divmod(starts, span)
-        return self._count(self.corpus.ngrams(view, n), places, np.maximum(ends - starts, 0), rows)
+        return self._cells(self.corpus.ngrams(view, n), places, np.maximum(ends - starts, 0), rows)
 
-    def _count(self, ngrams: Ngrams, first: Integers, sizes: Integers, rows: Integers) -> sparse.csr_array:
+    def _cells(self, ngrams: Ngrams, first: Integers, sizes: Integers, rows: Integers) -> Cells:
+        self.corpus.progress.check()
         row_sizes = np.bincount(rows, sizes, self.size).astype(np.int64)
-
-        def count(part: slice) -> RowCounts:
-            self.corpus.progress.check()
-            own = slice(*rows.searchsorted([part.start, part.stop]))
-            return tally(ngrams.at(spread(first[own], sizes[own])), row_sizes[part], ngrams.size)
-
-        return tallied(from_threads(count, blocks(row_sizes, CORPUS_BLOCK) or [slice(0, 0)]), ngrams.size)
+        return tally_by_number(ngrams.within(first, sizes), row_sizes, ngrams.size)

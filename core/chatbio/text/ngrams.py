@@ -10,10 +10,11 @@ import numpy as np
 
 from chatbio.arrays import Integers
 from chatbio.progress import Progress
-from chatbio.text.arrays import end_to_end, narrowed, run_lengths, run_starts, slices
+from chatbio.text.arrays import end_to_end, narrowed, run_lengths, run_starts, slices, spread
 from chatbio.threads import from_threads, in_threads
 
 BLOCK_BITS = 18
+LONG_STRETCH = 200  # symbols; longer ones are quicker to copy whole than a symbol at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,21 @@ class Ngrams:
 
     def at(self, positions: Integers | slice) -> Integers:
         """The numbers of the n-grams that start at these symbols."""
-        stored = self.stored[positions] if isinstance(positions, slice) else self.stored.take(positions)
-        return stored if self.numbers is None else self.numbers.take(stored)
+        return self._own(self.stored[positions] if isinstance(positions, slice) else self.stored.take(positions))
+
+    def within(self, starts: Integers, sizes: Integers) -> Integers:
+        """The same for stretches of symbols, end to end."""
+        if sizes.sum() <= LONG_STRETCH * len(sizes):
+            return self.at(spread(starts, sizes))
+        edges = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+        return self._own(np.concatenate([self.stored[start:end] for start, end in edges]))
 
     def symbol(self, numbers: Integers, index: int) -> Integers:
         """The code of the first, second or a later symbol of each of these n-grams."""
         return self.codes.take(self.places.take(numbers) + index, mode="clip") if self.n > 1 else numbers
+
+    def _own(self, stored: Integers) -> Integers:
+        return stored if self.numbers is None else self.numbers.take(stored)
 
 
 def shortened(longer: Ngrams, n: int) -> Ngrams:

@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from chatbio.arrays import Integers
-from chatbio.text.arrays import code_points, end_to_end, narrowed, slices, spread
+from chatbio.text.arrays import code_points, end_to_end, narrowed, run_lengths, run_starts, slices, spread
 from chatbio.text.corpus import CORPUS_BLOCK, HOLE, Corpus, SymbolView
 from chatbio.text.symbols import Characters, Symbols
 from chatbio.text.word_lists import fold
@@ -58,8 +58,11 @@ def _words(corpus: Corpus) -> Symbols:
     def tokens(characters: Symbols) -> Symbols:
         points, offsets = point_of.take(characters.codes), characters.starts
         first, last = _token_edges(kind_of.take(characters.codes), points)
-        codes = np.fromiter(map(code_of.__getitem__, _cut(points, first, last)), np.int32, len(first))
-        return Symbols(codes, offsets[first], offsets[last] - offsets[first] + 1, ())
+        twins = _twins(characters, first, last)
+        new = np.flatnonzero(twins == np.arange(len(twins)))
+        codes = np.empty(len(twins), np.int32)
+        codes[new] = np.fromiter(map(code_of.__getitem__, _cut(points, first[new], last[new])), np.int32, len(new))
+        return Symbols(codes.take(twins), offsets[first], offsets[last] - offsets[first] + 1, ())
 
     words = Symbols.joined(map(tokens, corpus.blocks(CHARACTERS)), ())
     return words.coded(words.codes, list(code_of))
@@ -78,6 +81,22 @@ def _token_edges(kinds: Integers, points: Integers) -> tuple[Integers, Integers]
     continues[marks] = True
     visible = kinds != SPACE
     return np.flatnonzero(visible & ~continues[:-1]), np.flatnonzero(visible & ~continues[1:])
+
+
+def _twins(characters: Symbols, first: Integers, last: Integers) -> Integers:
+    """For each token the first that is the same, so that few need be made into strings. A long one is its own twin."""
+    own, sizes = np.arange(len(first)), last - first + 1
+    bits, character_bits = len(own).bit_length(), len(characters.labels).bit_length()
+    # A short token's characters and its place share one integer, so that a plain sort brings the twins together.
+    keys, longest = np.zeros(len(own), np.int64), (62 - bits) // character_bits
+    for index in range(longest):
+        keys <<= character_bits
+        keys |= (characters.codes.take(first + index, mode="clip").astype(np.int32) + 1) * (sizes > index)
+    keys = np.where(sizes > longest, -1 - own, keys) << bits | own
+    keys.sort()
+    order, firsts, twins = keys & (1 << bits) - 1, run_starts(keys >> bits), np.empty_like(own)
+    twins[order] = np.repeat(order[firsts], run_lengths(firsts, len(own)))
+    return twins
 
 
 def _cut(points: Integers, first: Integers, last: Integers) -> list[str]:

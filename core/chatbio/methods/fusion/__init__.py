@@ -1,6 +1,6 @@
 """The default method: a generative and a discriminative scorer, each standardised across the writers, added."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -46,8 +46,12 @@ class Fusion(BlockMethod):
         instances = gallery.sizes.mean() / instance_length(gallery)
         return filled(self, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
 
+    @property
+    def ngram_kinds(self) -> Iterable[NgramKind]:
+        return IMPORTANCE | DICTIONARY
+
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        number_ahead(gallery.corpus, IMPORTANCE | DICTIONARY)
+        number_ahead(gallery.corpus, self.ngram_kinds)
         # The regression goes first, since it leaves less in memory than it needs on the way.
         self.discriminative_ = Discriminative.of(gallery, progress.part(0, 0.6))
         self.generative_ = Generative.of(gallery, progress.part(0.6, 1))
@@ -69,7 +73,7 @@ class Fusion(BlockMethod):
         scores = self._scores(whole)
         progress.report(0.6)
         kept = cut(scores)
-        losses = {kind: Loss.of(counts[kind], texts.counts_lost(kept, *kind)) for kind in counts}
+        losses = {kind: Loss.of(counts[kind], texts.cells_lost(kept, *kind)) for kind in counts}
         left = [
             {kind: sums[kind].less(each.lost(losses[kind])) for kind, each in scorer.kinds.items()}
             for (scorer, _), sums in zip(self._scorers, whole, strict=True)
@@ -78,14 +82,14 @@ class Fusion(BlockMethod):
 
     def explain(self, text: Texts, writer: int) -> list[Contribution]:
         counts = self._counts(text)
-        weights = {kind: np.zeros(found.nnz) for kind, found in counts.items()}
+        weights = {kind: np.zeros(len(found.ngrams)) for kind, found in counts.items()}
         for (scorer, share), sums in zip(self._scorers, self._sums(counts), strict=True):
             for kind, terms in scorer.terms(counts, sums, writer).items():
                 weights[kind] += share * terms
-        return [Contribution(*kind, counts[kind].indices, weights[kind]) for kind in counts]
+        return [Contribution(*kind, counts[kind].ngrams, weights[kind]) for kind in counts]
 
     def _counts(self, texts: Texts) -> NgramCounts:
-        return {kind: texts.counts(*kind) for kind in self.generative_.importance | DICTIONARY}
+        return {kind: texts.cells(*kind) for kind in self.generative_.importance | DICTIONARY}
 
     def _sums(self, counts: NgramCounts) -> list[dict[NgramKind, Sums]]:
         """For each scorer."""

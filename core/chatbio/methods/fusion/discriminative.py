@@ -8,9 +8,18 @@ from scipy import sparse
 from chatbio.arrays import Floats, Integers
 from chatbio.features.matrices import TINY, gram, product, solve_positive, unit_rows, with_values
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.weights import Loss, NgramCounts, NgramKind, Sums, WeightTable, against_the_mean, standardised
+from chatbio.methods.weights import (
+    Loss,
+    NgramCounts,
+    NgramKind,
+    Sums,
+    WeightTable,
+    against_the_mean,
+    standardised,
+)
 from chatbio.progress import Progress
 from chatbio.text.corpus import Texts
+from chatbio.text.tallies import Cells
 from chatbio.text.views import CHARACTERS, OUTLINE, PATTERNS, PUNCTUATION, WORDS
 from chatbio.threads import in_threads
 
@@ -51,19 +60,22 @@ class _Regression:
     table: WeightTable
     squared_idf: Floats  # for all of the corpus's n-grams; zero outside the dictionary
 
-    def sums(self, counts: sparse.csr_array) -> Sums:
-        damped = _damped(counts.data)
-        return self._sums(with_values(counts, damped), with_values(counts, damped**2))
+    def sums(self, cells: Cells) -> Sums:
+        damped = _damped(cells.counts)
+        return self._sums(cells, damped, damped**2)
 
     def lost(self, loss: Loss) -> Sums:
-        before, after = _damped(loss.before.data), _damped(np.maximum(loss.after, 1)) * (loss.after > 0)
-        return self._sums(with_values(loss.before, before - after), with_values(loss.before, before**2 - after**2))
+        before, after = _damped(loss.before.counts), _damped(np.maximum(loss.after, 1)) * (loss.after > 0)
+        return self._sums(loss.before, before - after, before**2 - after**2)
 
-    def terms(self, counts: sparse.csr_array, sums: Sums, mixture: Floats) -> Floats:
-        return self.table.terms(with_values(counts, _damped(counts.data)), mixture) / _lengths(sums).item()
+    def terms(self, cells: Cells, sums: Sums, mixture: Floats) -> Floats:
+        return self.table.terms(cells.ngrams, mixture) * _damped(cells.counts) / _lengths(sums).item()
 
-    def _sums(self, values: sparse.csr_array, squares: sparse.csr_array) -> Sums:
-        return Sums(self.table.sums(values), squares @ self.table.variances, squares @ self.squared_idf)
+    def _sums(self, cells: Cells, values: Floats, squares: Floats) -> Sums:
+        variances, lengths = (
+            cells.sums(squares * each.take(cells.ngrams)) for each in (self.table.variances, self.squared_idf)
+        )
+        return Sums(self.table.sums(cells, values), variances, lengths)
 
 
 def _lengths(sums: Sums) -> Floats:
@@ -78,9 +90,9 @@ class _Vectors:
     columns: Integers
     ngrams: int  # of the corpus
     idf: Floats
-    rows: sparse.csr_array
+    rows: sparse.csc_array  # of equal length, which gives every kind the same variance around the mean
     shared: Floats  # the direction of the mean, which all texts have in common
-    gain: float  # gives every kind the same variance around that direction
+    length: float  # of the rows
 
     @classmethod
     def of(cls, kind: NgramKind, instances: Texts, writers: int) -> "_Vectors":
@@ -93,13 +105,14 @@ class _Vectors:
         counts = counts[:, columns]
         rows = unit_rows(with_values(counts, _damped(counts.data) * idf.take(counts.indices)))
         mean = np.full(len(instances), 1 / len(instances), np.float32) @ rows
-        length = float(np.linalg.norm(mean))
-        gain = 1 / (len(DICTIONARY) * max(1 - length**2, 0.05))
-        return cls(columns, len(users), idf, rows, mean / (length + TINY), gain)
+        in_common = float(np.linalg.norm(mean))
+        length = (len(DICTIONARY) * max(1 - in_common**2, 0.05)) ** -0.5
+        rows.data *= length
+        return cls(columns, len(users), idf, rows.tocsc(), mean / (in_common + TINY), length)
 
     def regression(self, dual: Floats, progress: Progress) -> _Regression:
         # Removing the shared direction does the work of an intercept, and keeps the score a plain sum.
-        weights = product(self.rows.T, self.gain * dual, progress)
+        weights = product(self.rows.T, self.length * dual, progress)
         weights -= np.outer(self.shared, self.shared @ weights)
         weights *= self.idf[:, None]
         squared_idf = np.zeros(self.ngrams, np.float32)
@@ -115,21 +128,13 @@ class Discriminative:
     def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
         instances, authors = gallery.instances(instance_length(gallery))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances, len(gallery.writers)), DICTIONARY)
-
-        def products_of(job: tuple[list[_Vectors], Progress]) -> Floats:
-            products = np.zeros((len(instances),) * 2, np.float32)
-            for part, step in job[1].each(job[0]):
-                products += gram(with_values(part.rows, part.rows.data * np.float32(part.gain**0.5)), step)
-            return products
-
-        kernel, other = in_threads(products_of, progress.part(0.3, 0.8).together([parts[::2], parts[1::2]]))
-        shared = np.column_stack([part.rows @ part.shared * part.gain**0.5 for part in parts])
-        kernel += other
+        kernel = gram(sparse.hstack([part.rows for part in parts], format="csc"), progress.part(0.3, 0.8))
+        shared = np.column_stack([part.rows @ part.shared for part in parts])
         kernel -= shared @ shared.T
         kernel[np.diag_indices(len(kernel))] += RIDGE
         targets = (authors[:, None] == np.arange(len(gallery.writers))).astype(np.float32)
         dual = solve_positive(kernel, (targets - targets.mean(axis=0)) / targets.sum(axis=0) ** SIZE_POWER, progress)
-        del kernel, other
+        del kernel
         progress.report(0.9)
         return cls(dict(zip(DICTIONARY, in_threads(lambda part: part.regression(dual, progress), parts), strict=True)))
 

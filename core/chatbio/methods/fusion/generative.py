@@ -65,7 +65,7 @@ class Generative:
         """Whoever writes most like the genre scores high on all of it, so each is measured by others' texts of it."""
         cohort, authors = bridge.instances(COHORT_LENGTH)
         others = np.array(bridge.names)[authors, None] != np.array(names)
-        scores = self.score({kind: own.sums(cohort.counts(*kind)) for kind, own in self.kinds.items()})[0]
+        scores = self.score({kind: own.sums(cohort.cells(*kind)) for kind, own in self.kinds.items()})[0]
         spreads = scores.std(axis=0, where=others) + TINY
         scales = 3 * spreads.mean() / (2 * spreads + spreads.mean())  # a third of the way toward the mean spread
         return replace(self, scales=scales, shifts=scales * scores.mean(axis=0, where=others))
@@ -77,7 +77,7 @@ class Generative:
         chosen = np.unique(np.linspace(0, len(cohort) - 1, min(COHORT_TEXTS, 10 * writers), dtype=np.int64))
         cohort, others = cohort.take(chosen), authors[chosen, None] != np.arange(writers)
         by_kind = from_threads(
-            lambda kind: self.importance[kind] * self.kinds[kind].score(cohort.counts(*kind)), self.importance
+            lambda kind: self.importance[kind] * self.kinds[kind].score(cohort.cells(*kind)), self.importance
         )
         scores = reduce(np.add, by_kind)
         scores -= scores.mean(axis=1, keepdims=True, where=others)
@@ -99,7 +99,7 @@ class Generative:
     def terms(self, counts: NgramCounts, sums: dict[NgramKind, Sums], writer: int) -> dict[NgramKind, Floats]:
         """What each n-gram of one text adds to a writer's score."""
         mixture = against_the_mean(writer, *self.score(sums)) * self.scales[writer]
-        shift = self.shifts[writer] / max(sum(counts[kind].nnz for kind in self.importance), 1)
+        shift = self.shifts[writer] / max(sum(len(counts[kind].ngrams) for kind in self.importance), 1)
         return {
             kind: self.importance[kind] * preferences.terms(counts[kind], sums[kind], mixture) - shift
             for kind, preferences in self.kinds.items()
