@@ -1,6 +1,6 @@
 """The figures of docs/linking-and-rolling.md.
 
-    python tests/benchmarks/questions.py CORPORA linking|verification|rolling [--seed N]
+    python tests/benchmarks/questions.py CORPORA linking|rolling [--seed N]
 
 CORPORA is a folder with chat403.jsonl.gz. Every case is drawn from its known messages, which are in order of date.
 """
@@ -12,12 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
 from papers import having, material, read
 
-from chatbio.evaluation.measures import cllr
-from chatbio.model import DEFAULT_METHOD, Material, MethodChoice, Question, QuestionedText, Request, Role, Writer
-from chatbio.results import Outcome
+from chatbio.model import DEFAULT_METHOD, Material, MethodChoice, Question, QuestionedText, Request, Writer
 from chatbio.workflows.analyse import analyse
 
 KNOWN = 300
@@ -60,35 +57,14 @@ def linking(writers, chance):
         row(twins, singles, size or "all", galleries, *shares, true + false, false)
 
 
-def known(writer, role=Role.CANDIDATE):
-    return replace(writer, messages=writer.messages[:KNOWN], role=role)
+def known(writer):
+    return replace(writer, messages=writer.messages[:KNOWN])
 
 
 def later(writer):
     """The messages from the days after the known ones."""
     last = writer.messages[:KNOWN][-1].time.date()
     return [message for message in writer.messages if message.time.date() > last]
-
-
-def verification(writers, chance):
-    lengths, texts, trials = (10, 30), 8, []
-    wordy = [writer for writer in writers if len(later(writer)) >= texts * max(lengths)]
-    for _ in range(30):
-        candidate, *outsiders = chance.sample(wordy, 1 + texts)
-        others = [writer for writer in writers if writer.name not in {w.name for w in (candidate, *outsiders)}]
-        reference = [known(writer, Role.REFERENCE) for writer in chance.sample(others, 40)]
-        sources = [(True, later(candidate)[n * max(lengths) :]) for n in range(texts)]
-        sources += [(False, later(outsider)) for outsider in outsiders]
-        asked = [(length, same, messages[:length]) for length in lengths for same, messages in sources]
-        run = ask(Question.VERIFICATION, [known(candidate), *reference], [messages for *_, messages in asked])
-        for (length, same, _), finding in zip(asked, run.results[0].findings, strict=True):
-            ratio = finding.ranking(run.candidates)[0].log10_lr or 0
-            trials.append((length, same, ratio, finding.outcome is Outcome.CANDIDATE))
-    row("messages", "texts", "Cllr", "candidate named", "outsider named")
-    for length in lengths:
-        _, same, ratios, named = np.array([trial for trial in trials if trial[0] == length]).T
-        same = same.astype(bool)
-        row(length, len(same), cllr(ratios, same), named[same].mean(), named[~same].mean())
 
 
 def rolling(writers, chance):
@@ -122,7 +98,7 @@ def rolling(writers, chance):
 
 
 def main():
-    parts = {part.__name__: part for part in (linking, verification, rolling)}
+    parts = {part.__name__: part for part in (linking, rolling)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("part", choices=parts)

@@ -89,7 +89,10 @@ class WeightTable:
 
     def sums(self, cells: Cells, values: Floats) -> Floats:
         """Each text's sum for each writer, with a value for each cell."""
-        found, split = Cells(cells.texts, self.rows.take(cells.ngrams).astype(np.intp), values, cells.size), len(self.common)
+        found, split = (
+            Cells(cells.texts, self.rows.take(cells.ngrams).astype(np.intp), values, cells.size),
+            len(self.common),
+        )
         texts, rows, values, size = found.where((found.ngrams >= 0) & (found.ngrams < split))
         sums: Floats = sparse.coo_array((values, (texts, rows)), (size, split)) @ self.common
         if self.rare.nnz:
