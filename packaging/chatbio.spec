@@ -11,7 +11,7 @@ from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.building.utils import process_collected_binary
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 from PySide6.QtGui import QImageReader
 
 import chatbio_resources
@@ -22,6 +22,7 @@ from chatbio.workflows.self_test import versions
 HERE, WORK, DIST = Path(CONF["specpath"]), Path(CONF["workpath"]), Path(CONF["distpath"])
 sys.path.insert(0, str(HERE))
 from licences import write_licences  # noqa: E402
+from submodules import submodules  # noqa: E402
 
 MOST_MEGABYTES = 600
 
@@ -111,10 +112,10 @@ analysis = Analysis(
     [str(HERE / "launch.py")],
     # Methods, formats and pages are imported by name, and so are matplotlib's backends.
     hiddenimports=[
-        *collect_submodules("chatbio"),
-        *collect_submodules("chatbio_gui"),
+        *submodules("chatbio"),
+        *submodules("chatbio_gui"),
         "anyascii._data",
-        *collect_submodules("phonenumbers.data"),
+        *submodules("phonenumbers.data"),
     ],
     hookspath=[str(HERE / "hooks")],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
