@@ -1,7 +1,11 @@
 """What the rule for a finding takes and gives. The rule itself is `evaluation.rule.decide`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Generic, TypeVar
+
+C = TypeVar("C", bound=StrEnum)
 
 
 class Outcome(StrEnum):
@@ -87,13 +91,27 @@ class Criterion(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Tested:
+class Tested(Generic[C]):
+    """One test of a rule, for a text or for a pair of texts."""
+
     __test__ = False  # for pytest
 
-    criterion: Criterion
+    criterion: C
     value: float | None  # None: the text is too short to test, which passes
     limit: float
     passed: bool
+
+
+def at_least(criterion: C, value: float | None, limit: float) -> Tested[C]:
+    return Tested(criterion, None if value is None else float(value), float(limit), value is None or value >= limit)
+
+
+def at_most(criterion: C, value: float, limit: float) -> Tested[C]:
+    return Tested(criterion, float(value), float(limit), value <= limit)
+
+
+def all_passed(tests: Iterable[Tested[C]]) -> bool:
+    return all(test.passed for test in tests)
 
 
 class Ratios(StrEnum):
@@ -106,10 +124,10 @@ class Ratios(StrEnum):
 class Decision:
     outcome: Outcome
     ratios: Ratios
-    tests: tuple[Tested, ...]  # those that applied
+    tests: tuple[Tested[Criterion], ...]  # those that applied
 
     @property
-    def failed(self) -> tuple[Tested, ...]:
+    def failed(self) -> tuple[Tested[Criterion], ...]:
         return tuple(test for test in self.tests if not test.passed)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from chatbio.decision import Tested
+
 FEWEST_WRITERS = 8  # two fifths are held out at a time, and the rest must still show what is usual
 
 
@@ -39,19 +41,11 @@ class PairCriterion(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class PairTest:
-    criterion: PairCriterion
-    value: float
-    limit: float
-    passed: bool
-
-
-@dataclass(frozen=True, slots=True)
 class PairFinding:
     first: str  # QuestionedText.name
     second: str
     outcome: PairOutcome
-    tests: tuple[PairTest, ...]  # those that applied
+    tests: tuple[Tested[PairCriterion], ...]  # those that applied
     log10_lr: float | None = None  # for one hand against two
     interval: tuple[float, float] | None = None  # 90%, from resampling the writers; None at a limit
     bounded: bool = False  # the ratio stands at the limit of what the trials support

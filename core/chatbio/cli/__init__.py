@@ -58,10 +58,16 @@ def _options(
     pass
 
 
+def _group_for(first_argument: list[str]) -> typer.Typer:
+    """Typer builds every command of a group before it runs one, so the commands that scripts repeat go by their own."""
+    repeated = {each.callback.__name__.replace("_", "-") for each in analysis.app.registered_commands if each.callback}
+    return analysis.app if repeated.intersection(first_argument) else app
+
+
 def main() -> None:
     suit_numpy()
     # Millions of messages are made and none is garbage, which the collector would find out again and again.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(500_000, 50, 100)
     atexit.register(gc.freeze)  # nor need it search them once more as the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -69,7 +75,8 @@ def main() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     try:
-        app(prog_name="chatbio", windows_expand_args=False)  # or a search for "?" would become a list of files
+        # Without the last argument, a search for "?" would become a list of files on Windows.
+        _group_for(sys.argv[1:2])(prog_name="chatbio", windows_expand_args=False)
     except ChatBioError as error:
         warn(str(error), "Error")
         sys.exit(2 if isinstance(error, SettingError) else 1)

@@ -20,6 +20,7 @@ from chatbio.methods import create_method
 from chatbio.methods.base import Method
 from chatbio.model import MethodChoice, SettingValue
 from chatbio.progress import Progress
+from chatbio.threads import in_jobs
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def measure(arms: Iterable[Arm], seed: int, progress: Progress) -> MeasuredArms:
     rounds = [_round(methods[group[0].arm.fit], group) for group in groups]
     refused: dict[MethodOnTrial, ChatBioError] = {}
     found: dict[_Test, Placings] = {}
-    for group, answer in zip(groups, play(rounds, progress), strict=True):
+    for group, answer in zip(groups, play(rounds, progress, in_jobs), strict=True):
         if isinstance(answer, ChatBioError):
             refused |= {test.arm.fit: answer for test in group}
         else:

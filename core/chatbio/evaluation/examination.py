@@ -78,7 +78,7 @@ class Examination:
         rounds = [round_of(fold.gallery, lambda: replace(method), look, fold.writers) for fold, look in folds]
         rounds.append(round_of(self.gallery, lambda: method, self.look, np.arange(len(self.gallery.writers))))
         # A gallery with one fold is large: each fit fills the cores, and two would double the memory.
-        *held_out, questioned = play(rounds, progress, side_by_side=len(self.held_out) > 1)
+        *held_out, questioned = play(rounds, progress, in_threads if len(self.held_out) > 1 else map)
         if not held_out:
             return *questioned, {}
         authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])

@@ -1,6 +1,6 @@
 """The one evaluation loop: a method learns from some of the known texts, and is asked about others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -8,7 +8,6 @@ from chatbio.errors import ChatBioError, MaterialError, SettingError
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
-from chatbio.threads import in_jobs
 
 T = TypeVar("T")
 
@@ -25,10 +24,12 @@ class Round(Generic[T]):
     refused: Callable[[ChatBioError], T] | None = None  # stands in where the texts or settings do not suit the method
 
 
-def play(rounds: Sequence[Round[T]], progress: Progress, side_by_side: bool = True) -> list[T]:
-    """What each round's `ask` gave. Fits that each fill the cores should take turns, as two double the memory."""
-    jobs = progress.together(rounds)
-    return in_jobs(_play, jobs) if side_by_side else list(map(_play, jobs))
+def play(rounds: Sequence[Round[T]], progress: Progress, threads: Callable[..., Iterable[T]] = map) -> list[T]:
+    """What each round's `ask` gave. Fits that each fill the cores should take turns, as two double the memory.
+
+    Small ones go side by side, with `in_threads` or `in_jobs`.
+    """
+    return list(threads(_play, progress.together(rounds)))
 
 
 def _play(job: tuple[Round[T], Progress]) -> T:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from chatbio.arrays import Floats, Integers
-from chatbio.decision import Policy, Ratios
+from chatbio.decision import Policy, Ratios, all_passed
 from chatbio.evaluation.pair_measuring import PairMeasurements, measure
 from chatbio.evaluation.pair_norms import PairNorms, PairTrials, choose_trials
-from chatbio.evaluation.pair_rule import SHORTEST, PairConditions, PairSignals, conditions, decide_pair, passes
+from chatbio.evaluation.pair_rule import SHORTEST, PairConditions, PairSignals, conditions, decide_pair
 from chatbio.evaluation.pair_trials import (
     Genres,
     KnownTexts,
@@ -73,7 +73,7 @@ def compare_questioned(
         if longest(first, second) < SHORTEST:
             shared = shared._replace(writers=0)  # it is the known texts that are too short
         given = [_conditions(shared, one, other) for one, other in pairs]
-        if not any(passes(conditions(each, policy)) for each in given):
+        if not any(all_passed(conditions(each, policy)) for each in given):
             findings += (_finding(*pair, each, None, 0, policy) for pair, each in zip(pairs, given, strict=True))
             continue
         rows, cuts = _cut_texts([text for pair in pairs for text in pair], band, len(pieces.texts))

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from chatbio.decision import Policy, Ratios
-from chatbio.pairs import FEWEST_WRITERS, PairOutcome, PairTest
+from chatbio.decision import Policy, Ratios, Tested, all_passed, at_least, at_most
+from chatbio.pairs import FEWEST_WRITERS, PairOutcome
 from chatbio.pairs import PairCriterion as Criterion
 
 SHORTEST = 100  # characters; in less there is hardly a habit to share
@@ -39,65 +39,53 @@ class PairSignals(NamedTuple):
 
 def decide_pair(
     given: PairConditions, signals: PairSignals | None, policy: Policy
-) -> tuple[PairOutcome, Ratios, tuple[PairTest, ...]]:
+) -> tuple[PairOutcome, Ratios, tuple[Tested[Criterion], ...]]:
     """`signals` is None where a condition fails."""
     tests = conditions(given, policy)
-    if signals and passes(tests):
-        tests.append(_at_most(Criterion.USUAL, signals.strangeness, policy.unusual))
+    if signals and all_passed(tests):
+        tests.append(at_most(Criterion.USUAL, signals.strangeness, policy.unusual))
         # Beside writers of another community, any two of the texts' community look like one person.
-        tests.append(_at_least(Criterion.COMMUNITY, signals.own_as_novel, policy.typical))
-    if not (signals and passes(tests)):
+        tests.append(at_least(Criterion.COMMUNITY, signals.own_as_novel, policy.typical))
+    if not (signals and all_passed(tests)):
         return PairOutcome.INCONCLUSIVE, Ratios.WITHHELD, tuple(tests)
 
-    strength = [_at_least(Criterion.RATIO, max(signals.ratio, 1 / signals.ratio), policy.least_ratio)]
+    strength = [at_least(Criterion.RATIO, max(signals.ratio, 1 / signals.ratio), policy.least_ratio)]
     if signals.ratio >= 1:
         outcome = PairOutcome.ONE_HAND
         soundness = [
-            _at_least(Criterion.CLOSE, signals.own_as_far_apart, LEAST_AS_FAR_APART),
-            _at_least(Criterion.FORM, signals.by_form, policy.ratio_without_habit),
-            _at_least(Criterion.WORDING, signals.by_wording, 1),
+            at_least(Criterion.CLOSE, signals.own_as_far_apart, LEAST_AS_FAR_APART),
+            at_least(Criterion.FORM, signals.by_form, policy.ratio_without_habit),
+            at_least(Criterion.WORDING, signals.by_wording, 1),
         ]
         strength += [
-            _at_least(Criterion.ODDS, signals.unbounded_ratio / (given.texts - 1), policy.least_odds),
-            _at_most(Criterion.BEYOND_OTHERS, signals.others_as_alike, policy.false_naming_strict),
+            at_least(Criterion.ODDS, signals.unbounded_ratio / (given.texts - 1), policy.least_odds),
+            at_most(Criterion.BEYOND_OTHERS, signals.others_as_alike, policy.false_naming_strict),
         ]
     else:
         outcome = PairOutcome.TWO_HANDS
         soundness = [
-            _at_most(Criterion.ONE_GENRE, given.across_genres, 0),
-            _at_most(Criterion.BOTH_DIFFER, max(signals.by_form, signals.by_wording), 1),
+            at_most(Criterion.ONE_GENRE, given.across_genres, 0),
+            at_most(Criterion.BOTH_DIFFER, max(signals.by_form, signals.by_wording), 1),
         ]
     if max(signals.ratio, 1 / signals.ratio) <= policy.held_ratio:
         soundness = []  # there is nothing to hold
     return (
-        outcome if passes(soundness + strength) else PairOutcome.INCONCLUSIVE,
-        Ratios.GIVEN if passes(soundness) else Ratios.HELD,
+        outcome if all_passed(soundness + strength) else PairOutcome.INCONCLUSIVE,
+        Ratios.GIVEN if all_passed(soundness) else Ratios.HELD,
         (*tests, *soundness, *strength),
     )
 
 
-def conditions(given: PairConditions, policy: Policy) -> list[PairTest]:
+def conditions(given: PairConditions, policy: Policy) -> list[Tested[Criterion]]:
     """Can there be a ratio at all?"""
     tests = [
-        _at_most(Criterion.NOT_COPIED, given.copied, policy.most_copied),
-        _at_most(Criterion.AS_TYPED, given.retyped, 0),
-        _at_least(Criterion.LENGTH, given.length, SHORTEST),
+        at_most(Criterion.NOT_COPIED, given.copied, policy.most_copied),
+        at_most(Criterion.AS_TYPED, given.retyped, 0),
+        at_least(Criterion.LENGTH, given.length, SHORTEST),
     ]
-    if passes(tests):
+    if all_passed(tests):
         enough = Criterion.BOTH_GENRES if given.across_genres else Criterion.WRITERS
-        tests.append(_at_least(enough, given.writers, FEWEST_WRITERS))
+        tests.append(at_least(enough, given.writers, FEWEST_WRITERS))
     if given.cllr is not None:
-        tests.append(_at_most(Criterion.VALIDATED, given.cllr, policy.most_cllr))
+        tests.append(at_most(Criterion.VALIDATED, given.cllr, policy.most_cllr))
     return tests
-
-
-def passes(tests: list[PairTest]) -> bool:
-    return all(test.passed for test in tests)
-
-
-def _at_least(criterion: Criterion, value: float, limit: float) -> PairTest:
-    return PairTest(criterion, float(value), float(limit), value >= limit)
-
-
-def _at_most(criterion: Criterion, value: float, limit: float) -> PairTest:
-    return PairTest(criterion, float(value), float(limit), value <= limit)

@@ -100,4 +100,4 @@ def _single_writers(method: Method, gallery: Gallery, progress: Progress) -> lis
         Round(partial(gallery.take, ~held_out | untested), lambda _: replace(method), partial(along, firsts, lasts))
         for held_out, firsts, lasts in ((early, bounds[:-1], middles), (~early, middles, bounds[1:]))
     ]
-    return [sequence for half in play(rounds, progress, side_by_side=False) for sequence in half]
+    return [sequence for half in play(rounds, progress) for sequence in half]

@@ -251,7 +251,7 @@ def tests(finding: Finding) -> list[CriterionWords]:
     return [_worded(test) for test in finding.decision.tests] if finding.decision else []
 
 
-def _worded(test: Tested) -> CriterionWords:
+def _worded(test: Tested[Criterion]) -> CriterionWords:
     words = _CRITERIA[test.criterion]
     value, result = (
         ("–", TOO_SHORT) if test.value is None else (words.number(test.value), "yes" if test.passed else "no")
@@ -287,7 +287,7 @@ def weightiest_habit(run: AttributionRun, finding: Finding) -> str:
     """In plain words. Empty where the text repeats nothing."""
     if not finding.habit:
         return ""
-    text = next((text for text in run.questioned if text.name == finding.text), None)  # none for one message of it
+    text = run.questioned_by_name.get(finding.text)  # none for one message of it
     unit = "message" if text and len(text.messages) > 1 else "line"
     if finding.habit_is_outline:
         return outline_in_words(finding.habit, unit)

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from chatbio.decision import Tested
 from chatbio.pairs import PairCriterion as Criterion
-from chatbio.pairs import PairFinding, PairOutcome, PairTest
+from chatbio.pairs import PairFinding, PairOutcome
 from chatbio.presentation.measures import NOT_CHANCES
 from chatbio.presentation.numbers import SLACK, interval_text, percent, rate_text, ratio_text
 from chatbio.results import OneHandRun, PairValidation
@@ -254,7 +255,8 @@ def _reason(pair: PairFinding) -> str:
     return ""
 
 
-def _shown(test: PairTest) -> tuple[str, str]:
+def _shown(test: Tested[Criterion]) -> tuple[str, str]:
+    assert test.value is not None, "a pair is measured by every test that applies to it"
     match _CRITERIA[test.criterion].shown:
         case "share":
             return percent(test.value), percent(test.limit)

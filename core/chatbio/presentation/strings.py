@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import regex
 
@@ -23,7 +23,7 @@ _MARKS = {
     "\t": "tab",
 }
 _SPACED = {(True, True): " between spaces", (True, False): " after a space", (False, True): " before a space"}
-_BREAK = r"\n"
+_BREAK = "\n"
 _CAPITAL, _SMALL, _FIGURE = "capital letter", "small letter", "figure"
 
 
@@ -87,11 +87,13 @@ def _one(noun: str) -> str:
 
 
 def _within_line(typed: str, text: str, before: str = "", after: str = "") -> str:
-    """`before` and `after` are patterns for what stands beside it."""
+    """`before` and `after` are what must stand beside it."""
     core = typed.strip(" ") or typed
     if _WORD.search(core):
-        places = regex.finditer(f"(?<={before}){regex.escape(typed)}(?={after})", f"\n{text}\n")
-        return _letters(core, Counter(_widened(place.string, *place.span()) for place in places))
+        text, sought = f"\n{text}\n", before + typed + after
+        ends = accumulate(len(piece) + len(sought) for piece in text.split(sought)[:-1])
+        starts = (end - len(typed + after) for end in ends)
+        return _letters(core, Counter(_widened(text, start, start + len(typed)) for start in starts))
     if len(set(core)) > 1 or unicodedata.category(core[0]) == "So":
         return f"“{core}”"
     # A lone mark cannot be made out between quotation marks, so it goes by its name.

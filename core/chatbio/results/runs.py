@@ -1,6 +1,7 @@
 """A run: the question, what it was put to, and the answer. Each question has its own kind."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from chatbio.decision import POLICY, Policy
 from chatbio.model import Draw, MethodChoice, Question, QuestionedText, Request, SettingValue
@@ -40,6 +41,10 @@ class Run:
     case_failed: bool = False  # its case did not agree with the audit log when the run was made, or read
     cleaning: Cleaning | None = None  # for concordances; only in a run that is explained
     set_aside: tuple[SetAside, ...] = ()
+
+    @cached_property
+    def questioned_by_name(self) -> dict[str, QuestionedText]:
+        return {text.name: text for text in self.questioned}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -75,7 +75,6 @@ LAYOUTS: dict[type, str] = {
         "length genres writers cllr highest_cllr limit joined_right joined_wrong parted_right parted_wrong"
     ),
     pairs.PairFinding: "first second outcome tests log10_lr interval bounded held validation",
-    pairs.PairTest: "criterion value limit passed",
     results.Link: "first second score linked shared",
     results.Timeline: "text starts ends scores changes tested",
     results.WriterChange: "offset line before after",

@@ -16,8 +16,9 @@ _hints = cache(get_type_hints)
 
 def shape(kind: Any, record: StoredRecord) -> Any:
     """The type as it is stored: each dataclass in it as its record, and all else as it is."""
-    if isinstance(kind, type) and is_dataclass(kind):
-        return record(kind)
+    plain = get_origin(kind) or kind  # a generic dataclass has one record, whatever its parameter
+    if isinstance(plain, type) and is_dataclass(plain):
+        return record(plain)
     parts = [part if part in (..., NoneType) else shape(part, record) for part in get_args(kind)]
     if all(part in (Any, ..., NoneType) for part in parts):
         return Any

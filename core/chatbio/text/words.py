@@ -81,20 +81,16 @@ def count_words(text: str) -> int:
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
     offsets = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
-    table = np.zeros(0x110000, np.uint64)
-    table[:128] = [_key(code) for code in range(128)]
     keys, starts, ends, counts, opens_line = end_to_end(
-        _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start], table)
+        _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start])
         for part, _ in progress.each(blocks(np.diff(offsets), WORDS_BLOCK) or [slice(0, 0)])
     )
     return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
 
 
-def _block(
-    texts: Sequence[str], offsets: Integers, table: Keys
-) -> tuple[Keys, Integers, Integers, Integers, NDArray[np.bool_]]:
+def _block(texts: Sequence[str], offsets: Integers) -> tuple[Keys, Integers, Integers, Integers, NDArray[np.bool_]]:
     codes = code_points("\n".join(["", *texts, ""]))
-    beyond_ascii = np.unique(codes[codes > 127])
+    table, beyond_ascii = _character_keys(), np.unique(codes[codes > 127])
     table[beyond_ascii] = [_key(code) for code in beyond_ascii.tolist()]
     characters = table.take(codes)
     flags = characters.astype(np.uint8)
@@ -113,6 +109,14 @@ def _block(
     counts = np.diff(np.searchsorted(starts, offsets))
     base = np.repeat(offsets[:-1], counts)
     return keys, (starts - base).astype(np.int32), (ends - base).astype(np.int32), counts, opens_line[:-1]
+
+
+@cache
+def _character_keys() -> Keys:
+    """By code point. Those beyond ASCII are filled in as they are met."""
+    table = np.zeros(0x110000, np.uint64)
+    table[:128] = [_key(code) for code in range(128)]
+    return table
 
 
 @cache
