@@ -126,3 +126,26 @@ def test_zones_dates_and_words_for_roles_give_the_same_result():
 def test_the_import_itself_loads_nothing_heavy():
     code = "import sys, chatbio; assert 'numpy' not in sys.modules and 'attribute' in dir(chatbio)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("names", [("Zo\u00eb", "Zoe\u0308"), ("Ann", "Ann ")])
+def test_two_names_that_read_alike_are_refused(names):
+    with pytest.raises(ChatBioError, match="2 writers are named"):
+        chatbio.attribute(dict(zip(names, TWO.values(), strict=True)), BY_FIRST)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [({"method": ["scap", "pba"]}, "one method"), ({"scale": "ENFSI"}, "VerbalScale"), ({"restored": [3]}, "kinds")],
+)
+def test_an_option_of_the_wrong_type_is_named(given, cause):
+    with pytest.raises(ChatBioError, match=cause):
+        chatbio.attribute(TWO, BY_FIRST, **given)
+
+
+def test_none_is_nothing_and_a_string_is_a_path(tmp_path):
+    found = chatbio.attribute(TWO, BY_FIRST, None, population=None, restored=None, method="scap")
+    assert found.ranking[0].writer == "Ann"
+    chatbio.Case.create(str(tmp_path / "a.chatbio")).close()
+    with chatbio.Case.open(str(tmp_path / "a.chatbio")) as case:
+        assert case.path == tmp_path / "a.chatbio"

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from casework import QUICK, fill, whatsapp
+from casework import QUICK, a_study, fill, whatsapp
 from chatbio import cli
 from chatbio.presentation.answers import CASE_FAILED
 from chatbio.store import Case
@@ -50,8 +50,7 @@ def test_an_issued_report_is_saved_again_even_from_read_only_media(chatbio, case
 
 def test_every_run_of_an_altered_case_says_so(chatbio, case):
     assert chatbio("case", "result", CASE, "--json").json["notices"] == []
-    with closing(sqlite3.connect(case)) as raw, raw:
-        raw.execute("UPDATE messages SET text = 'planted' WHERE id = 1")
+    alter(case)
     for command in (("case", "result", CASE), ("case", "run", CASE, "--method", "scap")):
         done = chatbio(*command, "--json")
         assert (done.json["notices"], CASE_FAILED in done.err) == ([CASE_FAILED], True)
@@ -109,3 +108,38 @@ def test_a_checkout_with_autocrlf_leaves_the_demo_as_it_is(pytestconfig):
         pytest.skip("needs a clone")
     for name in git("ls-files", "-z", "resources/chatbio_resources/demo").decode().split("\0")[:3]:
         assert git("cat-file", "--filters", f"HEAD:{name}") == git("cat-file", "blob", f"HEAD:{name}")
+
+
+def alter(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as raw:
+        raw.execute("UPDATE messages SET text = 'forged' WHERE id = 5")
+
+
+def test_whatever_is_listed_from_an_altered_case_says_so(chatbio, case):
+    with Case.open(case) as opened:
+        opened.studies.add(a_study())
+    objects = [("case", "show", CASE), ("case", "compare", CASE, 1, 1), ("study", 1, "--case", CASE)]
+    objects.append(("map", "--case", CASE))
+    assert [chatbio(*command, "--json").json["notices"] for command in objects] == [[]] * len(objects)
+    alter(case)
+    assert [chatbio(*command, "--json").json["notices"] for command in objects] == [[CASE_FAILED]] * len(objects)
+    assert all(CASE_FAILED in chatbio("case", command, CASE).err for command in ("messages", "log"))
+
+
+def test_the_writers_of_an_altered_case_go_into_no_other_case_or_population(chatbio, case, tmp_path):
+    chatbio("case", "roles", CASE, "--reference", "Writer 2")
+    chatbio("case", "create", "next.chatbio")
+    alter(case)
+    for command in (("case", "reference", "next.chatbio", CASE), ("population", "build", "a.population", CASE)):
+        done = chatbio(*command)
+        assert (done.status, "fails its integrity check" in done.err) == (1, True), done.err
+    assert chatbio("case", "show", "next.chatbio", "--json").json["exhibits"] == []
+    assert not (tmp_path / "a.population").exists()
+
+
+def test_a_population_says_whom_it_pooled_by_name(chatbio, tmp_path):
+    for writer, other in enumerate(("Ann", "Bob")):
+        rows = [(n, ("Dave", other)[n % 2], text) for n, text in enumerate(lines(writer, 60))]
+        whatsapp(tmp_path / f"{other}.txt", rows)
+    assert "“Dave”: taken to be the same person" in chatbio("population", "build", "a", "Ann.txt", "Bob.txt").err
+    assert "same person" not in chatbio("population", "build", "b", "Ann.txt").err

@@ -89,3 +89,9 @@ def test_a_purge_takes_the_same_file_twice_imported_and_keeps_the_passphrase(tmp
         case.exhibits.purge(case.exhibits.plan_purge([1]), "mistake")
     with Case.open(case.path, "sesame") as case:
         assert (case.encrypted, case.check().messages, case.check().problems) == (True, 0, ())
+
+
+def test_a_purged_file_is_pointed_out_when_it_comes_again(mistaken, tmp_path):
+    mistaken.exhibits.purge(mistaken.exhibits.plan_purge([3]), "privileged")
+    again = add(mistaken, tmp_path / "privileged.txt")
+    assert again.notes == ("privileged.txt is the file that was purged as exhibit 3 (privileged).",)

@@ -60,6 +60,23 @@ def test_what_only_might_identify_someone_is_hidden_too(typed):
     assert REDACTOR.evidence(f"at:{typed} now") == f"at:{BLACK * len(typed)} now"
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("0161\u200b496\u200b0189", "0161_496_0189", "0161·496·0189", "2001:db8::8a2e:370:7334"),
+        *("jo.bloggs @ example.com", "jo[at]example.com", "jo dot b at example dot co dot uk", "jo (at) x(.)org"),
+        *("example[.]com/jo", "example dot com/jo", "u/jobloggs", "jobloggs#1234"),
+    ],
+)
+def test_a_contact_in_disguise_is_hidden(typed):
+    assert REDACTOR.evidence(f"see {typed} now") == f"see {BLACK * len(typed)} now"
+
+
+@pytest.mark.parametrize("text", ["meet at home.then go", "be there on the dot ok", "you/them", "at 10:30:15"])
+def test_ordinary_words_are_not_taken_for_a_disguise(text):
+    assert REDACTOR.evidence(text) == text
+
+
 @given(st.lists(st.sampled_from([*(typed for _, typed in CASES), *HABITS, *" .@/-'a7看\n"]), max_size=6).map("".join))
 @settings(max_examples=200, derandomize=True, deadline=None)
 def test_contacts_never_overlap_and_the_quick_test_misses_none(text):

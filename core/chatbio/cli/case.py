@@ -72,11 +72,14 @@ def details(
 def show(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
     """List the exhibits, writers, questioned texts and runs."""
     with opt.open_case(path) as case:
+        notices = opt.warn_if_altered(case)
         exhibits, writers, texts = case.exhibits.all(), case.writers.all(), case.messages.questioned()
         runs, suggestions = case.runs.all(), case.writers.suggestions()
         if json:
             parts = {"exhibits": exhibits, "writers": writers, "questioned": texts, "runs": runs}
-            write_json({"details": case.settings.details(), **parts, "merge_suggestions": suggestions})
+            write_json(
+                {"details": case.settings.details(), **parts, "merge_suggestions": suggestions, "notices": notices}
+            )
             return
         _show_details(case)
     _section(
@@ -112,6 +115,7 @@ def show(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
 def log(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
     """Show the audit log."""
     with opt.open_case(path) as case:
+        opt.warn_if_altered(case)
         entries = case.log.entries()
     if json:
         write_json(*entries)

@@ -92,6 +92,7 @@ def blind(
 def messages(path: opt.CaseFile, json: opt.JsonOption = False, *, choosing: Choosing) -> None:
     """List records, with what each counts as."""
     with opt.open_case(path) as case:
+        opt.warn_if_altered(case)
         ids = case.messages.find(choosing.selection(case))
         for start in range(0, len(ids), _PAGE):
             rows = case.messages.rows(ids[start : start + _PAGE])

@@ -122,11 +122,14 @@ def new_passphrase(variable: str) -> str:
     return str(typer.prompt("New passphrase", hide_input=True, confirmation_prompt=True, err=True))
 
 
-def warn_if_altered(case: "Case") -> None:
+def warn_if_altered(case: "Case") -> list[str]:
+    """Also gives what JSON must say under `notices`."""
     from chatbio.presentation.answers import CASE_FAILED
 
-    if case.path and not case.check().intact:
-        warn(f"{CASE_FAILED} See “chatbio verify”.")
+    if not case.path or case.check().intact:
+        return []
+    warn(f"{CASE_FAILED} See “chatbio verify”.")
+    return [CASE_FAILED]
 
 
 def chosen_run(case: "Case", run: str | None) -> int:

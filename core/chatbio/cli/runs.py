@@ -109,11 +109,12 @@ def compare(
     from chatbio.workflows import runs
 
     with opt.open_case(path) as case, progress_bar() as progress:
-        opt.warn_if_altered(case)
+        notices = opt.warn_if_altered(case)
         infos = [case.runs.info(opt.chosen_run(case, each)) for each in (first, second)]
         lines = runs.compare(case, infos[0].number, infos[1].number, progress)
     if json:
-        write_json({"runs": [info.number for info in infos], "lines": [line._asdict() for line in lines]})
+        numbers = [info.number for info in infos]
+        write_json({"runs": numbers, "lines": [line._asdict() for line in lines], "notices": notices})
         return
     say(f"{summary(lines)}\n")
     shown = [line for line in lines if everything or line.change or line.part == FINDINGS]

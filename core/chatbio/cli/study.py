@@ -65,14 +65,14 @@ def study(
         design(name).checked(given)
     if not path and (name.isdecimal() or in_report is not None):
         raise SettingError("Only a case stores studies. Give --case.")
-    with _texts(path, known, None, reference, importing.options()) as (case, progress):
+    with _texts(path, known, None, reference, importing.options()) as (case, notices, progress):
         folder = _folder(case, out, f"{name}-table-1.csv", force, unlogged, known, reference) if out else None
         number = int(name) if name.isdecimal() else run_study(case, name, given, seed, progress)
         if in_report is not None:
             case.studies.set_in_report(number, in_report)
         found = case.studies.get(number)
         _write(case, found, folder)
-    _show(found, json)
+    _show(found, notices, json)
     if path and not json:
         say(f"\nThis is study {number} of {path}.")
 
@@ -95,11 +95,11 @@ def zeta(
     """List the words that one of two writers prefers and the other avoids."""
     from chatbio.workflows import explore
 
-    with _texts(path, known, questioned, None, importing.options()) as (case, progress):
+    with _texts(path, known, questioned, None, importing.options()) as (case, notices, progress):
         folder = _folder(case, out, "zeta-table-1.csv", force, unlogged, known, questioned) if out else None
         found = explore.zeta(case.material(), first, second, progress)
         _write(case, found, folder)
-    _show(found, json)
+    _show(found, notices, json)
 
 
 @app.command("map")
@@ -121,7 +121,7 @@ def map_texts(
     from chatbio.workflows.explore import map_material
 
     reading = importing.options()
-    with _texts(path, known, questioned, reference, reading) as (case, progress):
+    with _texts(path, known, questioned, reference, reading) as (case, notices, progress):
         folder = _folder(case, out, "map.svg", force, unlogged, known, questioned, reference) if out else None
         drawn = map_material(case.material(), progress)
         if drawn is None:
@@ -132,7 +132,7 @@ def map_texts(
             look = figures.Look(size=(8, 8))
             drawings = {"map.svg": figures.writer_map(drawn, look), "tree.svg": figures.dendrogram(drawn, look)}
             _save_all(case, folder, {}, drawings)
-    _show(map_in_words(drawn), json)
+    _show(map_in_words(drawn), notices, json)
 
 
 @contextmanager
@@ -142,16 +142,16 @@ def _texts(
     questioned: list[Path] | None,
     reference: list[Path] | None,
     reading: "Options",
-) -> Iterator[tuple["Case", Progress]]:
+) -> Iterator[tuple["Case", list[str], Progress]]:
     from chatbio.store import Case
 
     if (known or questioned or reference) if path else not known:
         raise SettingError("Give either --case, or files with --known.")
     with opt.open_case(path) if path else Case.in_memory() as case, progress_bar() as progress:
-        opt.warn_if_altered(case)
+        notices = opt.warn_if_altered(case)
         if known:
             from_files(known, questioned or (), reference, reading)(case, progress.part(0, 0.05))
-        yield case, progress.part(0.05, 1)
+        yield case, notices, progress.part(0.05, 1)
 
 
 def _list_designs() -> None:
@@ -173,9 +173,9 @@ def _list_stored(path: Path) -> None:
     show_table(("Number", "Study", "In the report", "Material since"), rows)
 
 
-def _show(found: "Study", json: bool) -> None:
+def _show(found: "Study", notices: list[str], json: bool) -> None:
     if json:
-        write_json(found)
+        write_json({**vars(found), "notices": notices})
         return
     say(found.title)
     for line in found.summary.splitlines():

@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from numbers import Integral
 
 from chatbio.errors import MaterialError, SettingError
-from chatbio.model import LARGEST_SEED, Material, Message, Question, Request, Role, Writer
+from chatbio.model import LARGEST_SEED, Material, Message, Question, Request, Role, VerbalScale, Writer
 from chatbio.set_aside import Uncomposed
 
 
@@ -28,15 +28,18 @@ def checked_request(request: Request) -> Request:
         raise SettingError(f"The seed must be a whole number from 0 to {LARGEST_SEED:,}, not {request.seed!r}.")
     if not isinstance(request.closed_set, str):
         raise SettingError("A closed set takes the reason why one of the candidates must be the writer, in words.")
-    restored = (request.restored,) if isinstance(request.restored, str) else request.restored
+    if not isinstance(request.scale, VerbalScale):
+        raise SettingError(f"The scale must be a VerbalScale, not {request.scale!r}.")
+    restored = (request.restored,) if isinstance(request.restored, str) else request.restored or ()
     for key in restored:
-        if key.partition(":")[0].strip().casefold() not in list(Uncomposed):
+        if str(key).partition(":")[0].strip().casefold() not in list(Uncomposed):
             raise SettingError(f"“{key}” is nothing that is set aside. The kinds are {', '.join(Uncomposed)}.")
     return replace(
         request,
         question=Question(request.question),
         seed=int(request.seed),
         closed_set=request.closed_set.strip(),
+        words=str(request.words or ""),
         restored=tuple(restored),
     )
 

@@ -108,6 +108,8 @@ def _request(method: str | MethodChoice, options: dict[str, Any]) -> Request:
         raise SettingError(
             f"There is no option “{name}”. Besides method and language, there are {', '.join(_OPTIONS)}."
         )
+    if not isinstance(method, str | MethodChoice):
+        raise SettingError(f"Give one method, by its name or as a MethodChoice, and not {method!r}.")
     return Request(methods=(MethodChoice(method) if isinstance(method, str) else method,), **options)
 
 

@@ -1,6 +1,7 @@
 """Texts as a script holds them, or files, as the material of an analysis."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -34,10 +35,13 @@ def gather(
     with ExitStack() as stack:
         files = [
             one if isinstance(one, PopulationFile) else stack.enter_context(PopulationFile(Path(one)))
-            for one in _listed(population)
+            for one in _listed(population or ())
         ]
         reader = _Reader(progress)
-        writers = (*reader.writers(known, Role.CANDIDATE), *reader.writers(reference, Role.REFERENCE))
+        writers = (
+            *reader.writers(known, Role.CANDIDATE),
+            *reader.writers(() if reference is None else reference, Role.REFERENCE),
+        )
         material = Material(writers, reader.questioned(questioned))
         if files:
             material = attach_to_material(checked_material(material), files, progress)
@@ -51,7 +55,7 @@ class _Reader:
 
     def writers(self, given: GivenWriters, role: Role) -> tuple[Writer, ...]:
         if isinstance(given, Mapping):
-            return tuple(Writer(name, self._messages(name, texts), role) for name, texts in given.items())
+            return tuple(Writer(_as_it_reads(name), self._messages(name, texts), role) for name, texts in given.items())
         items = _listed(Path(given) if isinstance(given, str) else given)
         if all(isinstance(item, Writer) for item in items):
             return tuple(replace(item, role=role) if item.role == Role.CANDIDATE else item for item in items)
@@ -63,7 +67,9 @@ class _Reader:
 
     def questioned(self, given: GivenTexts | GivenQuestioned) -> tuple[QuestionedText, ...]:
         if isinstance(given, Mapping):
-            return tuple(QuestionedText(name, self._messages(name, texts)) for name, texts in given.items())
+            return tuple(
+                QuestionedText(_as_it_reads(name), self._messages(name, texts)) for name, texts in given.items()
+            )
         items = _listed(given)
         if all(isinstance(item, QuestionedText) for item in items):
             return tuple(items)
@@ -110,6 +116,11 @@ class _Reader:
 
 def _listed(given: object) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes | Message) else [given]
+
+
+def _as_it_reads(name: str) -> str:
+    """Two names that no reader could tell apart are one name, which `analyse` refuses."""
+    return unicodedata.normalize("NFC", name).strip() if isinstance(name, str) else name
 
 
 def _names_a_file(text: str) -> bool:

@@ -66,7 +66,8 @@ class Case:
         self.review = Review(database)
 
     @classmethod
-    def create(cls, path: Path, passphrase: str = "") -> Self:
+    def create(cls, path: Path | str, passphrase: str = "") -> Self:
+        path = Path(path)
         if path.exists():
             raise CaseError(f"{path} already exists. Choose another name: a case is never written over.")
         with explained(f"The case {path}"):
@@ -85,8 +86,9 @@ class Case:
         return cls(Database(None, "", connection))
 
     @classmethod
-    def open(cls, path: Path, passphrase: str = "", upgrade: bool = True) -> Self:
+    def open(cls, path: Path | str, passphrase: str = "", upgrade: bool = True) -> Self:
         """A case of an older format that is read-only, or without `upgrade`, is read through a copy in memory."""
+        path = Path(path)
         with explained(f"The case {path}"), ExitStack() as on_failure:
             connection, key = unlock(path, passphrase)
             on_failure.callback(connection.close)
@@ -148,6 +150,11 @@ class Case:
     def check(self, progress: Progress = SILENT) -> IntegrityVerdict:
         with self._database.read(progress) as sql:
             return check(sql, progress)
+
+    def require_intact(self, progress: Progress = SILENT) -> None:
+        """Before its texts go into another case or a population, which could not tell that they had been altered."""
+        if not self.check(progress).intact:
+            raise CaseError(f"{self._database.name} fails its integrity check, so no writers are taken from it.")
 
     def close(self) -> None:
         self._database.close()

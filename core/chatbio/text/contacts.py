@@ -50,9 +50,23 @@ _NEVER_A_WORD = r"\.(?:com|org|net|gov|edu|(?:co|com|org|net|gov|edu|ac)\.[a-z][
 
 _STREET = r"\b\d{1,5}[a-z]?,?\s(?:\S+\s){1,3}(?:street|st|road|rd|lane|avenue|ave|drive|crescent|terrace|gardens)\b"
 _POSTCODE = r"\b[a-z]{1,2}\d[a-z\d]?\s?\d[a-z]{2}\b"
+# As people write an address or a link to get it past a filter: "jo at example dot com", "example[.]com/jo".
+_DOT_IN_DISGUISE = r"(?:\sdot\s|\s?[(\[](?:dot|\.)[)\]]\s?)"
+_AT_IN_DISGUISE = r"(?:\s?[@＠]\s?|\s?[(\[]at[)\]]\s?)"
+_NAME = r"[\w'’+%-]{1,64}+"
+_DISGUISED_ADDRESS = (
+    rf"(?<![\w'’+%-]){_NAME}(?:(?:\.|{_DOT_IN_DISGUISE}){_NAME}){{0,4}}"
+    rf"(?:{_AT_IN_DISGUISE}|\sat\s(?={_NAME}{_DOT_IN_DISGUISE})){_NAME}(?:(?:\.|{_DOT_IN_DISGUISE})[a-z]{{2,63}})+"
+)
+_DISGUISED_LINK = rf"(?<![\w'’+%-]){_NAME}(?:[(\[](?:dot|\.)[)\]]|\sdot\s(?=(?:com|org|net)\b))\S+"
+_HANDLE = r"(?<![\w/])/?u/[\w-]{3,}|(?<!\w)\w{2,32}+#\d{4}\b"  # Reddit's and Discord's
+_IPV6 = r"(?<![\w:])[0-9a-f]{4}(?::[0-9a-f]{0,4}){3,7}"
+_UNUSUAL_GAP = r"[_\u00ad\u00b7\u200b-\u200d\u2022\u2060\u30fb\ufeff]"
 _ANY_AT = (
     rf"(?<!{_LETTER})(?<![\w.+%-])(?<!\w['’])(?:\w|{_LETTER}|[.+%'’-])*+[@＠](?:{_LETTER}|[\w.-])*(?:\w|{_LETTER})"
 )
+_ANY_LINK = r"(?<![a-z])(?:https?://|www\.)\S+"
+_POSSIBLE = (_ANY_AT, _ANY_LINK, _DISGUISED_ADDRESS, _DISGUISED_LINK, _HANDLE, _IPV6, _STREET, _POSTCODE)
 _DATE = r"\d{4}-\d\d-\d\d\b|\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b"
 
 _compiled = cache(re.compile)  # a range of Chinese takes milliseconds to compile, and most runs need few of these
@@ -90,14 +104,14 @@ def contacts(text: str) -> list[Contact]:
 def possible_contacts(text: str, fewest_digits: int, dates: bool = True) -> Iterator[tuple[int, int]]:
     """Also handles, bare domains, streets, postcodes and any run of so many digits. The stretches may overlap."""
     yield from (found[:2] for found in contacts(text) if found.kind is not ContactKind.NUMBER)
-    for pattern in (_ANY_AT, _STREET, _POSTCODE, r"(?<![a-z])(?:https?://|www\.)\S+"):
+    for pattern in _POSSIBLE:
         yield from (found.span() for found in _compiled(pattern, re.IGNORECASE).finditer(text))
     if "." in text:
         # The library sees no link that follows a colon or an underscore, or that touches Chinese.
         spaced = _compiled(rf"[{_UNSPACED}]|[:_*~](?=[\w-]{{1,63}}\.\w)").sub(" ", text)
         for each in {text, spaced}:
             yield from ((link.index, link.last_index) for link in _linkifier().match(each) or ())
-    number = rf"[+＋]?\(?\d(?:(?:{_BETWEEN_DIGITS}|\s{{1,2}})\d){{{fewest_digits - 1},}}"
+    number = rf"[+＋]?\(?\d(?:(?:{_BETWEEN_DIGITS}|\s{{1,2}}|{_UNUSUAL_GAP})\d){{{fewest_digits - 1},}}"
     for found in _compiled(number if dates else rf"(?P<date>{_DATE})(?![{_DASH}./]\d)|{number}").finditer(text):
         if not found.lastgroup:
             yield found.span()

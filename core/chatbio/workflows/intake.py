@@ -128,6 +128,7 @@ def take_in(
     """
     present = (e for e in case.exhibits.all() if not e.withdrawn)
     held = {_identity(e.sha256, e.genre, e.name, e.options.get("sheet", "")): e.name for e in present}
+    purged = {info.sha256: info for info in case.exhibits.all() if info.purged}
     exhibits, notes = [], []
     for one in previews:
         progress.check()
@@ -141,6 +142,8 @@ def take_in(
             notes.append(f"{name} was left out: the case already holds the same file, as {held[identity]}.")
             continue
         held[identity] = name
+        if before := purged.get(sha256):
+            notes.append(f"{name} is the file that was purged as exhibit {before.number} ({before.purged}).")
         exhibits.append(new_exhibit(one.exhibit, one.reading, role, questioned, join_names, by_address))
         if role is not Role.IGNORED and any(sender.role is Role.IGNORED for sender in exhibits[-1].senders):
             notes.append(f"{name} holds texts of unknown authorship, which are ignored rather than taken as known.")
@@ -151,9 +154,10 @@ def take_in(
 
 def take_in_reference(case: Case, other: Case, progress: Progress = SILENT) -> Intake:
     """The known messages of another case's writers, as reference writers."""
-    material = other.material(progress.part(0, 0.3, "Reading the other case"))
-    writers = tuple(writer for writer in material.writers if not writer.population)
     name = other.path.name if other.path else "another case"
+    other.require_intact(progress.part(0, 0.1, "Checking the other case"))
+    material = other.material(progress.part(0.1, 0.3, "Reading the other case"))
+    writers = tuple(writer for writer in material.writers if not writer.population)
     exhibits = list(borrowed(writers, name, other.log.entries()[-1].hash))
     if not exhibits:
         raise InputError(f"{name} has no candidates or reference writers with known messages.")

@@ -1,5 +1,6 @@
 """Reading more text than fits in memory, a part at a time: the public corpora, and whatever else ChatBio imports."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,10 +13,11 @@ from chatbio.importers.bulk.streams import StreamedFile, members, unpacking
 from chatbio.importers.catalogue import recognised
 from chatbio.importers.gathering import gather
 from chatbio.importers.reading import read
-from chatbio.importers.records import Exhibit, Failure, Options, Reading, Reason
+from chatbio.importers.records import CHAT, Exhibit, Failure, Options, Reading, Reason
 from chatbio.importers.source import Source
+from chatbio.model import OWNER
 from chatbio.progress import Progress
-from chatbio.text.plural import counted
+from chatbio.text.plural import counted, listed
 
 _LOOKED_AT = 50  # files of a folder or archive, to tell whether it is a public corpus
 _UNDATED = "day and month cannot be told apart, so it has no times. State the order of its dates."
@@ -100,6 +102,7 @@ def _of_exhibits(paths: Sequence[Path], options: Options, note: TakeNote, progre
     batch = gather(paths, progress.part(0, 0.1))
     chosen = {name: value for name, value in vars(options).items() if value}
     failures, readable = list(batch.failures), set()
+    chats: Counter[str] = Counter()  # in which each name stands without an account
     for exhibit, part in progress.part(0.1, 1).each(batch.exhibits):
         try:
             reading = read(replace(exhibit, options=replace(exhibit.options, **chosen)), part)
@@ -109,7 +112,11 @@ def _of_exhibits(paths: Sequence[Path], options: Options, note: TakeNote, progre
         readable.add(exhibit.name.partition("/")[0])
         for warning in [*reading.warnings, *[_UNDATED] * (reading.date_order == "ambiguous")]:
             note(f"{exhibit.name}: {warning}")
+        if reading.genre == CHAT:
+            chats.update({sender.label for sender in reading.senders if sender.stated and not sender.identifier})
         yield reading
+    if pooled := [f"“{name}”" for name, count in sorted(chats.items()) if count > 1 and name != OWNER]:
+        note(f"{listed(pooled)}: taken to be the same person in each chat, by the name alone.")
     unread = {name for path in paths for name in (path.name, path.resolve().name)} - readable
     for failure in failures:
         if not readable or failure.name.partition("/")[0] in unread:

@@ -143,6 +143,7 @@ def _known_of(source: Path | Case) -> PopulationLabel:
 
 
 def _collect_reference(case: Case, collection: Collection, progress: Progress) -> None:
+    case.require_intact(progress.part(0, 0))
     writers = [w for w in case.material(progress).writers if w.role is Role.REFERENCE and not w.population]
     if not writers:
         raise InputError(f"{case.path or 'The case'} has no reference writers of its own. Candidates are never taken.")
