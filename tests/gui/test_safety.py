@@ -4,9 +4,11 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from casework import whatsapp
+from chatbio.report.options import ReportOptions
 from chatbio.store import Case, Details, PassphraseNeeded
+from chatbio.workflows.templates import keep_options, options_of
 from chatbio_gui.cases import Cases, recent
-from gui.driving import analyse, answer, dialog, drop, press, saving_to, settle, words_on
+from gui.driving import analyse, answer, choose, dialog, drop, press, saving_to, settle, words_on
 
 
 def test_dropped_files_wait_until_the_analyst_has_chosen_a_passphrase(window, tmp_path):
@@ -63,6 +65,14 @@ def test_typing_keeps_a_section_that_another_window_stored(demo):
         type_into(demo, editor, "Ours.")
         type_into(demo, editor, "More.")
         assert other.report.sections()["opinion"] == editor.toPlainText() == "Theirs.\nFirst.\nOurs.\nMore."
+
+
+def test_choosing_the_paper_keeps_the_pseudonyms_that_another_window_chose(demo):
+    options = demo.open_page("Report").options
+    with Case.open(demo.session.case.path) as other:
+        keep_options(other, ReportOptions(pseudonymised=True))
+        choose(demo, options.paper, "US Letter")
+        assert options_of(other) == ReportOptions(paper="letter", pseudonymised=True)
 
 
 def test_coming_back_to_a_window_shows_what_another_stored(demo, application):

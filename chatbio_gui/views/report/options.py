@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from chatbio.report.options import PAPERS, TEMPLATES, ReportOptions
 from chatbio.store import RunInfo
-from chatbio.workflows.templates import options_of
+from chatbio.workflows.templates import keep_options, options_of
 from chatbio.workflows.writing import rest_on
 from chatbio_gui.session import Session
 from chatbio_gui.views.report.keeping import Keeping
@@ -77,11 +77,15 @@ class OptionsForm(QWidget):
         self._session.edit(partial(rest_on, self._session.case, chosen))
 
     def _load(self) -> None:
-        options = options_of(self._session.case)
+        options = self._seen = options_of(self._session.case)
         set_choice(self.template, options.template)
         set_choice(self.paper, options.paper)
         for name, box in self.ticks.items():
             box.setChecked(getattr(options, name))
+
+    def keep(self) -> None:
+        seen, self._seen = self._seen, self.value()
+        self._session.edit(partial(keep_options, self._session.case, self._seen, seen))
 
     def value(self) -> ReportOptions:
         ticked = {name: box.isChecked() for name, box in self.ticks.items()}

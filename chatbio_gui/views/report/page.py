@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 from chatbio.progress import Progress
 from chatbio.store import Stage
 from chatbio.workflows.saving import Destination
-from chatbio.workflows.templates import keep_options
 from chatbio_gui.dialogs import files
 from chatbio_gui.dialogs.saving import save_to
 from chatbio_gui.models.formats import local_moment
@@ -118,4 +117,4 @@ class ReportPage(Page):
 
     def _save_options(self) -> None:
         self.session.flushing.emit()
-        self.session.edit(partial(keep_options, self.session.case, self.options.value()))
+        self.options.keep()

@@ -120,5 +120,7 @@ def options_of(case: Case) -> ReportOptions:
     return from_keyed(case.report.options(), ReportOptions)
 
 
-def keep_options(case: Case, options: ReportOptions) -> None:
-    case.report.set_options(keyed(options))
+def keep_options(case: Case, options: ReportOptions, seen: ReportOptions | None = None) -> None:
+    """`seen` is what they were made from: what another window has chosen since then is kept."""
+    changed = {name: value for name, value in vars(options).items() if seen is None or value != getattr(seen, name)}
+    case.report.set_options(keyed(replace(options_of(case), **changed)))
