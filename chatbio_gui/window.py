@@ -55,7 +55,8 @@ class MainWindow(QMainWindow):
         whole.setSpacing(0)
         self.setCentralWidget(holder(whole))
         self.setMinimumSize(1020, 600)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 880)))
+        within_frame = self.screen().availableSize() - QSize(16, 40)
+        self.resize(within_frame.boundedTo(QSize(1400, 880)))
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
 
