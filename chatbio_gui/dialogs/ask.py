@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 from chatbio.errors import ChatBioError, SettingError
 from chatbio_gui.widgets.banner import explain
 from chatbio_gui.widgets.controls import button, label
-from chatbio_gui.widgets.layouts import LayoutItem, column, form
+from chatbio_gui.widgets.layouts import LayoutItem, column, form, row
 
 
 class Dialog(QDialog):
@@ -53,6 +53,18 @@ class Dialog(QDialog):
         self.setEnabled(True)
         self.problem.setText(explain(error))
         self.problem.show()
+
+
+def show(parent: QWidget, title: str, content: QWidget, width: int, height: int) -> None:
+    """Something to read, which asks nothing."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.finished.connect(dialog.deleteLater)
+    layout = column(label(title, "heading"), content, row(None, button("Close", dialog.reject)))
+    layout.setContentsMargins(20, 18, 20, 16)
+    dialog.setLayout(layout)
+    dialog.resize(width, height)
+    dialog.open()
 
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, then: Callable[[], object]) -> None:

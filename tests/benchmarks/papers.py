@@ -173,8 +173,9 @@ def author_set(options):
 
 
 def lithuanian(options):
-    """The 29 types, from the known books to another by each writer."""
+    """The 29 types in folds of the known books, and from the known books to another by each writer."""
     rows, tags = read(options.corpora, "lithuanian-novels"), Tags()
+    study(material(having(rows, "known"), language="lt"), "all-features", tags, tagger=options.tagger)
     measure = held_out(having(rows, "known"), having(rows, "questioned"), "lt", tags)
     kinds = {"svm": {}, "nb": {"classifier": "nb"}, "svm, all features": {"size": 0}}
     results = [

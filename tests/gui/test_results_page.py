@@ -105,7 +105,7 @@ def test_validation_agreement_map_and_fitness(window, page):
     assert findings.agreement_sentence(run, page.reading.position) in words_on(agreement)
     assert "Without the words that show the subject, Rūta still ranks first." in words_on(agreement)
     by_pba = {row.writer: row.rank for row in run.results[1].findings[page.reading.position].ranking(run.candidates)}
-    ranks = [int(cell.split()[0]) for cell in shown(agreement.table, 2)]
+    ranks = [int(cell.removeprefix("rank ").partition(",")[0]) for cell in shown(agreement.table, 2)]
     assert dict(zip(shown(agreement.table), ranks, strict=True)) == by_pba
     fitness = tab(window, page, "Fitness")
     assert set(shown(fitness.profiles)) == {*NAMES, *ASKED}

@@ -2,14 +2,11 @@
 
 from operator import itemgetter
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog
-
 from chatbio.presentation import answers
 from chatbio.results import Run
+from chatbio_gui.dialogs import ask
 from chatbio_gui.views.results.tab import RunOnScreen
 from chatbio_gui.widgets.controls import button
-from chatbio_gui.widgets.layouts import column
 from chatbio_gui.widgets.panels import Notice
 from chatbio_gui.widgets.plain import one_line
 from chatbio_gui.widgets.table import Column, TableView
@@ -35,13 +32,8 @@ class BlindKey(Notice):
         self.text.setText(f"This run was made blind: {'; '.join(key)}.")
 
     def _list(self) -> None:
-        dialog = QDialog(self)
-        dialog.setWindowTitle("Blind labels")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         table: TableView[tuple[str, str]] = TableView(
             "Blind labels", [Column("Label", itemgetter(0)), Column("Name", itemgetter(1))]
         )
-        dialog.setLayout(column(table))
         table.set_rows(list(self._names.items()))
-        dialog.resize(420, 420)
-        dialog.open()
+        ask.show(self, "Blind labels", table, 420, 460)

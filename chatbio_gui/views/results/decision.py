@@ -52,6 +52,4 @@ class DecisionTab(Tab[AttributionRun]):
         assert self.reading.run.policy
         table = TableView.of(Table("Policy", ("Limit", "Value"), tuple(limits(self.reading.run.policy))))
         table.setColumnWidth(0, 780)
-        dialog = ask.Dialog(self, "The limits of the rule", "Close", lambda: None, table)
-        dialog.resize(940, 640)
-        dialog.open()
+        ask.show(self, "The limits of the rule", table, 940, 640)

@@ -201,13 +201,12 @@ class MessagesPanel(QWidget):
         return None if self._wanted == EVERYTHING else self._wanted
 
     def _decide(self, change: Callable[[Selection], int], outcome: str) -> None:
+        def tell(changed: int) -> None:
+            done = f"{counted(changed, 'message')} {outcome}. Edit > Undo takes it back."
+            self._session.notify(done if changed else f"Nothing changed: no message needed to be {outcome}.")
+
         if chosen := self._chosen():
-            self._session.edit(
-                partial(change, chosen),
-                lambda changed: self._session.notify(
-                    f"{counted(changed, 'message')} {outcome}. Edit > Undo takes it back."
-                ),
-            )
+            self._session.edit(partial(change, chosen), tell)
 
     def _study(self) -> None:
         if chosen := self._chosen():

@@ -106,7 +106,7 @@ def _show_finding(run: AttributionRun, index: int, top: int, explain: bool) -> N
     if explain and (tests := criteria.tests(finding)):
         show_table(("Test", "Measure", "Found", "Needed", "Passed"), tests)
         say()
-    if explain and finding.evidence:
+    if explain and finding.evidence and finding.evidence[0].spans:
         _show_evidence(finding.evidence[0], run.questioned[index].text)
 
 

@@ -23,7 +23,7 @@ ALONE = (
 APART = "Each of these messages was questioned alone. For a finding on them together, join them and analyse again."
 NO_HABITS = "No habit is marked: these messages have none from the table of habits, or its list is not yet frozen."
 LONGEST_SHOWN = 600  # characters that are shown of a message
-_TURNS, _TURNS_WITHIN = "The style changes here", "The style changes within it"
+_TURNS, _TURNS_WITHIN = "The style seems to change here", "The style seems to change within it"
 _ANOTHER = "The findings change here"
 _NOT_WEIGHED = "Not analysed alone"
 

@@ -4,6 +4,7 @@ A sentence speaks of the probability of the findings under two propositions, nev
 is the writer.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -170,7 +171,7 @@ def _inconclusive(run: AttributionRun, finding: Finding, first: RankedWriter) ->
     if finding.turn:
         return f"{opening}."
     if finding.is_tied:
-        return f"{opening}. No one of the {len(run.candidates):,} candidates is more similar to it than all the others."
+        return f"{opening}. None of the {len(run.candidates):,} candidates is more similar to it than all the others."
     return (
         f"{opening}. Of the {len(run.candidates):,} candidates, {first.writer} is the most similar. Someone always "
         "comes first, so that does not show that any of them wrote it."
@@ -260,11 +261,16 @@ def retests(finding: Finding) -> tuple[Retest, ...]:
 
 
 def agreement_sentence(run: AttributionRun, text_index: int) -> str:
-    firsts = [(result.method, most_similar(run, result.findings[text_index]) or "no one") for result in run.results]
-    (method, writer), others = firsts[0], firsts[1:]
-    if not others:
-        return f"Only the method {method} was run."
-    differing = [f"{other} ranks {choice} first" for other, choice in others if choice != writer]
-    if not differing:
-        return f"The methods {listed([name for name, _ in firsts], len(firsts))} all rank {writer} first."
-    return f"The methods disagree: {method} ranks {writer} first, but {listed(differing, len(differing))}."
+    if len(run.results) == 1:
+        return f"Only the method {run.results[0].method} was run."
+    choosing = defaultdict(list)
+    for result in run.results:
+        choosing[most_similar(run, result.findings[text_index]) or "no one"].append(result.method)
+    if len(choosing) == 1:
+        [(writer, methods)] = choosing.items()
+        return f"The methods {listed(methods, len(methods))} all rank {writer} first."
+    main, *others = (
+        f"{listed(methods, len(methods))} {'ranks' if len(methods) == 1 else 'rank'} {writer} first"
+        for writer, methods in choosing.items()
+    )
+    return f"The methods disagree: {main}, but {'; '.join(others)}."

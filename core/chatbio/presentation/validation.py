@@ -55,8 +55,7 @@ def error_rates(run: AttributionRun, finding: Finding) -> list[str]:
         return ["The method could not be tested on known passages of this length."]
     said = []
     if len(run.candidates) > 1:
-        share = percent(validation.accuracy.value)
-        said.append(f"Tested on known passages of this length, the method ranked the true writer first in {share}.")
+        said.append(f"On known passages, the method ranked the true writer first in {_share(validation.accuracy)}.")
     if validation.ratios and (rate := validation.ratios.outsider_named):
         said.append(
             f"Given someone else's passage, {'it' if said else 'the method'} named a candidate in {_share(rate)}; its "
@@ -97,10 +96,10 @@ def _false_attributions(validations: list[Validation]) -> str:
     rates = (each.ratios.outsider_named for each in validations if each.ratios)
     worst = max(filter(None, rates), key=lambda rate: rate.high)
     return (
-        f"Given passages by someone else, it wrongly pointed to a candidate in {_share(worst)}. Only so many people "
-        "could be tested, and with others it might make that mistake more often: the tests do not rule out its doing "
-        f"so for {percent(worst.high)} of such passages. The mistake is likeliest when someone else writes about the "
-        "same things as a candidate."
+        f"Given passages by someone else, it wrongly pointed to a candidate in {_share(worst)}. Those tests drew on a "
+        "limited number of people. With others it might make that mistake more often: for up to "
+        f"{percent(worst.high)} of such passages, as far as the tests can show. The mistake is likeliest when someone "
+        "else writes about the same things as a candidate."
     )
 
 
