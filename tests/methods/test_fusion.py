@@ -40,7 +40,7 @@ def test_the_regression_is_ridge_regression_without_the_shared_direction(monkeyp
     kind = NgramKind(WORDS, 1)
     monkeypatch.setattr(discriminative, "DICTIONARY", {kind: 1000})
     gallery = Gallery.of(make_material(3, 150))
-    table = discriminative.Discriminative.of(gallery, SILENT).kinds[kind].table
+    table = discriminative.Discriminative.of(gallery, SILENT).kinds[kind].weights
 
     instances, authors = gallery.instances(500)
     counts = instances.counts(*kind).toarray()
@@ -55,7 +55,7 @@ def test_the_regression_is_ridge_regression_without_the_shared_direction(monkeyp
     targets = np.eye(3)[authors]
     targets = (targets - targets.mean(axis=0)) / targets.sum(axis=0) ** 0.35
     expected = gain * Ridge(alpha=0.3, fit_intercept=False).fit(rows, targets).coef_.T
-    np.testing.assert_allclose(table.common / idf[:, None], expected, atol=2e-3)
+    np.testing.assert_allclose(table / idf[:, None], expected, atol=2e-3)
 
 
 def test_a_writer_to_whom_other_peoples_texts_are_drawn_is_held_back():

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY
-from chatbio.methods.weights import Loss, NgramKind, Sums, WeightTable
-from chatbio.text.arrays import blocks, end_to_end, run_lengths, run_starts
+from chatbio.features.matrices import TINY, with_values
+from chatbio.methods.weights import Loss, NgramKind, Sums, weight_variances
+from chatbio.text.arrays import blocks, end_to_end, run_lengths, run_starts, spread
 from chatbio.text.corpus import CORPUS_BLOCK, Corpus, Texts
 from chatbio.text.tallies import Cells
 
@@ -19,13 +19,62 @@ RARE = 0.02  # occasions a writer, below which an n-gram is trusted less
 # How a line starts and ends, and how it is punctuated, outlast the topic.
 LINE_EDGE, PUNCTUATED = 1.8, 1.4
 NOISE_FLOOR = 5  # typical n-grams' worth, so that one rare n-gram cannot decide a very short text
+# A dense row is quicker, so it may take a little more room: that of this share of the writers, and of so many more.
+DENSE_FROM, DENSE_ALLOWANCE = 0.1, 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    """Every writer's weight for the n-grams of one kind, and the variance of those weights."""
+
+    rows: Integers  # for each of the corpus's n-grams its row of `common`, or of `rare` counted from the end
+    common: Floats  # the first row is zeros, for the n-grams that no writer uses
+    rare: sparse.csr_array
+    variances: Floats  # of the common rows, and then of the rare
+
+    @classmethod
+    def of(cls, weights: sparse.csr_array, variances: Floats) -> "_Table":
+        """From a row for each of the corpus's n-grams."""
+        users = np.diff(weights.indptr)
+        is_common = users > max(DENSE_FROM * weights.shape[1] - DENSE_ALLOWANCE, 0)
+        common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (users > 0))
+        rows = np.zeros(len(users), np.int32)
+        rows[common], rows[rare] = 1 + np.arange(len(common)), np.arange(-len(rare), 0)
+        written_out = np.zeros((1 + len(common), weights.shape[1]), np.float32)
+        weights[common].toarray(out=written_out[1:])
+        by_row = np.concatenate([[0], variances[common], variances[rare]], dtype=np.float32)
+        return cls(rows, written_out, weights[rare], by_row)
+
+    def sums(self, cells: Cells) -> Sums:
+        """Over the n-grams that each text has, however often."""
+        rows, size = self.rows.take(cells.ngrams), len(self.common)
+        present = cells.matrix(_ones(len(rows)), np.maximum(rows, 0), size)
+        weights = present @ self.common
+        variances, distinct = (np.atleast_1d(present @ each) for each in (self.variances[:size], _ones(size)))
+        if self.rare.nnz:
+            at = np.flatnonzero(rows < 0)
+            texts, rows = cells.texts.take(at), rows.take(at)
+            variances += np.bincount(texts, self.variances.take(rows), cells.size)
+            firsts = self.rare.indptr[:-1].take(rows)
+            users = self.rare.indptr[1:].take(rows) - firsts
+            entries = spread(firsts, users)
+            places = np.repeat(texts * weights.shape[1], users) + self.rare.indices.take(entries)
+            np.add.at(weights.reshape(-1), places, self.rare.data.take(entries))
+        return Sums(weights, variances, distinct)
+
+    def mixed(self, ngrams: Integers, mixture: Floats) -> Floats:
+        """For each of these n-grams, the writers' weights mixed in these proportions."""
+        rows = self.rows[ngrams]
+        weights: Floats = self.common[np.maximum(rows, 0)] @ mixture
+        weights[rows < 0] = self.rare[rows[rows < 0]] @ mixture
+        return weights
 
 
 @dataclass(frozen=True, eq=False)
 class Preferences:
     """The writers' weights for one kind of n-gram."""
 
-    table: WeightTable
+    table: _Table
     baseline: Floats  # each writer's mean weight on other people's text, or the wordiest would win
     floor: float
 
@@ -52,14 +101,12 @@ class Preferences:
             on_others += np.bincount(user, found * (totals.take(ngram) - uses), writers)
             uses[:] = found
         baseline = (on_others / np.maximum(sizes.sum() - sizes, 1)).astype(np.float32)
-        table = WeightTable.of_sparse(weights)
-        typical = np.sum(totals * table.variances, dtype=np.float64) / max(totals.sum(dtype=np.float64), 1)
-        return cls(table, baseline, NOISE_FLOOR * float(typical) + TINY)
+        variances = weight_variances(weights, with_values(weights, np.square(weights.data)))
+        typical = np.sum(totals * variances, dtype=np.float64) / max(totals.sum(dtype=np.float64), 1)
+        return cls(_Table.of(weights, variances), baseline, NOISE_FLOOR * float(typical) + TINY)
 
     def sums(self, cells: Cells) -> Sums:
-        present = _ones(len(cells.texts))
-        variances = cells.sums(self.table.variances.take(cells.ngrams))
-        return Sums(self.table.sums(cells, present), variances, cells.sums(present))
+        return self.table.sums(cells)
 
     def lost(self, loss: Loss) -> Sums:
         return self.sums(loss.before.where(loss.after == 0))
@@ -74,7 +121,7 @@ class Preferences:
         return self.scaled(self.sums(cells))
 
     def terms(self, cells: Cells, sums: Sums, mixture: Floats) -> Floats:
-        return (self.table.terms(cells.ngrams, mixture) - self.baseline @ mixture) / self._noise(sums).item()
+        return (self.table.mixed(cells.ngrams, mixture) - self.baseline @ mixture) / self._noise(sums).item()
 
     def _noise(self, sums: Sums) -> Floats:
         return np.asarray(np.sqrt(sums.variances + self.floor))

@@ -31,9 +31,9 @@ class Cells(NamedTuple):
         at = np.flatnonzero(kept)
         return Cells(self.texts.take(at), self.ngrams.take(at), self.counts.take(at), self.size)
 
-    def sums(self, values: Floats) -> Floats:
-        """For each text, of a value for each cell."""
-        return np.bincount(self.texts, values, self.size).astype(np.float32)
+    def matrix(self, values: Floats, columns: Integers, width: int) -> sparse.coo_array:
+        """A row for each text, with a value and a column for each cell."""
+        return sparse.coo_array((values, (self.texts, columns)), (self.size, width))
 
 
 def tally(numbers: Integers, sizes: Integers, width: int) -> RowCounts:

@@ -59,8 +59,13 @@ class Elm(Classifier):
         return np.asarray(self.mixing * (self.weights_ @ pulls) + dense(row)[0] * radial.sum() - self.centres_ @ radial)
 
     def inputs(self, features: Matrix) -> Floats:
-        linear = features @ self.weights_ + self.biases_
-        return np.asarray(self.mixing * linear + self._radial * self._distances(features))
+        inputs = self._distances(features)
+        inputs *= self._radial
+        linear = features @ self.weights_
+        linear += self.biases_
+        linear *= self.mixing
+        inputs += linear
+        return inputs
 
     @property
     def _radial(self) -> float:
@@ -100,13 +105,16 @@ class Elm(Classifier):
         self.squares_ = np.einsum("ij,ij->j", self.centres_, self.centres_)
 
     def _distances(self, features: Matrix) -> Floats:
-        lengths = np.asarray((features * features).sum(axis=1))[:, None]
-        squares = lengths - 2 * (features @ self.centres_) + self.squares_
-        return np.asarray(np.sqrt(np.maximum(squares, 0)))
+        squares: Floats = (-2 * features) @ self.centres_
+        squares += np.asarray((features * features).sum(axis=1))[:, None]
+        squares += self.squares_
+        return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
 
 
 def _multiquadric(inputs: Floats) -> Floats:
-    return np.asarray(np.sqrt(1 + inputs * inputs))
+    outputs = np.square(inputs)
+    outputs += 1
+    return np.sqrt(outputs, out=outputs)
 
 
 def _diameter(points: Floats, progress: Progress) -> float:

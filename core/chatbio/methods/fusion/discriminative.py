@@ -13,9 +13,9 @@ from chatbio.methods.weights import (
     NgramCounts,
     NgramKind,
     Sums,
-    WeightTable,
     against_the_mean,
     standardised,
+    weight_variances,
 )
 from chatbio.progress import Progress
 from chatbio.text.corpus import Texts
@@ -57,25 +57,34 @@ def _damped(counts: Floats) -> Floats:
 class _Regression:
     """The weights of one kind of n-gram. They include its IDF, so that a text's counts need only be damped."""
 
-    table: WeightTable
-    squared_idf: Floats  # for all of the corpus's n-grams; zero outside the dictionary
+    rows: Integers  # for each of the corpus's n-grams, its row or -1
+    weights: Floats  # a column for each writer
+    spreads: Floats  # shape (2, rows): the variance of those weights, and the squared IDF
 
     def sums(self, cells: Cells) -> Sums:
-        damped = _damped(cells.counts)
-        return self._sums(cells, damped, damped**2)
+        found = cells._replace(ngrams=self.rows.take(cells.ngrams))
+        found = found.where(found.ngrams >= 0)
+        damped = _damped(found.counts)
+        return self._sums(found, damped, damped**2)
 
     def lost(self, loss: Loss) -> Sums:
-        before, after = _damped(loss.before.counts), _damped(np.maximum(loss.after, 1)) * (loss.after > 0)
-        return self._sums(loss.before, before - after, before**2 - after**2)
+        rows = self.rows.take(loss.before.ngrams)
+        found, after = loss.before._replace(ngrams=rows).where(rows >= 0), loss.after[rows >= 0]
+        before, after = _damped(found.counts), _damped(np.maximum(after, 1)) * (after > 0)
+        return self._sums(found, before - after, before**2 - after**2)
 
     def terms(self, cells: Cells, sums: Sums, mixture: Floats) -> Floats:
-        return self.table.terms(cells.ngrams, mixture) * _damped(cells.counts) / _lengths(sums).item()
+        rows = self.rows[cells.ngrams]
+        weights = np.zeros(len(rows))
+        weights[rows >= 0] = self.weights[rows[rows >= 0]] @ mixture
+        return np.asarray(weights * _damped(cells.counts) / _lengths(sums).item())
 
-    def _sums(self, cells: Cells, values: Floats, squares: Floats) -> Sums:
-        variances, lengths = (
-            cells.sums(squares * each.take(cells.ngrams)) for each in (self.table.variances, self.squared_idf)
-        )
-        return Sums(self.table.sums(cells, values), variances, lengths)
+    def _sums(self, found: Cells, values: Floats, squares: Floats) -> Sums:
+        """Of cells whose n-grams are given by their rows."""
+        matrix = found.matrix(values, found.ngrams, len(self.weights))
+        weights = matrix @ self.weights
+        matrix.data = squares
+        return Sums(weights, *(np.atleast_1d(matrix @ each) for each in self.spreads))
 
 
 def _lengths(sums: Sums) -> Floats:
@@ -115,9 +124,9 @@ class _Vectors:
         weights = product(self.rows.T, self.length * dual, progress)
         weights -= np.outer(self.shared, self.shared @ weights)
         weights *= self.idf[:, None]
-        squared_idf = np.zeros(self.ngrams, np.float32)
-        squared_idf[self.columns] = self.idf**2
-        return _Regression(WeightTable.of(self.columns, self.ngrams, weights), squared_idf)
+        rows = np.full(self.ngrams, -1, np.int32)
+        rows[self.columns] = np.arange(len(self.columns))
+        return _Regression(rows, weights, np.array([weight_variances(weights, np.square(weights)), self.idf**2]))
 
 
 @dataclass(frozen=True, eq=False)
