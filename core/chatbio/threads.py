@@ -38,13 +38,15 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         return
     began = time.monotonic()
     # With a thread on every core, BLAS's own threads would only wait for each other.
-    with (
-        _blas().limit(limits=1),
-        ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_pool, "inside", True)) as pool,
-    ):
+    with _blas().limit(limits=1), _workers(CORES) as pool:
         yield from pool.map(work, items)
     if time.monotonic() - began > LONG_WORK and memory_in_use() > MUCH_MEMORY:
         release_freed_memory()
+
+
+def in_background() -> ThreadPoolExecutor:
+    """One thread that does what it is given in turn, on a core that the caller's work leaves idle."""
+    return _workers(1)
 
 
 def in_jobs(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -65,6 +67,10 @@ def in_jobs(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         results = list(Parallel(CORES, backend="threading")(map(delayed(job), items)))
     release_freed_memory()
     return results
+
+
+def _workers(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, initializer=setattr, initargs=(_pool, "inside", True))
 
 
 @cache

@@ -251,7 +251,7 @@ def test_a_text_without_the_commonest_words_is_unlike_and_one_foreign_line_is_no
 
 
 def test_of_very_many_texts_the_later_are_explained_where_someone_is_named(monkeypatch):
-    monkeypatch.setattr("chatbio.evaluation.attribution.EXPLANATIONS", 2)
+    monkeypatch.setattr("chatbio.evaluation.explaining.EXPLANATIONS", 2)
     main, other, _ = analyse(make_material(5, 300, (0, 99, 1, 98), reference=5)).results
     assert [finding.names_one for finding in main.findings] == [True, False, True, False]
     assert [len(finding.evidence) for finding in main.findings] == [1, 1, 1, 0]
