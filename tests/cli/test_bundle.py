@@ -80,10 +80,10 @@ def test_a_case_that_is_open_elsewhere_keeps_its_passphrase(program, case, tmp_p
 @pytest.mark.skipif(not TAGGER, reason="needs a tagger")
 def test_a_taggers_folder_gives_every_feature_type_though_the_language_has_no_list(program, case, tmp_path):
     without = ("study", "author-set", "--case", CASE, "--set", "features=lem1", "--set", "language=en")
-    assert "no list of lemmas for the language “en”" in program(*without, status=1)
+    assert "no list of lemmas for the language “en”" in program(*without, status=2)
     program("study", "all-features", "--case", CASE, "--set", "language=en", "--set", f"tagger={TAGGER}", "--out", ".")
-    rows = [row for table in tmp_path.glob("*.csv") for row in csv.reader(table.read_text("utf-8-sig").splitlines())]
-    assert {row[0] for row in rows if all(row[:3])} >= set(FEATURE_TYPES)
+    rows = csv.DictReader((tmp_path / "all-features-table-1.csv").read_text("utf-8-sig").splitlines())
+    assert tuple(row["features"] for row in rows if row["svm"] and row["nb"]) == FEATURE_TYPES
 
 
 def test_the_fonts_are_listed_once_and_not_at_every_report(program, case, tmp_path):
