@@ -70,8 +70,8 @@ def test_another_methods_evidence_can_be_read(window, page):
 
 def test_all_texts_can_be_filtered_and_opened(window, page):
     view = tab(window, page, "All texts")
-    choose(window, view.outcome, "Supports a candidate")
-    assert (shown(view.table), shown(view.table, 2)) == (["Note"], ["Supports Rūta"])
+    choose(window, view.outcome, "Supports a candidate as the writer")
+    assert (shown(view.table), shown(view.table, 2)) == (["Note"], ["Supports Rūta as the writer"])
     choose(window, view.outcome, "All outcomes")
     view.filter.setText("lett")
     settle(window)

@@ -28,7 +28,7 @@ def test_each_run_keeps_the_outcome_that_it_had_and_says_which_policy_made_it(ke
     assert list(map(type, stored)) == [AttributionRun, RollingRun, LinkingRun, VerificationRun]
     for run, times in ((attribution, 23), (verification, 21)):
         first, second = answers.statements(run)
-        assert (first.headline, second.headline) == ("Supports Writer 0", "Inconclusive")
+        assert (first.headline, second.headline) == ("Supports Writer 0 as the writer", "Inconclusive")
         assert f"about {times} times" in first.sentence
     assert [timeline.changes for timeline in rolling.timelines] == [
         (),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QTabWidget, QWidget
 from chatbio.importers import ENCODINGS, FIELDS, FORMATS
 from chatbio.importers.records import Options, Reason, Record, Sender, SheetPreview
 from chatbio.results import Table
+from chatbio.workflows.intake import Preview
 from chatbio_gui.dialogs import ask
 from chatbio_gui.models.formats import moment, reasons, zones
 from chatbio_gui.models.previews import Offered
@@ -23,6 +24,7 @@ from chatbio_gui.widgets.struck import Cuts, StruckCells
 from chatbio_gui.widgets.table import Column, TableView
 
 _ACROSS = 5
+_RECORDS, _SENDERS, _CELLS, _LAYOUT = range(4)  # the tabs
 _DATE_ORDERS = {"Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 _SHOWN: dict[str, Callable[[Record], bool]] = {
     "All records": lambda record: True,
@@ -94,7 +96,7 @@ class ReadingView(QWidget):
         self.marker = LayoutMarker(self._correct)
         self.tabs.addTab(self.marker, "Layout")
         self.tabs.setCornerWidget(self._filter)
-        self.tabs.currentChanged.connect(lambda at: self._filter.setEnabled(at == 0))
+        self.tabs.currentChanged.connect(lambda at: self._filter.setEnabled(at == _RECORDS))
         heading = column(self._name, self.counts)
         heading.setSpacing(0)
         layout = column(
@@ -105,7 +107,7 @@ class ReadingView(QWidget):
 
     def show_file(self, file: Offered) -> None:
         if self._file is None or self._file.preview.exhibit.data is not file.preview.exhibit.data:
-            self.tabs.setCurrentIndex(0)
+            self.tabs.setCurrentIndex(_RECORDS)
         self._file, preview = file, file.preview
         reading, table = preview.reading, preview.reading.table if preview.reading else preview.table
         self._name.setText(one_line(preview.exhibit.name, 120))
@@ -119,20 +121,25 @@ class ReadingView(QWidget):
         self.question.setVisible(preview.needs_date_order)
         self._offer_choices(file, table)
         self.senders.set_rows(file.senders.most_common())
-        self.tabs.setTabText(1, f"Senders ({len(file.senders):,})")
-        self.tabs.setTabVisible(2, table is not None)
+        self.tabs.setTabText(_SENDERS, f"Senders ({len(file.senders):,})")
+        self._show_layout(preview, table)
+        self._list_records()
+
+    def _show_layout(self, preview: Preview, table: SheetPreview | None) -> None:
+        """A file that could not be read opens on the tab where that can be mended."""
+        reading = preview.reading
+        self.tabs.setTabVisible(_CELLS, table is not None)
         clear(self._cells)
         if table:
             rows = tuple((*cells, *[""] * len(table.headings)) for cells in table.rows)
             self._cells.addWidget(TableView.of(Table("The table's first rows", table.headings, rows)))
         if table and not reading:
-            self.tabs.setCurrentIndex(2)
-        self.tabs.setTabVisible(3, preview.layout is not None)
+            self.tabs.setCurrentIndex(_CELLS)
+        self.tabs.setTabVisible(_LAYOUT, preview.layout is not None)
         if preview.layout:
             self.marker.show_preview(preview.layout)
-            if not reading or self.tabs.currentIndex() == 3:
-                self.tabs.setCurrentIndex(0 if reading else 3)
-        self._list_records()
+            if not reading or self.tabs.currentIndex() == _LAYOUT:
+                self.tabs.setCurrentIndex(_RECORDS if reading else _LAYOUT)
 
     def release(self) -> None:
         """Let go of the records, which may be a million."""

@@ -162,10 +162,9 @@ class ResultsPage(Page):
         self._update_tab()
 
     def _show_notices(self) -> None:
-        said = [
-            "The material has changed since this run, so it may no longer answer the question."
-        ] * self._run_is_stale
-        said += answers.notices(self.reading.run) if self.reading else []
+        said = answers.notices(self.reading.run) if self.reading else []
+        if self._run_is_stale:
+            said.insert(0, "The material has changed since this run, so it may no longer answer the question.")
         self.notices.text.setText(" ".join(said))
         self.notices.setVisible(bool(said))
 

@@ -1,7 +1,7 @@
 """The tests of a decision in plain words: what each asks, what it found, and what would settle a text that fails it."""
 
 from collections.abc import Callable
-from math import log10
+from math import floor, log10
 from typing import NamedTuple
 
 from chatbio.decision import Criterion, Tested
@@ -39,6 +39,8 @@ def _decimal(value: float) -> str:
 
 
 def _ratio(value: float) -> str:
+    if 1 < value < 2:  # where a limit has a second decimal
+        return f"{floor(value * 100) / 100:g}"
     return "over 1,000,000" if value > 1e6 else ratio_text(log10(value))
 
 
@@ -152,7 +154,7 @@ _CRITERIA = {
     ),
     Criterion.RATIO: _Words(
         "Is the support more than weak?",
-        "The likelihood ratio",
+        "The likelihood ratio, before any weakening",
         _ratio,
         _LEAST,
         "the findings are too weak either way",
@@ -212,7 +214,7 @@ _CRITERIA = {
     ),
     Criterion.AGAINST_ALL: _Words(
         "Does it point more than weakly away from every candidate?",
-        "The highest likelihood ratio",
+        "The highest likelihood ratio, before any weakening",
         _ratio,
         _MOST,
         "the findings are too weak either way",

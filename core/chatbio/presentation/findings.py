@@ -26,7 +26,7 @@ OUTCOMES = {
 
 # For counting and filtering findings.
 OUTCOME_LABELS = {
-    Outcome.CANDIDATE: "Supports a candidate",
+    Outcome.CANDIDATE: "Supports a candidate as the writer",
     Outcome.CONDITIONAL: "Conditional on a candidate having written it",
     Outcome.NONE: "None of the candidates",
     Outcome.INCONCLUSIVE: "Inconclusive",
@@ -83,7 +83,7 @@ def in_words(run: AttributionRun, finding: Finding, log10_lr: float | None) -> s
 def headline(run: AttributionRun, finding: Finding) -> str:
     writer = first_ranked(run, finding).writer
     return {
-        Outcome.CANDIDATE: f"Supports {writer}",
+        Outcome.CANDIDATE: f"Supports {writer} as the writer",
         Outcome.CONDITIONAL: f"Conditional: {writer}, if a candidate wrote it",
         Outcome.NONE: "None of the candidates" if len(run.candidates) > 1 else f"Points away from {writer}",
         Outcome.INCONCLUSIVE: "Inconclusive",
@@ -95,7 +95,7 @@ def strength(run: AttributionRun, finding: Finding) -> str:
     said = headline(run, finding)
     if finding.names_one:
         words = ratio_words(first_ranked(run, finding).log10_lr, run.request.scale)
-        return f"{said}{' as the writer' * (finding.outcome is Outcome.CANDIDATE)} ({words})"
+        return f"{said} ({words})"
     if finding.outcome is Outcome.NONE and (ratio := first_ranked(run, finding).log10_lr):
         return f"{said} ({ratio_words(-ratio, run.request.scale)} for another writer)"
     return f"{said}: {why_inconclusive(run, finding)}" if finding.reason else said
@@ -208,6 +208,11 @@ def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
             "The ratio is at the limit for this case: there were too few known passages to test a stronger one.",
             is_doubt=False,
         )
+    yield from _of_reference_writers(finding)
+    yield from _of_retests(finding, first.writer)
+
+
+def _of_reference_writers(finding: Finding) -> Iterator[Caution]:
     if finding.second_account_of and finding.reason is not InconclusiveReason.SECOND_ACCOUNT:
         yield Caution(
             "A more similar reference writer may be a candidate under another name.",
@@ -216,12 +221,15 @@ def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
     elif finding.closer_reference and not finding.failed(Criterion.FIRST) and not finding.second_account_of:
         closer = "A reference writer is more similar to the text than any candidate is."
         yield Caution(closer, is_doubt=finding.outcome is not Outcome.NONE)
+
+
+def _of_retests(finding: Finding, leader: str) -> Iterator[Caution]:
     for retest in retests(finding):
-        if retest.first not in (None, first.writer):
+        if retest.first not in (None, leader):
             reflects = f"the ranking may reflect {retest.cause}."
             yield Caution(
                 f"{retest.condition}, another candidate ranks first: {reflects}",
-                f"{retest.condition}, {retest.first} ranks first instead of {first.writer}: {reflects}",
+                f"{retest.condition}, {retest.first} ranks first instead of {leader}: {reflects}",
             )
 
 

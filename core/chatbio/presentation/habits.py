@@ -1,7 +1,7 @@
 """The habits behind a score, in words."""
 
 from chatbio.habits.rules import RULES
-from chatbio.presentation.numbers import ABSENT, signed
+from chatbio.presentation.numbers import ABSENT, weight_text
 from chatbio.results import Evidence, Habit, HabitKind, HabitUse
 from chatbio.text.plural import counted
 
@@ -81,12 +81,12 @@ def _times(count: int, of: int, short: bool) -> str:
 def balance(evidence: Evidence) -> str:
     """How the listed habits stand to all the n-grams."""
     total = float(evidence.weights.sum(dtype=float))
-    whole = f"the score, {_plus(total)}" if evidence.additive else f"{_plus(total)}, which only approximates the score"
+    whole = (
+        f"the score, {weight_text(total)}"
+        if evidence.additive
+        else f"{weight_text(total)}, which only approximates the score"
+    )
     if not evidence.habits:
         return f"All the weights add up to {whole}."
     listed = sum(habit.weight for habit in evidence.habits)
-    return f"These habits ({_plus(listed)}) and the rest ({_plus(total - listed)}) add up to {whole}."
-
-
-def _plus(weight: float) -> str:
-    return "+" * (weight > 0) + signed(weight)
+    return f"These habits ({weight_text(listed)}) and the rest ({weight_text(total - listed)}) add up to {whole}."

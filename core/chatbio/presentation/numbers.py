@@ -69,5 +69,10 @@ def signed(value: float) -> str:
     return (f"{value:,.2f}" if abs(value) >= 1 or not value else f"{value:#.3g}").replace("-", "−")
 
 
+def weight_text(weight: float) -> str:
+    """With its sign either way, as it counts for or against."""
+    return f"+{signed(weight)}" if weight > 0 else signed(weight)
+
+
 def source(exhibit: int, locator: str) -> str:
     return ", ".join(filter(None, (f"exhibit {exhibit}" if exhibit else "", locator)))

@@ -74,26 +74,38 @@ def _about(population: Population) -> str:
 
 def choice(draw: Draw, used: Collection[str] | None = None) -> str:
     """Which writers were taken, and why. `used` are the reference writers whom an analysis kept."""
-    counts, writers = Counter(fit.taken for fit in draw.fits), draw.population.writers
-    chosen = [fit for fit in draw.fits if fit.taken is Taken.CHOSEN]
+    return " ".join([*_passed_over(draw), *_taken(draw, used)])
+
+
+def _passed_over(draw: Draw) -> list[str]:
     said = []
-    if len(draw.fits) < writers:
+    if len(draw.fits) < draw.population.writers:
         whom = "the candidates that the case then had, who have since changed" if draw.for_others else "the candidates"
         said.append(f"The case holds the {len(draw.fits):,} of them who are most like {whom}.")
-    if held := counts[Taken.HELD]:
+    if held := sum(fit.taken is Taken.HELD for fit in draw.fits):
         said.append(f"The case has the messages of {held:,} already, so they were not taken again.")
     if twins := [f"{fit.writer} (like {fit.candidate})" for fit in draw.fits if fit.candidate]:
         said.append(
             "Left out, because they write so much like a candidate that they may be that person under another name: "
             f"{listed(twins)}. That is a precaution, not a finding. If they are other people, a ratio may be too high."
         )
+    return said
+
+
+def _taken(draw: Draw, used: Collection[str] | None) -> list[str]:
+    counts = Counter(fit.taken for fit in draw.fits)
+    chosen = [fit for fit in draw.fits if fit.taken is Taken.CHOSEN]
+    said = []
     if counts[Taken.COUNTED] or counts[Taken.UNFIT]:
         said.append(
             f"The {len(chosen):,} most like the candidates were chosen as reference writers: first by genre, length "
             "of line and amount of text, and then by the words that they share with the candidates' known texts."
         )
     elif chosen:
-        said.append(f"{'The other' if held or twins else 'All'} {len(chosen):,} were chosen as reference writers.")
+        said.append(
+            f"{'The other' if len(chosen) < len(draw.fits) else 'All'} {len(chosen):,} were chosen as reference "
+            "writers."
+        )
     if chosen:
         said.append(_alike(chosen))
     if used is not None and chosen:
@@ -102,7 +114,7 @@ def choice(draw: Draw, used: Collection[str] | None = None) -> str:
         said.append(f"The checks of fitness {gone if kept < len(chosen) else 'kept them all'}.")
     if more := counts[Taken.COUNTED]:
         said.append(f"Up to {more:,} more, if they pass those checks, help to show how common each habit is.")
-    return " ".join(said)
+    return said
 
 
 def _alike(chosen: Sequence[WriterFit]) -> str:

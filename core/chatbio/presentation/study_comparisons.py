@@ -5,6 +5,7 @@ from typing import NamedTuple
 from chatbio.presentation.numbers import percent
 from chatbio.results import Cell, Chart, Series, Table
 from chatbio.results.studies import ArmMeasures, ArmResult, ComparisonCode, ComparisonResult
+from chatbio.text.plural import counted
 
 _ACCURACY, _LOG_LOSS = "accuracy", "log loss"
 MEASURE_COLUMNS = (
@@ -66,7 +67,7 @@ class ComparisonWords:
 
     def sentence(self) -> str:
         leader, rivals, worse = self.result.arms[self.result.leader], self.result.rivals, self.result.worse
-        name = self._row(leader) if leader.column is None else f"{self._row(leader)} ({self._column(leader.column)})"
+        name = self._row(leader) if leader.column is None else f"{self._row(leader)} ({self._with(leader.column)})"
         tests = f"; {worse or 'none'} of the {rivals} others did significantly worse" if rivals else ""
         if rivals == 1:
             tests = f"; the other {'did' if worse else 'did not do'} significantly worse"
@@ -125,6 +126,13 @@ class ComparisonWords:
 
     def _column(self, column: str | int) -> str:
         return f"{self._headings.column} {column:,}" if isinstance(column, int) else column
+
+    def _with(self, column: str | int) -> str:
+        """For a sentence: “with 10 writers”, where a heading has “writers 10”."""
+        heading = self._headings.column
+        if isinstance(column, int) and heading.endswith("s"):
+            return f"with {counted(column, heading.removesuffix('s'))}"
+        return self._column(column)
 
     def _measured(self, column: str | int | None) -> dict[str, ArmMeasures]:
         """By the name of each row that was run in this column."""

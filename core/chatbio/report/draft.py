@@ -81,6 +81,10 @@ class ReportDraft:
         """An exhibit that is one e-mail needs no Message-ID to find it by."""
         return source(exhibit, "" if exhibit in self._single and "@" in locator else locator)
 
+    def of_run(self, analysis: Analysis, sentence: str) -> str:
+        """With the run's number, where the report rests on several."""
+        return f"Run {analysis.record.number}: {sentence}" if len(self.dossier.analyses) > 1 else sentence
+
     def heading(self, text: str, below: bool = False) -> None:
         self.blocks.append(Heading(text, self._level + below))
 

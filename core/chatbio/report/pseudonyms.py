@@ -167,6 +167,10 @@ class _Rewriter:
         return kind(**changed)
 
     def _prepared(self, value: Any) -> Any:
+        """With the fields that `_KEPT` spares hidden in a way of their own."""
+        return self._prepared_result(self._prepared_report(value))
+
+    def _prepared_report(self, value: Any) -> Any:
         redactor = self.redactor
         match value:
             case Dossier():
@@ -192,6 +196,11 @@ class _Rewriter:
                 return replace(value, name="File name withheld")
             case LogEntry():
                 return replace(value, summary="")
+        return value
+
+    def _prepared_result(self, value: Any) -> Any:
+        redactor = self.redactor
+        match value:
             case MethodChoice() | MethodResult():
                 paths = {key: "withheld" for key, item in value.settings.items() if regex.search(r"[/\\]", str(item))}
                 return replace(value, settings=value.settings | paths)

@@ -50,7 +50,7 @@ class AttributionChapters(Chapters):
 
     def __init__(self, run: AttributionRun) -> None:
         self.run = run
-        self.terms = _TERMS + _RANKING_TERMS * (len(run.candidates) > 1)
+        self.terms = _TERMS + _RANKING_TERMS if len(run.candidates) > 1 else _TERMS
         self.has_tests = run.policy is not None
         self.has_features = any(finding.evidence for finding in run.findings)
 
@@ -81,7 +81,8 @@ class AttributionChapters(Chapters):
             said = answers.statement(run, at)
             own = (caution for caution in said.cautions if caution not in shared)
             draft.say(titled(said.subject, " ".join([said.sentence, *own])))
-            draft.bullets(*[titled("What would settle it", said.remedy)] * bool(said.remedy))
+            if said.remedy:
+                draft.bullets(titled("What would settle it", said.remedy))
         if shared:
             draft.say(titled("For every text", " ".join(shared)))
         tests = f", and the tests that decided them in {draft.where('decision')}" if self.has_tests else ""
@@ -127,7 +128,7 @@ class AttributionChapters(Chapters):
 
 def _population(run: AttributionRun) -> str:
     if run.reference:
-        others = ", with the other candidates," * (len(run.candidates) > 1)
+        others = ", with the other candidates," if len(run.candidates) > 1 else ""
         return (
             f"The {counted(len(run.reference), 'reference writer')}{others} stand for whoever else might have written. "
             "The ratios hold only against people like them. Whether they are the right people to compare with is for "

@@ -39,7 +39,10 @@ def _edition(draft: ReportDraft, analysis: Analysis) -> Edition | None:
     run, version = analysis.run, analysis.record.software.get("ChatBio", "of an unrecorded version")
     this = f"Run {analysis.record.number}"
     if not isinstance(run, AttributionRun):
-        draft.say(f"{this} asks a question for which no figures on public corpora are published with the software.")
+        draft.say(
+            f"For the question of {this.lower()}, the figures are in the software's validation report, under “The "
+            "other questions”."
+        )
         return None
     method = methods_used(run)[0].name
     edition = edition_for(version, run.policy_version, method)
@@ -47,10 +50,11 @@ def _edition(draft: ReportDraft, analysis: Analysis) -> Edition | None:
     if edition is None:
         draft.say(f"{made} There are no figures for that method and policy. Those for another would not describe it.")
         return None
-    other = f" The figures are for the same policy, but were measured with ChatBio {edition.version}."
-    changed = " They hold for the default settings, which this run changed."
-    departs = bool(run.request.methods[0].settings) or run.request.normalise
-    draft.say(made + other * (edition.version != version) + changed * departs)
+    if edition.version != version:
+        made += f" The figures are for the same policy, but were measured with ChatBio {edition.version}."
+    if run.request.methods[0].settings or run.request.normalise:
+        made += " They hold for the default settings, which this run changed."
+    draft.say(made)
     return edition
 
 

@@ -1,6 +1,6 @@
 """The tests that decided each finding, and the limits of the policy."""
 
-from chatbio.decision import Criterion
+from chatbio.decision import Criterion, Policy
 from chatbio.presentation import criteria
 from chatbio.presentation.criteria import CriterionWords
 from chatbio.presentation.numbers import ABSENT
@@ -24,15 +24,24 @@ _RULE = (
 
 
 def rule(draft: ReportDraft, run: AttributionRun) -> None:
+    """The rule and its limits stand once, with the first run that they decided."""
     assert run.policy
-    draft.say(_RULE)
+    runs = (each.run for each in draft.dossier.analyses if isinstance(each.run, AttributionRun))
+    is_first = next(each for each in runs if each.policy == run.policy) is run
+    if is_first:
+        draft.say(_RULE)
     _tests(draft, [run.findings[at] for at in by_time(run)])
+    if is_first:
+        _limits(draft, run.policy)
+
+
+def _limits(draft: ReportDraft, policy: Policy) -> None:
     note = (
         "They were fixed before this case. Only the ratio that naming needs can differ: a laboratory's own verbal "
         "scale can raise it."
     )
-    title = f"The limits of {policy_name(run.policy.version)}"
-    draft.table(title, ("Limit", number("Value")), limits(run.policy), note)
+    title = f"The limits of {policy_name(policy.version)}"
+    draft.table(title, ("Limit", number("Value")), limits(policy), note)
 
 
 def _tests(draft: ReportDraft, findings: list[Finding]) -> None:

@@ -6,10 +6,12 @@ from chatbio.presentation import answers, findings
 from chatbio.presentation.findings import first_ranked, most_similar
 from chatbio.presentation.numbers import ABSENT, percent, ratio_text, signed
 from chatbio.presentation.outcomes import by_time
-from chatbio.report.blocks import Content, GridColumn
+from chatbio.report.blocks import GridColumn
 from chatbio.report.draft import ReportDraft, number
 from chatbio.report.limits import MOST_TEXTS, MOST_TEXTS_IN_BODY
 from chatbio.results import AttributionRun, Finding, RankedWriter
+
+_Columns = dict[GridColumn | str, list[str]]  # each heading with its cells
 
 _MOST_RANKED_ROWS = 4_000  # over all the texts of a report
 _FEWEST_RANKED_ROWS = 5
@@ -32,16 +34,22 @@ def details(draft: ReportDraft, run: AttributionRun) -> None:
 
 
 def overview(draft: ReportDraft, run: AttributionRun) -> None:
-    several, rows, ratios = len(run.candidates) > 1, [], []
-    for finding in (run.findings[at] for at in by_time(run)):
-        first = first_ranked(run, finding)
-        ratios.append(_ratio(finding, first))
-        closest = most_similar(run, finding) or ABSENT
-        rows.append((finding.text, findings.strength(run, finding), *[closest] * several, ratios[-1]))
+    ordered = [run.findings[at] for at in by_time(run)]
+    ratios = [_ratio(finding, first_ranked(run, finding)) for finding in ordered]
     notes = [_alternative(run), *_marks(ratios)]
-    notes += ["Being the most similar does not show that someone wrote a text."] * several
-    columns: tuple[GridColumn | str, ...] = ("Text", "Finding", *["Most similar"] * several, number("Ratio"))
-    draft.table("Finding and ratio for each questioned text", columns, rows, " ".join(notes))
+    columns: _Columns = {
+        "Text": [finding.text for finding in ordered],
+        "Finding": [findings.strength(run, finding) for finding in ordered],
+    }
+    if len(run.candidates) > 1:
+        columns["Most similar"] = [most_similar(run, finding) or ABSENT for finding in ordered]
+        notes.append("Being the most similar does not show that someone wrote a text.")
+    columns[number("Ratio")] = ratios
+    _table(draft, "Finding and ratio for each questioned text", columns, notes)
+
+
+def _table(draft: ReportDraft, title: str, columns: _Columns, notes: list[str]) -> None:
+    draft.table(title, tuple(columns), zip(*columns.values(), strict=True), " ".join(notes))
 
 
 def _text(draft: ReportDraft, run: AttributionRun, index: int) -> None:
@@ -59,52 +67,43 @@ def _text(draft: ReportDraft, run: AttributionRun, index: int) -> None:
 
 
 def _ranking(draft: ReportDraft, run: AttributionRun, index: int) -> None:
-    finding, others = run.findings[index], run.results[1:]
+    finding, notes = run.findings[index], []
     ranking = finding.ranking(run.candidates, _rows_per_text(run))
-    places = [_places(run, other.findings[index]) for other in others]
-    has_ratios = finding.ratios is not None
-    rows: list[list[Content]] = [
-        [
-            f"{ranked.rank}. {ranked.writer}",
-            signed(ranked.score),
-            *[_strength(run, finding, ranked)] * has_ratios,
-            *[", ".join(str(place[ranked.writer]) for place in places)] * bool(others),
-        ]
-        for ranked in ranking
-    ]
-    notes = {
-        f"The first {len(ranking)} of {len(run.candidates):,} candidates; the attached results go further.": (
-            len(ranking) < len(run.candidates)
-        ),
-        _alternative(run): has_ratios,
-        "A score orders the candidates; it is not a probability or a strength of evidence.": not has_ratios,
+    columns: _Columns = {
+        "Candidate": [f"{ranked.rank}. {ranked.writer}" for ranked in ranking],
+        number("Score"): [signed(ranked.score) for ranked in ranking],
     }
-    said = [note for note, applies in notes.items() if applies] + _marks([_ratio(finding, each) for each in ranking])
-    by_others = number(f"Rank by {', '.join(other.method for other in others)}")
-    columns: tuple[GridColumn | str, ...] = (
-        "Candidate",
-        number("Score"),
-        *["Ratio (90% interval)"] * has_ratios,
-        *[by_others] * bool(others),
-    )
-    draft.table(f"Ranking of the candidates for {finding.text}", columns, rows, " ".join(said))
+    if len(ranking) < len(run.candidates):
+        notes.append(
+            f"The first {len(ranking)} of {len(run.candidates):,} candidates; the attached results go further."
+        )
+    if finding.ratios is None:
+        notes.append("A score orders the candidates; it is not a probability or a strength of evidence.")
+    else:
+        columns["Ratio (90% interval)"] = [_strength(run, finding, ranked) for ranked in ranking]
+        notes += [_alternative(run), *_marks([_ratio(finding, ranked) for ranked in ranking])]
+    if others := run.results[1:]:
+        places = [_places(run, other.findings[index]) for other in others]
+        heading = number(f"Rank by {', '.join(other.method for other in others)}")
+        columns[heading] = [", ".join(str(place[ranked.writer]) for place in places) for ranked in ranking]
+    _table(draft, f"Ranking of the candidates for {finding.text}", columns, notes)
 
 
 def _methods(draft: ReportDraft, run: AttributionRun, index: int) -> None:
     """For a lone candidate, who has no rank."""
-    found = [(result.method, result.findings[index]) for result in run.results]
-    firsts = [first_ranked(run, finding) for _, finding in found]
-    notes = ["The first method gives the finding. The others read the same text: never multiply their ratios."]
-    marks = _marks([_ratio(finding, first) for (_, finding), first in zip(found, firsts, strict=True)])
-    draft.table(
-        f"{run.findings[index].text} beside {run.candidates[0]}",
-        ("Method", "Outcome", number("Score"), "Ratio (90% interval)"),
-        (
-            (method, findings.headline(run, finding), signed(first.score), _strength(run, finding, first))
-            for (method, finding), first in zip(found, firsts, strict=True)
-        ),
-        " ".join(notes * (len(found) > 1) + marks),
-    )
+    found = [(result.findings[index], first_ranked(run, result.findings[index])) for result in run.results]
+    columns: _Columns = {
+        "Method": [result.method for result in run.results],
+        "Outcome": [findings.headline(run, finding) for finding, _ in found],
+        number("Score"): [signed(first.score) for _, first in found],
+        "Ratio (90% interval)": [_strength(run, finding, first) for finding, first in found],
+    }
+    notes = _marks([_ratio(finding, first) for finding, first in found])
+    if len(found) > 1:
+        notes.insert(
+            0, "The first method gives the finding. The others read the same text: never multiply their ratios."
+        )
+    _table(draft, f"{run.findings[index].text} beside {run.candidates[0]}", columns, notes)
 
 
 def _strength(run: AttributionRun, finding: Finding, ranked: RankedWriter) -> str:
@@ -136,7 +135,9 @@ def _rows_per_text(run: AttributionRun) -> int:
 
 
 def _ratio(finding: Finding, ranked: RankedWriter) -> str:
-    return ratio_text(ranked.log10_lr) + ("†" if findings.is_weakened(finding) else "*") * ranked.bounded
+    if not ranked.bounded:
+        return ratio_text(ranked.log10_lr)
+    return ratio_text(ranked.log10_lr) + ("†" if findings.is_weakened(finding) else "*")
 
 
 def _agreement_overall(draft: ReportDraft, run: AttributionRun) -> None:

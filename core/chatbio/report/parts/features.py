@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from chatbio.model import QuestionedText
 from chatbio.presentation.habits import KEYBOARD, by_others, habit_name, use_by, use_text
 from chatbio.presentation.measures import NGRAM_KINDS
-from chatbio.presentation.numbers import ABSENT, ngram_text, per_thousand, signed
+from chatbio.presentation.numbers import ABSENT, ngram_text, per_thousand, weight_text
 from chatbio.presentation.outcomes import by_time
 from chatbio.report.blocks import Content, Emphasis, Piece, Text, TextLine, marked
 from chatbio.report.citing import Citations
 from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_TEXTS
 from chatbio.report.parts.quoting import excerpt, translation
-from chatbio.results import AttributionRun, Evidence, EvidenceSpan, Example, Habit
+from chatbio.results import AttributionRun, Evidence, EvidenceSpan, Example, Finding, Habit
 from chatbio.text.plural import counted
 
 _MOST_USERS = 3
@@ -22,6 +22,14 @@ _EXAMPLES = "In the questioned text, and in a known one"
 
 def for_and_against(draft: ReportDraft, run: AttributionRun) -> None:
     findings = run.findings
+    _how_to_read(draft, findings)
+    most = (7, 5) if len(findings) <= 2 else (3, 2) if len(findings) <= 8 else (2, 1)
+    for at in by_time(run):
+        if at < MOST_TEXTS:
+            _of_text(draft, run, at, *most)
+
+
+def _how_to_read(draft: ReportDraft, findings: Sequence[Finding]) -> None:
     additive = all(evidence.additive for finding in findings for evidence in finding.evidence)
     leading = [evidence for finding in findings for evidence in finding.evidence[:1]]
     draft.say(
@@ -50,10 +58,6 @@ def for_and_against(draft: ReportDraft, run: AttributionRun) -> None:
     kinds = {span.kind for evidence in leading for span in evidence.spans}
     if explained := [(kind, meaning) for kind, meaning in NGRAM_KINDS.items() if kind in kinds]:
         draft.table("Kinds of n-gram", ("Kind", "How to read it"), explained)
-    most = (7, 5) if len(findings) <= 2 else (3, 2) if len(findings) <= 8 else (2, 1)
-    for at in by_time(run):
-        if at < MOST_TEXTS:
-            _of_text(draft, run, at, *most)
 
 
 def _of_text(draft: ReportDraft, run: AttributionRun, index: int, most_for: int, most_against: int) -> None:
@@ -61,7 +65,8 @@ def _of_text(draft: ReportDraft, run: AttributionRun, index: int, most_for: int,
     text, finding = run.questioned[index], run.findings[index]
     for evidence in finding.evidence[:1]:
         note = f"The finding does not support {evidence.writer}: these only show why the score is as it is."
-        note *= not finding.names_one
+        if finding.names_one:
+            note = ""
         pointing = f"“{text.name}” that point to and away from {evidence.writer}"
         habits = [habit for habit in evidence.habits if habit.weight > 0][:most_for]
         habits += [habit for habit in reversed(evidence.habits) if habit.weight < 0][:most_against]
@@ -78,7 +83,7 @@ def _of_text(draft: ReportDraft, run: AttributionRun, index: int, most_for: int,
 
 
 def _habit(draft: ReportDraft, text: QuestionedText, candidate: str, habit: Habit) -> tuple[Content, ...]:
-    facts = f"{counted(len(habit.places), 'time')} here; weight {'+' * (habit.weight > 0)}{signed(habit.weight)}"
+    facts = f"{counted(len(habit.places), 'time')} here; weight {weight_text(habit.weight)}"
     users = dict.fromkeys([candidate, *(example.writer for example in habit.examples[:1])])
     usage: list[Text] = [f"{user}: {use_text(use_by(habit, user))}" for user in users]
     if len(habit.usage) > len(users):
@@ -88,7 +93,7 @@ def _habit(draft: ReportDraft, text: QuestionedText, candidate: str, habit: Habi
 
 
 def _example(draft: ReportDraft, text: QuestionedText, evidence: Evidence, span: EvidenceSpan) -> tuple[Content, ...]:
-    weight = "+" * (span.weight > 0) + signed(span.weight)
+    weight = weight_text(span.weight)
     feature = TextLine(
         (Piece(ngram_text(span.ngram)), Piece(f"   {span.kind}; weight {weight}", Emphasis.MUTED)), verbatim=True
     )

@@ -36,16 +36,19 @@ def _notices(draft: ReportDraft) -> list[str]:
     notices: list[str] = []
     for analysis in dossier.analyses:
         said = answers.notices(analysis.run)
-        said += ["The material of the case has changed since this analysis was run."] * analysis.record.stale
-        notices += (f"Run {analysis.record.number}: " * (len(dossier.analyses) > 1) + each for each in said)
+        if analysis.record.stale:
+            said.append("The material of the case has changed since this analysis was run.")
+        notices += (draft.of_run(analysis, each) for each in said)
     if draft.options.pseudonymised:
         notices.append("In this version labels stand for the writers, and █ hides names, numbers and addresses.")
     return notices
 
 
 def instructions(draft: ReportDraft) -> None:
-    recorded = paragraphs(draft.dossier.details.instructions)
-    draft.say(*recorded or ["The case records no instructions."] * (not draft.own("instructions")))
+    if recorded := paragraphs(draft.dossier.details.instructions):
+        draft.say(*recorded)
+    elif not draft.own("instructions"):
+        draft.say("The case records no instructions.")
     own.write(draft, "instructions")
 
 

@@ -11,7 +11,7 @@ from chatbio.report.limits import MOST_TEXTS_IN_BODY
 from chatbio.report.parts import own, quoting
 
 _MOST_LINES = 44  # of the table in the body, which is about a page
-_MOST_CANDIDATES = 8, 40  # whose counts the body and the annex print
+_MOST_CANDIDATES, _MOST_CANDIDATES_ANNEXED = 8, 40  # whose counts the body and the annex print
 _MOST_IN_WORDS = 6
 _MOST_ANNEXED = 20  # columns, beyond which single messages get none
 
@@ -23,17 +23,17 @@ def habits(draft: ReportDraft) -> None:
 
 
 def _table(draft: ReportDraft, table: HabitTable) -> None:
-    whole = "the whole table, and " * _is_cut(table) * (len(table.candidates) <= _MOST_CANDIDATES[1])
-    changed = " It counts the material as it now stands, which has changed since the run."
-    draft.say(
+    annexed = "the whole table, and each variable" if _has_annexed_grid(table) else "each variable"
+    said = (
         "A variable is a choice that a writer makes again and again, such as how to spell a word; its variants are the "
-        f"ways to make it. {wording.provenance(table)} {wording.CAUTION} "
-        f"{draft.where('variables')} has {whole}each variable in words."
-        + changed
-        * draft.dossier.analyses[0].record.stale
+        f"ways to make it. {wording.provenance(table)} {wording.CAUTION} {draft.where('variables')} has {annexed} in "
+        "words."
     )
+    if draft.dossier.analyses[0].record.stale:
+        said += " It counts the material as it now stands, which has changed since the run."
+    draft.say(said)
     short, texts = _most_telling(table), _columns(table)
-    if len(table.candidates) <= _MOST_CANDIDATES[0]:
+    if len(table.candidates) <= _MOST_CANDIDATES:
         for grid in habit_grids(short, texts):
             _show(draft, grid)
     else:
@@ -46,7 +46,7 @@ def _table(draft: ReportDraft, table: HabitTable) -> None:
 
 def annex(draft: ReportDraft) -> None:
     if table := draft.dossier.habits:
-        if _is_cut(table) and len(table.candidates) <= _MOST_CANDIDATES[1]:
+        if _has_annexed_grid(table):
             for grid in habit_grids(table, _columns(table, _MOST_ANNEXED) or None):
                 _show(draft, grid)
         _show(draft, variables_in_words(table, _columns(table, _MOST_ANNEXED)))
@@ -74,7 +74,11 @@ def _most_telling(table: HabitTable) -> HabitTable:
     return replace(table, rows=tuple(rows))
 
 
+def _has_annexed_grid(table: HabitTable) -> bool:
+    return _is_cut(table) and len(table.candidates) <= _MOST_CANDIDATES_ANNEXED
+
+
 def _is_cut(table: HabitTable) -> bool:
-    many = len(table.candidates) > _MOST_CANDIDATES[0]
+    many = len(table.candidates) > _MOST_CANDIDATES
     fewer = len(_columns(table)) < len(_columns(table, _MOST_ANNEXED) or table.asked)
     return many or fewer or len(_most_telling(table).rows) < len(table.rows)

@@ -1,7 +1,7 @@
 """The texts that were compared: in brief for the body, and their preparation for an annex."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from chatbio.model import Role
 from chatbio.presentation import populations, set_aside
@@ -29,36 +29,46 @@ def material(draft: ReportDraft) -> None:
     dossier, main = draft.dossier, draft.dossier.analyses[0]
     own.write(draft, "material")
     exhibits.in_brief(draft)
-    aside = f"{said} " if (said := set_aside.summary(main.run.set_aside)) else ""
-    draft.say(
-        f"{_language(dossier.details.language)}Only what a writer typed was compared, with no correction of spelling, "
-        f"capitals, spacing or punctuation. {aside}{draft.where('preparation')} has the details.",
-        leads=True,
-    )
-    messages = [(text.name, message) for text in main.run.questioned for message in text.messages]
-    short = 0 < len(messages) <= _MOST_QUOTED and sum(len(message.text) for _, message in messages) <= _LONGEST_QUOTED
-    rows = []
-    for role, noun in _NOUNS.items():
-        profiles = [profile for profile in main.run.profiles if profile.role is role]
-        if len(profiles) > (MOST_NAMED if role is Role.CANDIDATE or not (role or short) else 1):
-            rows.append(_row(counted(len(profiles), noun), profiles))
-        else:
-            rows += (_row(f"{profile.name} ({noun})", [profile]) for profile in profiles)
-    draft.table(
-        "The texts that were compared" + f" in run {main.record.number}" * (len(dossier.analyses) > 1), _COLUMNS, rows
-    )
-    if short:
-        quoted = (Quoted(name, message, verbatim(message.text)) for name, message in messages)
-        messages_table(draft, "The questioned messages", quoted, _clock(main))
+    said = [
+        _language(dossier.details.language),
+        "Only what a writer typed was compared, with no correction of spelling, capitals, spacing or punctuation.",
+        set_aside.summary(main.run.set_aside),
+        f"{draft.where('preparation')} has the details.",
+    ]
+    draft.say(" ".join(filter(None, said)), leads=True)
+    _compared(draft, main)
     bases = _bases(main)
-    draft.say(
-        *bases[:_MOST_BASES], *[f"The other bases are in {draft.where('preparation')}."] * (len(bases) > _MOST_BASES)
-    )
+    draft.say(*bases[:_MOST_BASES])
+    if len(bases) > _MOST_BASES:
+        draft.say(f"The reasons for the other candidates are in {draft.where('preparation')}.")
     for analysis in dossier.analyses:
         if analysis.labels:
             key = listed([f"{label} is {name}" for label, name in analysis.labels], 3 * MOST_NAMED)
             draft.say(f"Run {analysis.record.number} was made blind, with labels for names: {key}.")
-    draft.say(*dict.fromkeys(said for analysis in dossier.analyses for said in populations.described(analysis.run)))
+    _reference_writers(draft, main)
+
+
+def _compared(draft: ReportDraft, main: Analysis) -> None:
+    """The amounts of text, and the questioned messages themselves if they are few and short."""
+    messages = [(text.name, message) for text in main.run.questioned for message in text.messages]
+    short = 0 < len(messages) <= _MOST_QUOTED and sum(len(message.text) for _, message in messages) <= _LONGEST_QUOTED
+    most_rows = {None: 1 if short else MOST_NAMED, Role.CANDIDATE: MOST_NAMED, Role.REFERENCE: 1}
+    rows = []
+    for role, noun in _NOUNS.items():
+        profiles = [profile for profile in main.run.profiles if profile.role is role]
+        if len(profiles) > most_rows[role]:
+            rows.append(_row(counted(len(profiles), noun), profiles))
+        else:
+            rows += (_row(f"{profile.name} ({noun})", [profile]) for profile in profiles)
+    which = f" in run {main.record.number}" if len(draft.dossier.analyses) > 1 else ""
+    draft.table(f"The texts that were compared{which}", _COLUMNS, rows)
+    if short:
+        quoted = (Quoted(name, message, verbatim(message.text)) for name, message in messages)
+        messages_table(draft, "The questioned messages", quoted, _clock(main))
+
+
+def _reference_writers(draft: ReportDraft, main: Analysis) -> None:
+    draft.say(*dict.fromkeys(said for each in draft.dossier.analyses for said in populations.described(each.run)))
     if fit := [worded(check).finding for check in main.run.checks if check.code in _OF_FIT]:
         draft.say(titled("Reference writers", " ".join(fit)))
     own.sections(draft, "population")
@@ -66,15 +76,15 @@ def material(draft: ReportDraft) -> None:
 
 def _clock(analysis: Analysis) -> str:
     timed = any(profile.first for profile in analysis.run.profiles if not profile.role)
-    return "Times are as each exhibit records them." * timed
+    return "Times are as each exhibit records them." if timed else ""
 
 
 def _language(code: str) -> str:
-    return f"The examiner records the language as {language_name(code)}. " * bool(code)
+    return f"The examiner records the language as {language_name(code)}." if code else ""
 
 
 def _row(name: str, profiles: Sequence[Profile], script: bool = False) -> tuple[Content, ...]:
-    kinds = [kind for one in profiles for kind in (*one.genres, "retyped" * one.retyped, one.script * script) if kind]
+    kinds = [kind for one in profiles for kind in _kinds(one, script)]
     dates = period(time for one in profiles for time in (one.first, one.last))
     return (
         name,
@@ -82,6 +92,14 @@ def _row(name: str, profiles: Sequence[Profile], script: bool = False) -> tuple[
         f"{sum(one.words for one in profiles):,}",
         "; ".join(filter(None, (dates, ", ".join(dict.fromkeys(kinds))))),
     )
+
+
+def _kinds(profile: Profile, script: bool) -> Iterator[str]:
+    yield from filter(None, profile.genres)
+    if profile.retyped:
+        yield "retyped"
+    if script and profile.script:
+        yield profile.script
 
 
 def _bases(analysis: Analysis) -> list[str]:

@@ -46,24 +46,28 @@ def _by_time(rows: Iterable[Quoted]) -> list[Quoted]:
 
 
 def _table(draft: ReportDraft, title: str, rows: list[Quoted], note: str, whole: bool) -> None:
-    sources = [_source(draft, row.message) for row in rows]
-    if any(length(row.words) > _SHORT_MESSAGE for row in rows) or any(
-        len(s) > _SHORT_SOURCE for e in sources for s in e
-    ):
-        cells = [[(_about(row, source), *_said(draft, row))] for row, source in zip(rows, sources, strict=True)]
+    """Three columns or, where those would be too narrow, each message under its particulars."""
+    if any(map(_is_long, rows)) or any(len(each) > _SHORT_SOURCE for row in rows for each in _source(draft, row)):
+        cells = [[(_about(row, _source(draft, row)), *_said(draft, row))] for row in rows]
         draft.table(title, [""], cells, note, whole)
         return
-    named, dated = any(row.name for row in rows), any(row.message.time for row in rows)
-    heads = ["Text or writer" if named else "Sent"] * (named or dated)
-    lines: list[list[Content]] = [
-        [*[_whose(row)] * (named or dated), _said(draft, row), tuple(marked(each, Emphasis.MUTED) for each in source)]
-        for row, source in zip(rows, sources, strict=True)
-    ]
-    draft.table(title, [*heads, "Message", "Source"], lines, note, whole)
+    columns: dict[str, list[Content]] = {}
+    if any(row.name for row in rows):
+        columns["Text or writer"] = list(map(_whose, rows))
+    elif any(row.message.time for row in rows):
+        columns["Sent"] = list(map(_whose, rows))
+    columns["Message"] = [_said(draft, row) for row in rows]
+    columns["Source"] = [tuple(marked(each, Emphasis.MUTED) for each in _source(draft, row)) for row in rows]
+    draft.table(title, list(columns), zip(*columns.values(), strict=True), note, whole)
 
 
-def _source(draft: ReportDraft, message: Message) -> list[str]:
-    return [draft.cite(message.exhibit, message.locator), *[f"to {message.addressee}"] * bool(message.addressee)]
+def _is_long(row: Quoted) -> bool:
+    return length(row.words) > _SHORT_MESSAGE
+
+
+def _source(draft: ReportDraft, row: Quoted) -> list[str]:
+    cited = draft.cite(row.message.exhibit, row.message.locator)
+    return [cited, f"to {row.message.addressee}"] if row.message.addressee else [cited]
 
 
 def _whose(row: Quoted) -> Content:

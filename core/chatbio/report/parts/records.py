@@ -81,7 +81,8 @@ def _outcomes(run: ListedRun) -> tuple[Text, ...]:
 def _attached(draft: ReportDraft) -> str:
     main = draft.dossier.analyses[0]
     limits = [f"as far as rank {ranks:,}"] if (ranks := attached_ranks(main.run)) else []
-    limits += [f"with examples for the first {MOST_TEXTS} texts"] * (len(main.run.questioned) > MOST_TEXTS)
+    if len(main.run.questioned) > MOST_TEXTS:
+        limits.append(f"with examples for the first {MOST_TEXTS} texts")
     extent = f", {' and '.join(limits)}; the JSON export has them whole" if limits else ""
     return f"The PDF has the results of run {main.record.number} attached as the file results.json{extent}."
 

@@ -29,7 +29,7 @@ def summary(draft: ReportDraft) -> None:
         draft.say("The examiner has added no opinion to what the comparison found.")
     draft.heading("What the comparison found")
     for analysis in analyses:
-        which = f"{run_title(analysis.record)}. " * (len(analyses) > 1)
+        which = f"{run_title(analysis.record)}. " if len(analyses) > 1 else ""
         draft.say(which + _compared(analysis.run), leads=True)
         chapters(analysis.run).summary(draft)
     _how_to_read(draft)
@@ -40,7 +40,7 @@ def summary(draft: ReportDraft) -> None:
         )
     draft.heading("What could be wrong")
     for analysis in analyses:
-        draft.say(f"Run {analysis.record.number}: " * (len(analyses) > 1) + answers.reliability(analysis.run))
+        draft.say(draft.of_run(analysis, answers.reliability(analysis.run)))
     draft.say(f"These are the main limitations. All are in {draft.where('limitations')}.", leads=True)
     draft.bullets(*_doubts(draft))
 
@@ -79,7 +79,7 @@ def _compared(run: Run) -> str:
 
 
 def _doubts(draft: ReportDraft) -> list[Text]:
-    doubts = ["The case file failed its integrity check."] * bool(draft.dossier.integrity_problems)
+    doubts = ["The case file failed its integrity check."] if draft.dossier.integrity_problems else []
     for analysis in draft.dossier.analyses:
         doubts += chapters(analysis.run).doubts()
         doubts += (shortened(check.finding, 300) for check in at_level(analysis.run.checks, Level.WARNING))
