@@ -3,6 +3,8 @@
 import ctypes
 import sys
 
+MUCH_MEMORY = 900e6  # bytes
+
 
 def release_freed_memory() -> None:
     """The GNU C library keeps freed blocks for itself, where NumPy's large arrays can never use them."""
@@ -10,8 +12,9 @@ def release_freed_memory() -> None:
         trim(0)
 
 
-def memory_in_use() -> int:
-    """By this process, in bytes."""
+def release_if_much_is_used() -> None:
+    """Between stages that will fetch it again, which takes time."""
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    if psutil.Process().memory_info().rss > MUCH_MEMORY:
+        release_freed_memory()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
-from chatbio.memory import memory_in_use, release_freed_memory
+from chatbio.memory import release_freed_memory, release_if_much_is_used
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,7 +16,6 @@ R = TypeVar("R")
 # Each thread holds a block of working memory, and beyond this many the memory bus is the limit.
 CORES = min(os.cpu_count() or 1, 8)
 LONG_WORK = 0.5  # seconds; after less, fetching the memory again would cost more than it saves
-MUCH_MEMORY = 700e6  # bytes; and with less in use, nobody needs it back
 
 PDFIUM = threading.Lock()  # around every use of pypdfium2, which serves one thread at a time
 # Around an import inside a job. Two threads that begin with different parts of one package can deadlock on its cycles.
@@ -40,8 +39,8 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # With a thread on every core, BLAS's own threads would only wait for each other.
     with _blas().limit(limits=1), _workers(CORES) as pool:
         yield from pool.map(work, items)
-    if time.monotonic() - began > LONG_WORK and memory_in_use() > MUCH_MEMORY:
-        release_freed_memory()
+    if time.monotonic() - began > LONG_WORK:
+        release_if_much_is_used()
 
 
 def in_background() -> ThreadPoolExecutor:

@@ -199,6 +199,9 @@ def test_offsets_hold_and_questioned_texts_are_independent(seed):
 def test_words_are_counted_in_scripts_without_spaces_too():
     assert count_words("don't  go\nyet") == 3
     assert count_words("我们明天早上一起吃饭") == 5
+    assert (
+        count_words("don't\u00a0 go\u3000😊\x1f我们明天早上一起吃饭\n" * 100) == 800
+    )  # a long text is counted otherwise
 
 
 def test_it_can_be_cancelled():

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from chatbio.set_aside import SetAside, Uncomposed, restoring_key
 from chatbio.text.corpus import HOLE
@@ -30,14 +31,15 @@ class Ledger:
     ) -> list[Stretch]:
         """Mask the stretches that are not restored, in place, and return those."""
         masked, by_text = [], defaultdict(list)
+        wording_of, is_restored = cache(_wording), cache(self._is_restored)  # a name may recur thousands of times
         for stretch in stretches:
             number, start, end, kind, _ = stretch
-            wording = _wording(texts[number][start:end]) if kind in _RECURRING else ""
+            wording = wording_of(texts[number][start:end]) if kind in _RECURRING else ""
             entry = self._entries[kind, wording]
             entry.messages.add((holders[number], number))
             if len(entry.examples) < EXAMPLES:
                 entry.examples[originals[number][start:end][:EXAMPLE_LENGTH]] = None
-            if not self._is_restored(kind, wording):
+            if not is_restored(kind, wording):
                 masked.append(stretch)
                 by_text[number].append(stretch)
         for number, own in by_text.items():

@@ -73,8 +73,8 @@ _compiled = cache(re.compile)  # a range of Chinese takes milliseconds to compil
 _DOMAIN_SIGN = re.compile(r"\.(?:(?<=[wW]{3}\.)|com|org|net|gov|edu|co\.|ac\.|COM|ORG|NET|GOV|EDU|CO\.|AC\.|\w\w++/)")
 _AT_SIGN = re.compile(r"@(?<=\S@)[^\s.@]++\.")
 _DIGITS = re.compile(rf"\d(?:\D{{0,3}}+\d){{{FEWEST_DIGITS - 1}}}")
-_ZERO = ord("0")
-_ZEROS = bytes.maketrans(digits.encode(), b"0" * 10)
+_ZEROS = re.compile(b"0(?:[^0]{0,3}+0){%d}" % (FEWEST_DIGITS - 1))
+_TO_ZEROS = bytes.maketrans(digits.encode(), b"0" * 10)
 
 
 def may_hold_contacts(text: str) -> bool:
@@ -83,9 +83,12 @@ def may_hold_contacts(text: str) -> bool:
         return True
     if "." in text and (_DOMAIN_SIGN.search(text) or ("@" in text and _AT_SIGN.search(text))):
         return True
-    if text.isascii() and text.encode().translate(_ZEROS).count(_ZERO) < FEWEST_DIGITS:
-        return False
-    return bool(_DIGITS.search(text))
+    return _has_long_number(text)
+
+
+def _has_long_number(text: str) -> bool:
+    """A pattern finds one particular byte several times as fast as any digit."""
+    return bool(_ZEROS.search(text.encode().translate(_TO_ZEROS)) if text.isascii() else _DIGITS.search(text))
 
 
 def contacts(text: str) -> list[Contact]:
@@ -153,7 +156,7 @@ def _is_domain(host: str, path: str) -> bool:
 
 
 def _numbers(text: str) -> list[tuple[int, int]]:
-    if not _DIGITS.search(text):
+    if not _has_long_number(text):
         return []
     loose = [found.span() for found in _compiled(_LOOSE_NUMBER).finditer(text) if _can_be_dialled(found[0])]
     return sorted([*loose, *_spans(_NUMBER, _without(text, loose))])

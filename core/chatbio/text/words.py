@@ -21,6 +21,8 @@ WORDS_BLOCK = 1 << 16  # characters; small enough for the processor's cache
 # code point is a multiple of it, so that a passage is cut the same way wherever it stands.
 UNSPACED_WORD_LENGTHS = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
 _UNSPACED_RUN = re.compile("[\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff]+")
+LONG_TEXT = 1_000  # characters; the words of a longer one are counted sooner than they are made into strings
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # there is no later space
 _CUT, _DIGIT = 2, 4  # flags in a character's key, which is odd for all that words are made of
 NUMBER_KEY = 0x9E3779B97F4A7C15  # of every number, so that a template matches whatever its figures
 SIEVE_BITS = 18
@@ -76,7 +78,11 @@ def script(character: str) -> str:
 def count_words(text: str) -> int:
     """What stands between spaces; in a script without spaces, an estimate from the number of letters."""
     unspaced = () if text.isascii() else _UNSPACED_RUN.findall(text)
-    return len(text.split()) + sum((len(run) - 1) // UNSPACED_WORD_LENGTHS.get(script(run[0]), 3) for run in unspaced)
+    within = sum((len(run) - 1) // UNSPACED_WORD_LENGTHS.get(script(run[0]), 3) for run in unspaced) if unspaced else 0
+    if len(text) < LONG_TEXT:
+        return len(text.split()) + within
+    spaces = _IS_SPACE.take(code_points(f" {text}"), mode="clip")
+    return int(np.count_nonzero(spaces[:-1] > spaces[1:])) + within
 
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
