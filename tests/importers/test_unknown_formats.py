@@ -213,3 +213,22 @@ def test_a_chat_in_an_unknown_page_waits_for_the_analysts_word():
     with pytest.raises(LayoutNeeded, match='choose the format "html"') as refusal:
         reading(page)
     assert said(page, layout=refusal.value.preview.layout) == TURNS
+
+
+@pytest.mark.parametrize(
+    ("unusual", "typed"),
+    [
+        ("<r><t>ok</t></r>", "ok"),
+        ("<r><t>ok</t></r><del><r><delText>no</delText><br/></r></del>", "ok"),
+        ("<pPr><tabs><tab/></tabs></pPr><r><t>ok</t></r><!-- a comment -->", "ok"),
+    ],
+)
+def test_a_cell_of_a_word_table_reads_the_same_whatever_else_the_table_holds(unusual, typed):
+    cell = (
+        "<pPr/><r><rPr/><t>see</t><tab/><t>you</t><br/></r><r><t>at 9</t><noBreakHyphen/></r></p><p/><p><r><t>x</t></r>"
+    )
+    table = word_table(
+        [("Time", "Sender", "Message"), ("2024-03-14 09:00", "Ann", "1"), ("2024-03-14 09:01", "Bo", "2")]
+    )
+    table = table.replace("<r><t>1</t></r>", cell).replace("<r><t>2</t></r>", unusual)
+    assert [record.text for record in reading(word_document(table)).kept] == ["see\tyou\nat 9\u2011\n\nx", typed]

@@ -1,9 +1,8 @@
 """A schedule of messages in the tables of a Word or OpenDocument text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
-from xml.etree.ElementTree import Element
 
 from chatbio.importers.formats import office, table
 from chatbio.importers.formats.apps.guessing import is_name, take_turns
@@ -65,7 +64,7 @@ def _contents(source: Source, any_table: bool = False) -> tuple[list[_Table], li
     body = office.body_with_tables(source)
     schedules: list[_Table] = []
     prose: list[str] = []
-    tables = {id(element): list(_rows(element)) for element in body or () if _name(element) in ("tbl", "table")}
+    tables = {id(element): office.table_rows(element) for element in body or () if office.is_table(element)}
     any_table = any_table and not any(map(_holds_messages, tables.values()))
     for element in body or ():
         rows = tables.get(id(element))
@@ -77,19 +76,6 @@ def _contents(source: Source, any_table: bool = False) -> tuple[list[_Table], li
     return schedules, prose
 
 
-def _rows(element: Element) -> Iterator[list[str]]:
-    for child in element:
-        if _name(child) in ("tr", "table-row"):
-            cells = (cell for cell in child if _name(cell) in ("tc", "table-cell", "covered-table-cell"))
-            yield ["\n".join(office.paragraphs(list(cell))) for cell in cells]
-        else:
-            yield from _rows(child)
-
-
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
 def _header(rows: _Table) -> tuple[str, ...]:
     return next((tuple(row) for row in rows[:3] if len(found := find_columns(row)) > 1 and "text" in found), ())
 
@@ -97,9 +83,9 @@ def _header(rows: _Table) -> tuple[str, ...]:
 def _holds_messages(rows: _Table) -> bool:
     """By its headings, or because names take turns beside times."""
     headings = find_columns(_header(rows)).keys()
-    dated = 2 * sum(any(map(_is_time, row)) for row in rows) > len(rows)
     if headings & {"sender", "account", "party", "direction"} and headings & {"time", "date"}:
         return len(rows) > 1
+    dated = 2 * sum(any(map(_is_time, row)) for row in rows) > len(rows)
     full = [row for row in rows if len(row) == len(rows[-1])]
     named = ([cell.strip() for cell in column] for column in zip(*full, strict=True))
     return bool(dated or headings) and any(

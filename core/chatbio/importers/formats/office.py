@@ -1,8 +1,10 @@
 """Word and OpenDocument texts, as they read with their writer's tracked changes accepted."""
 
 import re
-from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, fromstringlist
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element, fromstringlist
 
 from chatbio.importers.formats.revisions import editors_among
 from chatbio.importers.formats.text import CLOSING, add_marked_document, not_typed, opening
@@ -11,10 +13,12 @@ from chatbio.importers.source import Source, in_blocks
 
 _WORD_SKIPPED = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt", "instrText", "delText"}
 _WORD_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+_WORD_UNUSUAL = {*_WORD_SKIPPED, "txbxContent", "tabs", "oMath"} - {"pPr", "rPr"}
 _WORD_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 _ODT_SKIPPED = {"tracked-changes", "annotation", "note-citation", "title", "desc", "table-of-content", "binary-data"}
 _TABLE = re.compile(rb"</(?:\w+:)?(?:tbl|table)>")
 _MOST_SPACES = 1_000
+_USUAL_TAGS = 512
 
 
 def recognise_docx(source: Source) -> bool:
@@ -50,14 +54,45 @@ def body_with_tables(source: Source) -> list[Element] | None:
     part = _word_body(source) or ("content.xml" if recognise_odt(source) else "")
     if not source.archive or part not in source.archive or not _TABLE.search(source.archive.read(part)):
         return None
-    return list(_blocks(_parse(source, part)))
+    from lxml import etree
+
+    # A table has some thirty elements a row, and lxml makes an object of only those that are looked at.
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities="internal")
+    return list(_blocks(_parse(source, part, parser)))
 
 
 def paragraphs(elements: list[Element]) -> Iterator[str]:
-    holder = Element("holder")
-    holder.extend(elements)
     is_odt = any("opendocument" in element.tag for element in elements)
-    return _odt_paragraphs(holder, []) if is_odt else _word_paragraphs(holder)
+    return _odt_paragraphs(elements, []) if is_odt else _word_paragraphs(elements)
+
+
+def is_table(element: Element) -> bool:
+    return _name(element) in ("tbl", "table")
+
+
+def table_rows(table: Element) -> list[list[str]]:
+    """The text of each cell."""
+    unusual = table.iter(*(f"{{*}}{name}" for name in _WORD_UNUSUAL))
+    if _name(table) != "tbl" or next(unusual, None) is not None:
+        return [["\n".join(paragraphs(list(cell))) for cell in row] for row in _cells(table)]
+    # Nearly every schedule has only paragraphs of runs, which the parser's own search finds much sooner.
+    namespace = table.tag.removesuffix("tbl")
+    characters = {namespace + name: text for name, text in {"p": "\n", **_WORD_CHARACTERS}.items()}
+    tags: Any = (f"{namespace}t", *characters)  # lxml takes several
+
+    def text(cell: Element) -> str:
+        pieces = [characters.get(each.tag) or each.text or "" for each in cell.iter(*tags)]
+        return "".join(pieces[1:])
+
+    return [list(map(text, row)) for row in _cells(table)]
+
+
+def _cells(element: Element) -> Iterator[list[Element]]:
+    for child in element:
+        if _name(child) in ("tr", "table-row"):
+            yield [cell for cell in child if _local(cell.tag) in ("tc", "table-cell", "covered-table-cell")]
+        else:
+            yield from _cells(child)
 
 
 def _blocks(element: Element) -> Iterator[Element]:
@@ -121,17 +156,17 @@ def _word_body(source: Source) -> str:
     )
 
 
-def _parse(source: Source, part: str) -> Element:
+def _parse(source: Source, part: str, parser: Any = None) -> Element:
     if not source.archive or part not in source.archive:
         raise source.refusal("is not a whole document of this kind. Open it in a word processor, and save it again.")
     source.progress.check()
     try:
-        return fromstringlist(list(in_blocks(source.archive.read(part))))
-    except (ParseError, LookupError, ValueError) as error:
+        return fromstringlist(list(in_blocks(source.archive.read(part))), parser)
+    except (SyntaxError, LookupError, ValueError) as error:
         raise source.refusal(f"is damaged ({error}). Open it in a word processor, and save it again.") from error
 
 
-def _word_paragraphs(element: Element) -> Iterator[str]:
+def _word_paragraphs(element: Iterable[Element]) -> Iterator[str]:
     """A text box follows the paragraph that holds it."""
     for child in element:
         if _name(child) == "p":
@@ -159,7 +194,7 @@ def _word_runs(element: Element, boxes: list[Element]) -> Iterator[str]:
             yield from _word_runs(child, boxes)
 
 
-def _odt_paragraphs(element: Element, notes: list[Element]) -> Iterator[str]:
+def _odt_paragraphs(element: Iterable[Element], notes: list[Element]) -> Iterator[str]:
     for child in element:
         if _name(child) in ("p", "h"):
             boxes: list[Element] = []
@@ -193,9 +228,14 @@ def _trimmed(paragraphs: list[str]) -> list[str]:
 
 
 def _name(element: Element) -> str:
+    return _local(element.tag)
+
+
+@lru_cache(_USUAL_TAGS)
+def _local(tag: str) -> str:
     """Without the namespace, which differs between the strict and the ordinary form of a file."""
-    return element.tag.rpartition("}")[2]
+    return tag.rpartition("}")[2]
 
 
 def _attribute(element: Element, name: str) -> str:
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
+    return next((value for key, value in element.items() if _local(key) == name), "")
