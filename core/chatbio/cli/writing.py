@@ -63,12 +63,10 @@ def parts(
 
     if key is None and (title or remove or (before and not add)):
         raise SettingError("Name the part, as in “chatbio case parts CASE summary --before instructions”.")
-    numbers = [] if runs is None or runs.strip().lower() == "none" else runs.replace(",", " ").split()
-    if not all(number.isdecimal() for number in numbers):
-        raise SettingError(f"“{runs}” is not a list of runs. Write it as 2,3.")
+    further = None if runs is None else _run_numbers(runs)
     with opt.open_case(path) as case:
-        if runs is not None:
-            writing.rest_on(case, map(int, numbers))
+        if further is not None:
+            writing.rest_on(case, further)
         if add is not None:
             writing.add_part(case, add, *[before] if before else [])
         elif key and before:
@@ -78,8 +76,8 @@ def parts(
         if key and remove:
             writing.remove_part(case, key)
         show_table(("Part", "Title"), writing.parts(case))
-        if further := case.report.layout().runs:
-            say(f"\nFurther runs: {', '.join(map(str, further))}")
+        if rested_on := case.report.layout().runs:
+            say(f"\nFurther runs: {', '.join(map(str, rested_on))}")
 
 
 @app.command()
@@ -130,3 +128,10 @@ def template(
             if out:
                 keep_template(case, Destination(out, force, unlogged), expert)
                 say(f"Wrote {out}.")
+
+
+def _run_numbers(typed: str) -> list[int]:
+    numbers = [] if typed.strip().lower() == "none" else typed.replace(",", " ").split()
+    if not all(number.isdecimal() for number in numbers):
+        raise SettingError(f"“{typed}” is not a list of runs. Write it as 2,3.")
+    return list(map(int, numbers))

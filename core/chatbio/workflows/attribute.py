@@ -1,7 +1,7 @@
 """Filling a case from files whose roles are given, as a command that runs once needs it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from chatbio.errors import InputError
@@ -37,22 +37,27 @@ def take_in_files(
         _refuse_unusable(previews, paths, role)
         for one in previews:
             on_preview(one)
-        if role is Role.CANDIDATE and (silent := _silent_senders(previews)):
-            notes.append(f"No words by {listed(silent)} were kept, so they are not among the candidates.")
-        if role and (loose := _loose_documents(previews)):
-            notes.append(
-                f"Each file in {', '.join(loose)} is taken to be by a different writer. If that is wrong, give a "
-                "folder with a folder for each writer, or name the files Author_Title.txt."
-            )
-        if role and (divided := _subfolders(previews)):
-            notes.append(
-                f"The folders {listed(divided)} are each taken to be a writer. If some are one person's, put their "
-                "files in one folder."
-            )
+        notes += _assumptions(previews, role) if role else []
         notes += take_in(
             case, previews, role, role is None, join_names=True, progress=part.part(0.5, 1), by_address=True
         ).notes
     return notes
+
+
+def _assumptions(previews: list[Preview], role: Role) -> Iterator[str]:
+    """What was taken for granted about who the writers are."""
+    if role is Role.CANDIDATE and (silent := _silent_senders(previews)):
+        yield f"No words by {listed(silent)} were kept, so they are not among the candidates."
+    if loose := _loose_documents(previews):
+        yield (
+            f"Each file in {', '.join(loose)} is taken to be by a different writer. If that is wrong, give a "
+            "folder with a folder for each writer, or name the files Author_Title.txt."
+        )
+    if divided := _subfolders(previews):
+        yield (
+            f"The folders {listed(divided)} are each taken to be a writer. If some are one person's, put their "
+            "files in one folder."
+        )
 
 
 def _for_role(previews: list[Preview], role: Role | None) -> list[Preview]:

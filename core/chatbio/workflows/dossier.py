@@ -39,17 +39,9 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
         analyses = [_marked(case, each, materials[each.record.number], reading) for each in analyses]
     if problems:
         analyses[0] = replace(analyses[0], run=replace(analyses[0].run, case_failed=True))
-    items = [each for section in sections.values() for each in section]
-    compared = analyses[0].run.questioned and analyses[0].run.candidates  # the table of habits needs both
-    wanted = options.habits and (compared or case.variables.all())
-    habits = lookup.habits if wanted or any(isinstance(each, HabitItem) for each in items) else None
+    habits = lookup.habits if _needs_habits(case, analyses[0].run, sections, options) else None
     chosen = any(isinstance(each, HabitItem | Quotations) for each in sections.get("habits", ()))
-    names: set[str] = set()  # that any run knew a writer by
-    listed = []
-    for record, _ in progress.part(0.7, 0.8).each(case.runs.all()):
-        entry, known = _listed(record, read if record.number in materials else case.runs.get)
-        listed.append(entry)
-        names.update(known)
+    listed, names = _all_runs(case, lambda n: read(n) if n in materials else case.runs.get(n), progress.part(0.7, 0.8))
     # An export leaves the log of the next one as it was, so that the same run gives the same bytes.
     log = tuple(entry for entry in case.log.entries() if entry.action != "export")
     dossier = Dossier(
@@ -99,6 +91,23 @@ def _unshown(passage: SectionPart) -> ShownItem:
     if isinstance(passage, LiveItem):
         return Missing(str(passage), "The letterhead, the title and the propositions have room for words only.")
     return passage
+
+
+def _needs_habits(case: Case, run: Run, sections: dict[str, tuple[ShownItem, ...]], options: ReportOptions) -> bool:
+    if any(isinstance(each, HabitItem) for section in sections.values() for each in section):
+        return True
+    has_both_sides = run.questioned and run.candidates
+    return options.habits and bool(has_both_sides or case.variables.all())
+
+
+def _all_runs(case: Case, read: Callable[[int], Run], progress: Progress) -> tuple[list[ListedRun], set[str]]:
+    """With every name that any of them knew a writer by."""
+    listed, names = [], set[str]()
+    for record, _ in progress.each(case.runs.all()):
+        entry, known = _listed(record, read)
+        listed.append(entry)
+        names.update(known)
+    return listed, names
 
 
 def _listed(record: RunInfo, read: Callable[[int], Run]) -> tuple[ListedRun, tuple[str, ...]]:

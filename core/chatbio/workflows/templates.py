@@ -4,6 +4,7 @@ A case takes a copy, so its report never depends on the file.
 """
 
 import io
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import tomli_w
 from chatbio.errors import ExportError, InputError
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import OWN, PARTS, all_sections
-from chatbio.store import Case
+from chatbio.store import Case, ReportLayout
 from chatbio.store.keys import from_keyed, keyed
 from chatbio.text.markup import LiveItem, parse, written
 from chatbio.workflows.saving import Destination, check_destination, save
@@ -56,18 +57,13 @@ def keep_template(case: Case, target: Path | Destination, expert: bool = False) 
 
 def use_template(case: Case, path: Path) -> list[str]:
     """Gives the titles of the sections that it left alone, because the case has other words in them."""
-    kept, layout, own = _read(path), case.report.layout(), case.report.sections()
-    options = replace(
-        options_of(case), **{name: value for name in ("template", "paper") if (value := getattr(kept, name))}
-    )
+    kept, own = _read(path), case.report.sections()
+    chosen = {name: value for name in ("template", "paper") if (value := getattr(kept, name))}
+    options = replace(options_of(case), **chosen)
     logo = kept.logo and _as_logo(kept.logo, f"The logo in {path.name}")
-    # A part that this case has added keeps its title, as it keeps its text.
-    added = {key: title for key, title in layout.titles.items() if key.startswith(OWN)}
-    layout = replace(layout, order=kept.order or layout.order, titles=layout.titles | kept.titles | added)
+    layout = _arranged(case.report.layout(), kept)
     titles = {section.key: section.title for section in all_sections(layout)}
-    unknown = [key for key in kept.titles if key not in dict(PARTS) and not key.startswith(OWN)]
-    unknown += [key for key in kept.order if key not in dict(PARTS) | layout.titles]
-    if unknown := unknown + [key for key in kept.wording if key not in titles]:
+    if unknown := _unknown_keys(kept, layout, titles):
         raise InputError(f"{path} cannot be used: the report has no part or section “{unknown[0]}”.")
     case.report.set_layout(layout)
     case.report.set_sections({key: text for key, text in kept.wording.items() if not own.get(key)})
@@ -77,6 +73,21 @@ def use_template(case: Case, path: Path) -> list[str]:
     if kept.examiner and not (details := case.settings.details()).examiner:
         case.settings.set_details(replace(details, examiner=kept.examiner))
     return [titles[key] for key, text in kept.wording.items() if own.get(key) and parse(own[key]) != parse(text)]
+
+
+def _arranged(layout: ReportLayout, kept: TemplateFile) -> ReportLayout:
+    """A part that this case has added keeps its title, as it keeps its text."""
+    added = {key: title for key, title in layout.titles.items() if key.startswith(OWN)}
+    return replace(layout, order=kept.order or layout.order, titles=layout.titles | kept.titles | added)
+
+
+def _unknown_keys(kept: TemplateFile, layout: ReportLayout, sections: Container[str]) -> list[str]:
+    parts = dict(PARTS)
+    return [
+        *(key for key in kept.titles if key not in parts and not key.startswith(OWN)),
+        *(key for key in kept.order if key not in parts and key not in layout.titles),
+        *(key for key in kept.wording if key not in sections),
+    ]
 
 
 def use_logo(case: Case, path: Path) -> None:

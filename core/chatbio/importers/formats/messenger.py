@@ -17,6 +17,9 @@ from chatbio.importers.source import Source
 from chatbio.importers.spans import exclude
 from chatbio.importers.times import from_epoch, instant
 
+_EDIT_NEIGHBOURS = 10  # records on each side
+_EDIT_COMPARED = 300  # characters
+_EDIT_LIKENESS = 0.6
 _EDIT_WINDOW = timedelta(minutes=15)  # the longest that Meta lets a message be changed
 _TYPED = ("generic", "share", "text", "link", "media")
 
@@ -73,25 +76,19 @@ def recognise(source: Source) -> bool:
 def read(source: Source) -> None:
     export, senders = decode(source, _Export), Senders()
     thread = _repair(export.title) or export.thread_name or source.path.stem
-    records, attached, reactions = [], {}, []
+    records, reactions = [], []
+    attached: dict[int, str | None] = {}
     for locator, message in messages(source, export.messages):
-        name = _repair(message.sender_name) or message.encrypted_sender
-        # A name is the only identity, and holds only within its conversation, which may span several files.
-        sender = senders.get(name, export.thread_path and f"messenger:{export.thread_path}:{name}") if name else None
-        text = unix_lines(_repair(message.content) if message.content else message.text or "")
-        time = from_epoch(message.timestamp_ms or message.timestamp)
-        records.append(Record(text, sender, time, locator, thread, _reason(message, name, text)))
-        media = message.photos or message.videos or message.audio_files or message.files or message.gifs
-        if media or message.sticker or message.share is not None:
-            link = None if message.share is None else str(message.share.get("link") or "")
-            attached[id(records[-1])] = link
-        for each in message.reactions or ():
-            reactions.append((_repair(each.actor or ""), _repair(each.reaction or ""), each.timestamp or 0))
+        records.append(record := _record(message, senders, export.thread_path, locator, thread))
+        if message.share is not None:
+            attached[id(record)] = str(message.share.get("link") or "")
+        elif _has_media(message):
+            attached[id(record)] = None
+        if message.reactions:
+            reactions += _reactions(message)
     mark_attachments(records, attached)
     mark_reactions(records, reactions)
-    if records and (first := records[0].time) and (last := records[-1].time) and first >= last:
-        records.reverse()
-    records.sort(key=instant)
+    _put_oldest_first(records)
     _mark_edits(records)
     exclude_mentions_of_senders(
         records, (p if isinstance(p, str) else _repair(p.name or "") for p in export.participants)
@@ -108,6 +105,34 @@ def review_bare(records: list[Record], attached: dict[int, str | None]) -> None:
     mark_reactions(records, ())
     _mark_edits(records)
     exclude_mentions_of_senders(records)
+
+
+def _record(message: _Message, senders: Senders, thread_path: str, locator: str, thread: str) -> Record:
+    name = _repair(message.sender_name) or message.encrypted_sender
+    # A name is the only identity, and holds only within its conversation, which may span several files.
+    sender = senders.get(name, thread_path and f"messenger:{thread_path}:{name}") if name else None
+    text = unix_lines(_repair(message.content) if message.content else message.text or "")
+    time = from_epoch(message.timestamp_ms or message.timestamp)
+    return Record(text, sender, time, locator, thread, _reason(message, name, text))
+
+
+def _has_media(message: _Message) -> bool:
+    return bool(
+        message.photos or message.videos or message.audio_files or message.files or message.gifs or message.sticker
+    )
+
+
+def _reactions(message: _Message) -> list[tuple[str, str, float]]:
+    """Who reacted, with what, and when."""
+    given = message.reactions or ()
+    return [(_repair(each.actor or ""), _repair(each.reaction or ""), each.timestamp or 0) for each in given]
+
+
+def _put_oldest_first(records: list[Record]) -> None:
+    """An export may run backwards, and then so do its messages of one moment."""
+    if records and (first := records[0].time) and (last := records[-1].time) and first >= last:
+        records.reverse()
+    records.sort(key=instant)
 
 
 def _repair(text: str) -> str:
@@ -140,16 +165,17 @@ def _mark_edits(records: list[Record]) -> None:
         words, _, mark = record.text[:-1].rpartition(" (")
         if not words or mark.casefold() not in phrases("chats", "meta_edited"):
             continue
-        if any(
-            other is not record
-            and other.reason is None
-            and other.sender == record.sender
-            and other.time
-            and record.time
-            and abs(other.time - record.time) <= _EDIT_WINDOW
-            and SequenceMatcher(None, other.text[:300], words[:300]).ratio() > 0.6
-            for other in records[max(0, index - 10) : index + 10]
-        ):
+        nearby = records[max(0, index - _EDIT_NEIGHBOURS) : index + _EDIT_NEIGHBOURS]
+        if any(other is not record and _is_first_version(other, record, words) for other in nearby):
             record.reason = Reason.DUPLICATE
         else:
             exclude(record, [Span(len(words), len(record.text), Reason.NOTICE)])
+
+
+def _is_first_version(other: Record, edited: Record, words: str) -> bool:
+    if other.reason or other.sender != edited.sender or not (other.time and edited.time):
+        return False
+    return (
+        abs(other.time - edited.time) <= _EDIT_WINDOW
+        and SequenceMatcher(None, other.text[:_EDIT_COMPARED], words[:_EDIT_COMPARED]).ratio() > _EDIT_LIKENESS
+    )

@@ -10,7 +10,10 @@ from chatbio.importers.phrases import pattern, phrases
 from chatbio.importers.records import Reason, Record
 
 _STOPS = (".", "。", "।", "۔")
-_LONGEST_NOTICE = 160
+_LONGEST_NOTICE = 160  # characters
+_SHORTEST_LEARNT = 16  # characters; a shorter sentence may well be typed
+_MOST_SPACES = 6  # in a notice that is seen only once
+_FEWEST_REACTION_WORDS = 4
 _LINK = re.compile(r"https?://|www\.", re.IGNORECASE)
 _AROUND_AN_EMOJI = re.compile(
     r"(?P<before>[\w' ’]{2,70}?) ?(?P<emoji>[\u2600-\u27bf\U0001f300-\U0001faff])[^\w ]{0,6} ?[\w' ’()]{2,50}\.? ?"
@@ -44,20 +47,28 @@ def mark_attachments(records: Sequence[Record], attached: dict[int, str | None])
     wordings = {id(record): _wording(record) for record in records if id(record) in attached and record.reason is None}
     counts, learnt = Counter(wordings.values()), set()
     for record in (record for record in records if id(record) in wordings):
-        link, text = attached[id(record)], record.text
-        sentence = len(text) < _LONGEST_NOTICE and "\n" not in text and text.rstrip().endswith(_STOPS)
-        if link is not None:
-            is_notice = not _holds(text, link) and (sentence or wordings[id(record)] != text or counts[text] > 1)
-        else:  # a caption is typed
-            addressed = bool(pattern("chats", "meta_you").match(text)) or wordings[id(record)] != text
-            is_notice = sentence and (counts[wordings[id(record)]] > 1 or (addressed and text.count(" ") < 7))
-        if is_notice:
+        text, wording = record.text, wordings[id(record)]
+        if _stands_for_attachment(text, wording, counts[wording] > 1, attached[id(record)]):
             record.reason = Reason.PLACEHOLDER
-            learnt |= {wordings[id(record)]} if sentence and len(text) > 15 else set()
+            if _is_one_sentence(text) and len(text) >= _SHORTEST_LEARNT:
+                learnt.add(wording)
     # What was shared may since have been deleted, and its notice left bare.
     for record in records if learnt else ():
         if record.reason is None and record.text.endswith(_STOPS) and _wording(record) in learnt:
             record.reason = Reason.PLACEHOLDER
+
+
+def _stands_for_attachment(text: str, wording: str, repeated: bool, link: str | None) -> bool:
+    names_sender = wording != text
+    if link is not None:
+        return not _holds(text, link) and (_is_one_sentence(text) or names_sender or repeated)
+    # A caption is typed.
+    addressed = names_sender or bool(pattern("chats", "meta_you").match(text))
+    return _is_one_sentence(text) and (repeated or (addressed and text.count(" ") <= _MOST_SPACES))
+
+
+def _is_one_sentence(text: str) -> bool:
+    return len(text) < _LONGEST_NOTICE and "\n" not in text and text.rstrip().endswith(_STOPS)
 
 
 def mark_reactions(records: Sequence[Record], reactions: Collection[tuple[str, str, float]]) -> None:
@@ -73,8 +84,9 @@ def mark_reactions(records: Sequence[Record], reactions: Collection[tuple[str, s
             record.reason = Reason.REACTION
         elif len(text) < _LONGEST_NOTICE and not text.isascii() and (match := _AROUND_AN_EMOJI.fullmatch(text)):
             # The app leaves a space at the end, where it once quoted the message.
-            cues = [(name, match["emoji"]) in used, text.endswith(" "), bool(_own_name(name, text))]
-            if sum(cues) > 1 and (cues[2] or not text[0].islower()) and len(text.split()) > 3:
+            named = bool(_own_name(name, text))
+            cues = sum(((name, match["emoji"]) in used, text.endswith(" "), named))
+            if cues > 1 and (named or not text[0].islower()) and len(text.split()) >= _FEWEST_REACTION_WORDS:
                 record.reason = Reason.REACTION
 
 

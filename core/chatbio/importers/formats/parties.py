@@ -86,8 +86,7 @@ class Parties:
         people: set[str] = set()
         for account, its_rows in rows.items():
             its_rows.sort(key=lambda row: instant(row.record))
-            turns = sum(1 for _ in groupby(folded(row.label) for row in its_rows))
-            if turns > len(names[account]) or {row.outgoing for row in its_rows} >= {True, False}:
+            if _are_several_people(its_rows):
                 people |= names[account]
         shared = {account for account, its_names in names.items() if its_names & people}
         if shared:
@@ -120,3 +119,9 @@ def _is_outgoing(heading: str, flagged: bool, direction: str) -> bool | None:
     if direction in phrases("tables", "outgoing"):
         return True
     return False if direction in phrases("tables", "incoming") else None
+
+
+def _are_several_people(rows: list[_Row]) -> bool:
+    """Of one account's rows in order of time: a name comes back after another, or they go both ways."""
+    turns = [name for name, _ in groupby(folded(row.label) for row in rows)]
+    return len(turns) > len(set(turns)) or {row.outgoing for row in rows} >= {True, False}

@@ -106,16 +106,24 @@ def _find_header(grid: SheetCells, chosen: dict[str, str]) -> Sheet:
     start = rows.index(header) + 1 if rows else 0
     if not any(merit(header)[:3]) and any(_DATE.search(cell) or cell.isdecimal() for cell in header):
         start, header = 0, [""] * max(map(len, rows))  # the table has no header
-    headings = tuple(
-        cell if cell and cell not in header[:at] else f"{cell} (column {at + 1})" if cell else f"column {at + 1}"
-        for at, cell in enumerate(header)
-    )
+    headings = tuple(_distinct_heading(header, at) for at in range(len(header)))
+    return Sheet(grid, start, headings, _columns(header, headings, chosen))
+
+
+def _distinct_heading(header: list[str], at: int) -> str:
+    if not header[at]:
+        return f"column {at + 1}"
+    return f"{header[at]} (column {at + 1})" if header[at] in header[:at] else header[at]
+
+
+def _columns(header: list[str], headings: tuple[str, ...], chosen: dict[str, str]) -> dict[str, int]:
+    """The place of each field: as the analyst chose it, or else as its heading shows."""
     positions = {heading.casefold(): at for at, heading in enumerate(headings)}
     mapped = {field: positions[name.casefold()] for field, name in chosen.items() if name.casefold() in positions}
     found = {f: at for f, at in find_columns(header).items() if f not in chosen and at not in mapped.values()}
     if "party" in found and "sender" in found and plain_heading(header[found["sender"]]) == "name":
         del found["sender"]  # the other person's name, whoever wrote
-    return Sheet(grid, start, headings, found | mapped)
+    return found | mapped
 
 
 def _check_columns(source: Source, sheet: Sheet, table: SheetPreview) -> None:

@@ -38,6 +38,9 @@ _DATE = re.compile(DATE)
 _WHOLE_STAMP = re.compile(r"\d{7,}(?:[.,]\d+)?|\d{5}[.,]\d+")  # a count of seconds or days, which needs no date
 _FRACTION_OF_A_DAY = re.compile(r"0[.,](\d+)")
 _LONGEST_USUAL_CHAT = 200  # characters
+_HEADER_WITHIN = 2_000  # characters
+_ROWS_SAMPLED = 1_000
+_MOSTLY = 0.8
 _RECOVERED = "recovered"
 
 
@@ -52,7 +55,7 @@ class _Rows(NamedTuple):
 def recognise(source: Source) -> bool:
     if is_workbook(source) or (source.path.suffix.lower() in (".csv", ".tsv") and bool(source.head)):
         return True
-    _, rows = csv_opening(source.head[:2_000])
+    _, rows = csv_opening(source.head[:_HEADER_WITHIN])
     for row, below in pairwise(rows):
         columns = find_columns(row) if len(row) > 1 else {}
         if "text" in columns and len(columns) > 1 and len(below) >= len(row):
@@ -92,32 +95,43 @@ def _read_rows(source: Source, sheet: Sheet, parties: Parties, taken: set[str]) 
     thread = ""
     for index, row in enumerate(source.drained(grid.rows)):
         locator = f"{place} {index + 1}"
-        if index == sheet.start - 1 or all(cell == "" or (type(cell) is str and cell.isspace()) for cell in row):
+        if index == sheet.start - 1 or _is_blank(row):
             continue
         cells = _cells(sheet, row)
-        if index < sheet.start or row == header or cells is None:
-            reason = Reason.NOTICE if index < sheet.start or row == header else Reason.NOT_UNDERSTOOD
+        is_heading = index < sheet.start or row == header
+        if is_heading or cells is None:
+            reason = Reason.NOTICE if is_heading else Reason.NOT_UNDERSTOOD
             source.leave_out(row if isinstance(row, str) else "\t".join(map(cell_text, row)).strip(), locator, reason)
             continue
         cells |= merged.get(index, {})
         if numbered_chats:  # Cellebrite numbers a chat on its first row only
             thread = f"{source.path.stem}, chat {cells['thread']}" if cells["thread"] else thread
-        record = Record(unix_lines(cells["text"]), None, None, locator, thread or cells.get("thread", "").strip())
-        if "genre" in cells or "addressee" in cells:
-            record.genre = genre_label(cells.get("genre", ""))
-            record.addressee = ", ".join(map(clean_label, cells.get("addressee", "").strip().splitlines()))
+        record = _record(cells, locator, thread)
         label = parties.add(record, cells, *headings) if names_senders else ""
         if not names_senders or (not label and _is_named_text(cells)):
             record.sender = questioned_sender(cells.get("id", "").strip(), locator, taken)
         record.reason = _reason(record, label, cells)
         if of_mail:
             _as_mail(record, cells["subject"].strip(), label)
-        if _is_ticked(cells, "deleted"):
-            record.flag = _RECOVERED
         source.reading.records.append(record)
         rows.records.append(record)
         rows.stamps.append(_stamp(cells.get("date", "").strip(), cells.get("time", "").strip()))
     return rows
+
+
+def _is_blank(row: Sequence[object]) -> bool:
+    return all(cell == "" or (type(cell) is str and cell.isspace()) for cell in row)
+
+
+def _record(cells: dict[str, str], locator: str, thread: str) -> Record:
+    """Without its sender and time, which only the whole table settles."""
+    record = Record(unix_lines(cells["text"]), None, None, locator, thread or cells.get("thread", "").strip())
+    if "genre" in cells or "addressee" in cells:
+        record.genre = genre_label(cells.get("genre", ""))
+        record.addressee = ", ".join(map(clean_label, cells.get("addressee", "").strip().splitlines()))
+    if _is_ticked(cells, "deleted"):
+        record.flag = _RECOVERED
+    return record
 
 
 def _set_times(source: Source, tables: list[_Rows]) -> None:
@@ -154,14 +168,14 @@ def _set_genres(source: Source, tables: list[_Rows]) -> None:
 
 def _is_chat(source: Source, rows: _Rows) -> bool:
     """Short texts, in a table that is called a chat, or that tells how they were sent."""
-    sheet, lengths = rows.sheet, [len(record.text) for record in rows.records[:1_000]]
+    sheet, lengths = rows.sheet, [len(record.text) for record in rows.records[:_ROWS_SAMPLED]]
     if not sheet.names_senders or not lengths or median(lengths) > _LONGEST_USUAL_CHAT:
         return False
     called = plain_heading(f"{source.path.stem} {sheet.grid.name} {sheet.heading('text')}").split()
     return (
         not phrases("tables", "chat").isdisjoint(called)
         or not sheet.columns.keys().isdisjoint(("party", "direction", "addressee"))
-        or any(record.time and record.time.time() != time() for record in rows.records[:1_000])
+        or any(record.time and record.time.time() != time() for record in rows.records[:_ROWS_SAMPLED])
     )
 
 
@@ -172,7 +186,7 @@ def _compare_sheets(source: Source, tables: list[_Rows]) -> None:
         dated = [(record, (record.sender, record.time)) for record in rows.records if record.time and not record.reason]
         met = [(record, *seen[key]) for record, key in dated if key in seen]
         reworded = [name for record, name, texts in met if record.text not in texts]
-        if len(reworded) > 0.8 * len(dated) and source.reading.table:
+        if len(reworded) > _MOSTLY * len(dated) and source.reading.table:
             raise ColumnsNeeded(
                 f'{source.name} gives other words for the same messages in the sheets "{reworded[0]}" and '
                 f'"{rows.sheet.grid.name}". Choose the sheet with the original (--sheet).',
@@ -242,10 +256,10 @@ def _as_mail(record: Record, subject: str, name: str) -> None:
 def _stamp(date: str, clock: str) -> str:
     if not date or _DATE.search(clock) or _WHOLE_STAMP.fullmatch(clock):
         return clock
-    if len(clock) > 4 and (fraction := _FRACTION_OF_A_DAY.fullmatch(clock)):
-        clock = str(timedelta(seconds=round(float(f"0.{fraction[1]}") * 86_400)))
+    if len(clock) > len("0.30") and (fraction := _FRACTION_OF_A_DAY.fullmatch(clock)):
+        clock = str(timedelta(seconds=round(float(f"0.{fraction[1]}") * timedelta(days=1).total_seconds())))
     elif clock.isdecimal():  # a spreadsheet drops the noughts from 0005
-        clock = clock.zfill(4 if len(clock) < 5 else 6)
+        clock = clock.zfill(len("hhmm" if len(clock) <= len("hhmm") else "hhmmss"))
     return f"{date.removesuffix('T00:00:00')} {clock}".strip()
 
 

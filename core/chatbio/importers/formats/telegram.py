@@ -84,13 +84,18 @@ def _record(message: _Message, senders: Senders, locator: str, thread: str) -> R
         elif isinstance(piece, _Entity) and piece.type in ("code", "pre"):
             record.flag = "code"
     if message.type == "service":
-        record.text, record.reason = record.text or message.action, Reason.NOTICE
-    elif message.type != "message" or message.text is None or sender is None:
-        record.reason = Reason.NOT_UNDERSTOOD
-    elif message.forwarded_from is not msgspec.UNSET:
-        record.reason = Reason.FORWARD
-    elif message.via_bot:
-        record.reason = Reason.AUTOMATED
-    elif not record.text:
-        record.reason = Reason.PLACEHOLDER
+        record.text = record.text or message.action
+    record.reason = _reason(message, record)
     return exclude(record, spans) if spans else record
+
+
+def _reason(message: _Message, record: Record) -> Reason | None:
+    if message.type == "service":
+        return Reason.NOTICE
+    if message.type != "message" or message.text is None or record.sender is None:
+        return Reason.NOT_UNDERSTOOD
+    if message.forwarded_from is not msgspec.UNSET:
+        return Reason.FORWARD
+    if message.via_bot:
+        return Reason.AUTOMATED
+    return None if record.text else Reason.PLACEHOLDER

@@ -30,6 +30,8 @@ _LOCATION = re.compile(
 )
 _POLL = re.compile(r"[^\n:a-z]{2,20}:\s*\n.+(?:\n[^\n:a-z]{2,20}: .{0,200}\([^()\n]{1,30}\) *)+\s*")
 _EVENT = re.compile(r"[^\n:a-z]{2,20}: .*\n[^\n:]{2,40}: \d{13}$", re.MULTILINE)  # its start, in milliseconds
+_EDIT_MARK_WITHIN = 220  # characters of the end
+_TIMES_TO_LEARN = 3  # a wording that only one sender has
 _MENTION = re.compile("\u200e?@\u2068[^\u2069\n]{1,80}\u2069")
 
 
@@ -79,7 +81,9 @@ class Bodies:
         doubtful, self._doubtful = self._doubtful, defaultdict(list)
         for words, records in doubtful.items():
             phrase = " " in words or not words.isascii()
-            if words in self._learnt or (phrase and (len(records) > 2 or len({r.sender for r in records}) > 1)):
+            if words in self._learnt or (
+                phrase and (len(records) >= _TIMES_TO_LEARN or len({r.sender for r in records}) > 1)
+            ):
                 self._learnt.add(words)
                 for record in records:
                     self.classify(record)
@@ -89,7 +93,7 @@ class Bodies:
         if not self._android and text.startswith(LRM) and not text.startswith("@", 1):
             yield Span(0, end, Reason.PLACEHOLDER if media else Reason.NOTICE)
             return
-        if ("://" in text and _LOCATION.fullmatch(text)) or _POLL.fullmatch(text) or _EVENT.match(text):
+        if _is_place_poll_or_event(text):
             yield Span(0, end, Reason.PLACEHOLDER)
             return
         opening = 0
@@ -97,7 +101,7 @@ class Bodies:
             opening += length
         if opening:
             yield Span(0, opening, Reason.PLACEHOLDER)
-        suffix = _BRACKETED_END.search(text, max(opening, end - 220)) if ">" in text else None
+        suffix = _BRACKETED_END.search(text, max(opening, end - _EDIT_MARK_WITHIN)) if ">" in text else None
         if suffix and suffix.start() and self._is_edit_mark(suffix, record):
             yield Span(suffix.start(), end, Reason.NOTICE)
             text = text[: suffix.start()].rstrip()
@@ -105,10 +109,8 @@ class Bodies:
             yield Span(0 if _DOCUMENT_NAME.fullmatch(text, 0, marker) else marker, len(text), Reason.PLACEHOLDER)
         if "@" in text:
             yield from (Span(*mention.span(), Reason.MARKUP) for mention in _MENTION.finditer(text))
-        if is_message(text):  # where pasted messages end cannot be told
-            yield Span(0, end, Reason.QUOTE)
-        elif pasted := next((line for line in _CLOCKED_LINE.finditer(text) if is_message(line[1])), None):
-            yield Span(pasted.end(), end, Reason.QUOTE)
+        if (pasted := _pasted_from(text)) is not None:  # where pasted messages end cannot be told
+            yield Span(pasted, end, Reason.QUOTE)
 
     def _opening_placeholder(self, text: str, record: Record) -> int:
         """The length of the line with which Android stands in for media, above any caption."""
@@ -176,3 +178,14 @@ def _is_unmarked_notice(record: Record) -> bool:
         return bool(pattern("whatsapp", "own_doings").match(text, len(record.sender.label) + 1))
     typed = text[:1].islower() or text.startswith("I ")
     return not typed and bool(pattern("whatsapp", "unmarked_notice").fullmatch(text.strip(_TRIM)))
+
+
+def _is_place_poll_or_event(text: str) -> bool:
+    return bool(("://" in text and _LOCATION.fullmatch(text)) or _POLL.fullmatch(text) or _EVENT.match(text))
+
+
+def _pasted_from(text: str) -> int | None:
+    """Where the lines of another chat begin."""
+    if is_message(text):
+        return 0
+    return next((line.end() for line in _CLOCKED_LINE.finditer(text) if is_message(line[1])), None)

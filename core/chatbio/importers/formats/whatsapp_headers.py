@@ -27,6 +27,10 @@ _LAYOUTS = (
 _EARLY_CLOCK = re.compile(CLOCK)
 _SPOKEN = re.compile(r".{1,100}?(?::\s|:$|：)")
 _IRC_NICK = re.compile(r"<[^\s<>]+>\s")
+_FIRST_HEADER_WITHIN = 200  # lines
+_LONE_MESSAGE_LINES, _LONE_MESSAGE_WIDTH = 5, 500  # at most, in an export of one message
+_HEADERS_AFTER_TITLE, _HEADERS_AFTER_PROSE = 0.25, 0.6  # of the lines, at least
+_CLOCK_WITHIN, _SENDER_WITHIN = 50, 60  # characters
 _TITLE_LINES = 10
 
 
@@ -44,24 +48,30 @@ class Layout:
 def find_layout(head: str) -> Layout | None:
     """The one pattern of the file's headers, if it opens like an export."""
     lines = [line for line in re.split("[\r\n]+", head) if line.strip()]
-    first = next(
-        ((at, header) for at, line in enumerate(lines[:200]) for header in _LAYOUTS if header.match(line)), None
-    )
+    opening = enumerate(lines[:_FIRST_HEADER_WITHIN])
+    first = next(((at, header) for at, line in opening for header in _LAYOUTS if header.match(line)), None)
     if first is None:
         return None
     position, header = first
     headers = [match for match in map(header.match, lines) if match]
-    messages = sum(bool(_SPOKEN.match(match["rest"])) for match in headers)
-    if 2 * sum(bool(_IRC_NICK.match(match["rest"])) for match in headers) > messages:
-        return None  # IRC clients stamp their lines in the same ways
-    # An article may open with a date and a time too.
-    lone_dateline = len(headers) == 1 and (len(lines) > 5 or max(map(len, lines)) > 500)
-    if lone_dateline or not (messages or "WhatsApp" in head or "end-to-end" in head):
-        return None
-    if position and (messages < 2 or len(headers) < len(lines) * (0.25 if position < _TITLE_LINES else 0.6)):
+    if not _is_export(head, lines, headers, position):
         return None
     shapes = Counter((day_shape(match["day"]), time_shape(match["time"])) for match in headers)
     return Layout(header, *shapes.most_common(1)[0][0])
+
+
+def _is_export(head: str, lines: list[str], headers: list[re.Match[str]], position: int) -> bool:
+    """`position` is that of the first header among the lines."""
+    messages = sum(bool(_SPOKEN.match(match["rest"])) for match in headers)
+    if 2 * sum(bool(_IRC_NICK.match(match["rest"])) for match in headers) > messages:
+        return False  # IRC clients stamp their lines in the same ways
+    # An article may open with a date and a time too.
+    if len(headers) == 1 and (len(lines) > _LONE_MESSAGE_LINES or max(map(len, lines)) > _LONE_MESSAGE_WIDTH):
+        return False
+    if not (messages or "WhatsApp" in head or "end-to-end" in head):
+        return False
+    share = _HEADERS_AFTER_TITLE if position < _TITLE_LINES else _HEADERS_AFTER_PROSE
+    return position == 0 or (messages > 1 and len(headers) >= len(lines) * share)
 
 
 def day_shape(day: str) -> str:
@@ -75,7 +85,7 @@ def time_shape(time: str) -> tuple[int, bool]:
 
 def is_message(line: str) -> bool:
     """Whether a line opens a message in any layout, as one pasted from another chat does."""
-    if not _EARLY_CLOCK.search(line, 0, 50):
+    if not _EARLY_CLOCK.search(line, 0, _CLOCK_WITHIN):
         return False
     headers = (header.match(line) for header in _LAYOUTS)
-    return any(match and ": " in match["rest"][:60] for match in headers)
+    return any(match and ": " in match["rest"][:_SENDER_WITHIN] for match in headers)

@@ -16,22 +16,26 @@ def check_order(source: Source, records: list[Record]) -> None:
     """Exclude the stretches that late delivery cannot explain, and point out the others."""
     messages = [record for record in records if record.reason is None and record.time]
     times = [record.time for record in messages if record.time]
-    jumps = [at for at, (a, b) in enumerate(pairwise(times), 1) if b < a and a - b > _CLOCK_CHANGE]
+    jumps = [at for at, (last, time) in enumerate(pairwise(times), 1) if time < last and last - time > _CLOCK_CHANGE]
     if not jumps:
         return
     copies = Counter((record.time, record.sender, record.text) for record in messages)
     sent = Counter(record.sender for record in messages)
+
+    def is_pasted(stretch: list[Record], time: datetime) -> bool:
+        """It is older than the chat, or holds all that one of its senders wrote, or repeats a message."""
+        return (
+            time < times[0] - _CLOCK_CHANGE
+            or any(sent[sender] == count for sender, count in Counter(record.sender for record in stretch).items())
+            or any(copies[record.time, record.sender, record.text] > 1 for record in stretch)
+        )
+
     pasted, doubtful = [], []
     for start in jumps:
         if messages[start].reason:
             continue
         stretch = messages[start : _resumption(times, start)]
-        senders = Counter(record.sender for record in stretch)
-        if stretch and (
-            times[start] < times[0] - _CLOCK_CHANGE
-            or any(sent[sender] == count for sender, count in senders.items())
-            or any(copies[record.time, record.sender, record.text] > 1 for record in stretch)
-        ):
+        if stretch and is_pasted(stretch, times[start]):
             pasted.append(messages[start].locator)
             for record in stretch:
                 record.reason = Reason.QUOTE

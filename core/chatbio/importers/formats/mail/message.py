@@ -28,6 +28,7 @@ _SUPERSETS = {
     "iso-8859-8-i": "iso-8859-8",
     "windows-874": "cp874",
 }
+_REACTION_WITHIN = 200  # characters
 _WRAP_COLUMNS = range(60, 80)
 
 
@@ -57,11 +58,7 @@ def decode_body(data: bytes, charset: str) -> str:
 def mail_record(source: Source, mail: Mail, locator: str, alone: bool = False) -> Record:
     """A mail that is `alone` in its file and names no sender is like a document: the analyst says whose it is."""
     name, address = _writer(mail)
-    sender = Sender(address, f"mailto:{address}") if "@" in address else Sender(name) if name else None
-    if sender is None and alone:
-        sender = source.options.author or Sender(source.path.stem, stated=False)
-        if not sender.stated:
-            source.warn("The message names no sender. Who wrote it? Until you say, its file's name stands in.")
+    sender = _sender(source, name, address, alone)
     if "@" in address and name and "@" not in name:
         source.reading.aliases.append((address, name))
     subject = " ".join(mail.subject.split())
@@ -77,16 +74,33 @@ def mail_record(source: Source, mail: Mail, locator: str, alone: bool = False) -
         rich = reading(*html_text(mail.html))
         if not record.text or (rich.reason is None and _letters(record.authored).startswith(_letters(rich.authored))):
             record, wrapped = rich, False
-    if mail.automatic or _ROBOT.match(mail.address.lower()) or pattern("mail", "auto_reply").match(subject):
-        record.reason = Reason.AUTOMATED
-    elif name and name in record.text[:200] and pattern("mail", "reaction").search(record.text[:200]):
-        record.reason = Reason.REACTION
-    elif sender is None:
-        record.reason = Reason.NOT_UNDERSTOOD
+    record.reason = _reason(mail, record, name, subject)
     record.flag = "wrapped by the mail program" if wrapped else ""
     record.addressee = ", ".join(mail.addressees)
     set_subject(record, subject, mail.answers)
     return record
+
+
+def _sender(source: Source, name: str, address: str, alone: bool) -> Sender | None:
+    if "@" in address:
+        return Sender(address, f"mailto:{address}")
+    if name:
+        return Sender(name)
+    if not alone:
+        return None
+    sender = source.options.author or Sender(source.path.stem, stated=False)
+    if not sender.stated:
+        source.warn("The message names no sender. Who wrote it? Until you say, its file's name stands in.")
+    return sender
+
+
+def _reason(mail: Mail, record: Record, name: str, subject: str) -> Reason | None:
+    if mail.automatic or _ROBOT.match(mail.address.lower()) or pattern("mail", "auto_reply").match(subject):
+        return Reason.AUTOMATED
+    opening = record.text[:_REACTION_WITHIN]
+    if name and name in opening and pattern("mail", "reaction").search(opening):
+        return Reason.REACTION
+    return Reason.NOT_UNDERSTOOD if record.sender is None else record.reason
 
 
 def _writer(mail: Mail) -> tuple[str, str]:
