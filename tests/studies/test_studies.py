@@ -11,6 +11,7 @@ from casework import QUICK as QUICK_RUN
 from chatbio.errors import Cancelled, MaterialError, SettingError
 from chatbio.evaluation.arms import Placings, arm, measure
 from chatbio.evaluation.queries import QueryFolds
+from chatbio.evaluation.respelling import respelt
 from chatbio.methods import METHOD_NAMES, create_method
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.nb import Nb
@@ -20,7 +21,6 @@ from chatbio.progress import SILENT, Progress
 from chatbio.store import Case
 from chatbio.workflows.analyse import analyse
 from chatbio.workflows.studies import DESIGNS, conduct, design, run_study
-from chatbio.workflows.studies.respelling import respelt
 from material import lines, make_material, make_writer
 
 QUICK = {"tuning": {"method": "scap", "tries": 3}, "classifiers": {"search": "none"}}

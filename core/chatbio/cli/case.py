@@ -11,7 +11,7 @@ from chatbio.cli.terminal import group, progress_bar, say, show_table, warn, wri
 from chatbio.errors import CaseError
 
 if TYPE_CHECKING:
-    from chatbio.store import Case
+    from chatbio.store import Case, ExhibitInfo, RunInfo
 
 NEW_PASSPHRASE = "CHATBIO_NEW_PASSPHRASE"
 
@@ -82,32 +82,14 @@ def show(path: opt.CaseFile, json: opt.JsonOption = False) -> None:
             )
             return
         _show_details(case)
-    _section(
-        ("Exhibit", "Name", "Format", "Kept", "Excluded", "Not understood", "Time zone", "SHA-256"),
-        [
-            (
-                *(e.number, f"{e.name} ({'purged' if e.purged else 'withdrawn'})" if e.withdrawn else e.name, e.format),
-                *(e.kept, sum(e.excluded.values()), e.not_understood, e.zone or None, e.sha256),
-            )
-            for e in exhibits
-        ],
-    )
+    exhibit_headings = ("Exhibit", "Name", "Format", "Kept", "Excluded", "Not understood", "Time zone", "SHA-256")
+    _section(exhibit_headings, list(map(_exhibit_row, exhibits)))
     _section(
         ("Writer", "Role", "Known messages", "Words", "First", "Last", "Questioned"),
         [(w.name, w.role, w.messages, w.words, w.first, w.last, w.questioned) for w in writers],
     )
     _section(("Questioned text", "Messages", "Words"), [(text.name, text.messages, text.words) for text in texts])
-    _section(
-        ("Run", "Name", "Time (UTC)", "Question", "Methods", "Material"),
-        [
-            (
-                *(run.number, run.name, f"{run.time:%Y-%m-%d %H:%M}", run.request.question),
-                ", ".join(method.name for method in run.request.methods),
-                "changed since" if run.stale else "current",
-            )
-            for run in runs
-        ],
-    )
+    _section(("Run", "Name", "Time (UTC)", "Question", "Methods", "Material"), list(map(_run_row, runs)))
     _section(("May be one person", "Because"), [(" + ".join(one.names), one.reason) for one in suggestions])
 
 
@@ -175,6 +157,18 @@ def _show_details(case: "Case") -> None:
     for name, value in vars(case.settings.details()).items():
         if value:
             say(f"{name.replace('_', ' ').capitalize()}: {value}")
+
+
+def _exhibit_row(info: "ExhibitInfo") -> tuple[object, ...]:
+    name = f"{info.name} ({'purged' if info.purged else 'withdrawn'})" if info.withdrawn else info.name
+    counts = info.kept, sum(info.excluded.values()), info.not_understood
+    return info.number, name, info.format, *counts, info.zone or None, info.sha256
+
+
+def _run_row(run: "RunInfo") -> tuple[object, ...]:
+    methods = ", ".join(method.name for method in run.request.methods)
+    material = "changed since" if run.stale else "current"
+    return run.number, run.name, f"{run.time:%Y-%m-%d %H:%M}", run.request.question, methods, material
 
 
 def _section(headings: tuple[str, ...], rows: list[tuple[object, ...]]) -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 PASSPHRASE = "CHATBIO_PASSPHRASE"
+_LONGEST_NUMBER = 9  # digits; more are a name
 
 
 def paths(name: str, help: str) -> Any:
@@ -137,7 +138,7 @@ def chosen_run(case: "Case", run: str | None) -> int:
         raise CaseError(f"{case.path} has no run yet. Make one with “chatbio case run”.")
     if run is None:
         return runs[-1].number
-    return case.runs.info(int(run)).number if run.isdecimal() and len(run) < 10 else case.runs.named(run)
+    return case.runs.info(int(run)).number if run.isdecimal() and len(run) <= _LONGEST_NUMBER else case.runs.named(run)
 
 
 def run_to_show(case: "Case", run: str | None) -> int:

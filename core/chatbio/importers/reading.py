@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import MAXYEAR, MINYEAR
 from zoneinfo import ZoneInfo
 
 from chatbio.errors import InputError
@@ -49,13 +50,16 @@ def read(exhibit: Exhibit, progress: Progress = SILENT) -> Reading:
     if exhibit.options.names:
         rename(reading.records, exhibit.options.names)
     if zone:
-        for record in reading.records:
-            if time := record.time:
-                record.time = (
-                    time.astimezone(zone) if time.tzinfo and 1 < time.year < 9999 else time.replace(tzinfo=zone)
-                )
+        _set_zone(reading, zone)
     progress.report(1)
     return reading
+
+
+def _set_zone(reading: Reading, zone: ZoneInfo) -> None:
+    for record in reading.records:
+        if time := record.time:
+            movable = time.tzinfo and MINYEAR < time.year < MAXYEAR
+            record.time = time.astimezone(zone) if movable else time.replace(tzinfo=zone)
 
 
 def _read_as(source: Source, name: str) -> Source:

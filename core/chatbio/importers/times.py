@@ -36,6 +36,17 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _APPLE_EPOCH = 978_307_200  # the start of 2001, in Unix time
 _FIRST_IPHONE = 1.8e17  # in nanoseconds since then. No Unix clock of the last century counted so finely.
 _BUDDHIST_ERA = 543
+_LAST_TWO_DIGIT_YEAR = 68  # in this century, as POSIX has it
+_EARLIEST_YEAR, _LATEST_YEAR = 1501, 2400  # beyond them is another calendar, such as the Persian or the Buddhist
+_LATEST_COUNTED_YEAR = 2099  # a later one shows a count from some other day, such as a browser's from 1601
+_MOST_DAYS = 100_000  # a smaller number is a spreadsheet's count of days
+_FEWEST_SECONDS, _MOST_SECONDS = 1e8, 1e11  # of a count from 1970; a larger one is of parts of a second
+_LARGEST_COUNT = 1e20
+_SURELY_UNIX = 1e9  # seconds: September 2001, which Apple's counts reach only in 2032
+_FURTHEST_ZONE = 14  # hours
+_DAWN, _FORENOON = 6, range(7, 12)  # the hours that "night" and "midday" put before noon
+_ONE_ORDER = 0.8  # of the dates must fit it. A few impossible dates are damage; many mean that the file mixes orders.
+_LONGEST_STAMP = 100  # characters
 
 
 def from_epoch(stamp: float | str) -> datetime | None:
@@ -44,9 +55,9 @@ def from_epoch(stamp: float | str) -> datetime | None:
         count = float(stamp)
     except (ValueError, OverflowError):
         return None
-    if not 0 < count < 1e20:
+    if not 0 < count < _LARGEST_COUNT:
         return None
-    while count > 1e11:
+    while count > _MOST_SECONDS:
         count /= 1000
     return _EPOCH + timedelta(seconds=count)
 
@@ -85,9 +96,9 @@ def parse_clock(text: str) -> timedelta | None:
     hour, minute, second = int(match[1]), int(match[2]), int(match[3] or 0)
     period = _day_period(text[: match.start()] + " " + text[match.end() :])
     if period == "night":
-        period = "am" if hour % 12 < 6 else "pm"
+        period = "am" if hour % 12 < _DAWN else "pm"
     elif period == "midday":
-        period = "am" if 7 <= hour < 12 else "pm"
+        period = "am" if hour in _FORENOON else "pm"
     if period and hour <= 12:
         hour = hour % 12 + 12 * (period == "pm")
     return timedelta(0, hour * 3600 + minute * 60 + second) if hour < 24 and minute < 60 and second < 61 else None
@@ -95,7 +106,7 @@ def parse_clock(text: str) -> timedelta | None:
 
 def parse_offset(text: str) -> timezone | None:
     match = _OFFSET.search(text)
-    if not match or int(match[2] or 0) > 14:
+    if not match or int(match[2] or 0) > _FURTHEST_ZONE:
         return None
     offset = timedelta(hours=int(match[2] or 0), minutes=int(match[3] or 0))
     return timezone(offset if match[1] == "+" else -offset)
@@ -116,13 +127,12 @@ def month_number(name: str) -> int | None:
 
 def choose_order(source: Source, days: Collection[Day], stated: DateOrder | None = None) -> DateOrder | None:
     """The order that the file's own dates allow; None, and the reading marked ambiguous, if they allow several."""
-    open_days = [day for day in days if day and (len(day) < 3 or len(set(day.values())) > 1)]
+    open_days = [day for day in days if day and (len(day) < len(_ORDERS) or len(set(day.values())) > 1)]
     if not open_days:
         return "ymd"
     fits = {order: sum(order in day for day in open_days) for order in _ORDERS}
-    # A few impossible dates are damage; many mean that the file mixes orders.
     possible = [order for order in _ORDERS if fits[order] == max(fits.values())]
-    mixed = max(fits.values()) < 0.8 * len(open_days)
+    mixed = max(fits.values()) < _ONE_ORDER * len(open_days)
     chosen = source.options.date_order or stated
     if chosen and (mixed or chosen in possible):
         source.reading.date_order = chosen
@@ -151,7 +161,7 @@ def set_times(
         if not stamp:
             continue
         record.time = from_iso(stamp) if stamp[4:5] == "-" else _from_number(stamp, epoch)
-        if record.time is None and (date := _DATE.search(stamp := _YEAR_LAST.sub(r"\1 \3 \2", stamp[:100]))):
+        if record.time is None and (date := _DATE.search(stamp := _YEAR_LAST.sub(r"\1 \3 \2", stamp[:_LONGEST_STAMP]))):
             days[date[0]] = day_of(date[0])
             written.append((record, days[date[0]], stamp[: date.start()] + " " + stamp[date.end() :]))
         elif zone and record.time and not record.time.tzinfo:
@@ -190,12 +200,11 @@ def _time_of_day(rest: str) -> timedelta | None:
 def _midnight(year: str, month: str, day: str) -> datetime | None:
     number = int(year)
     if len(year) == 2:
-        number += 2000 if number < 69 else 1900
-    elif number > 2400:
+        number += 2000 if number <= _LAST_TWO_DIGIT_YEAR else 1900
+    elif number > _LATEST_YEAR:
         number -= _BUDDHIST_ERA
     with suppress(ValueError):
-        # Smaller years belong to another calendar, such as the Persian.
-        return datetime(number, int(month), int(day)) if number > 1500 and len(day) < 3 else None
+        return datetime(number, int(month), int(day)) if number >= _EARLIEST_YEAR and len(day) <= len("31") else None
     return None
 
 
@@ -222,8 +231,8 @@ def _choose_epoch(source: Source, stamps: Sequence[str], from_apple: bool) -> in
     largest, latest = 0.0, _EPOCH
     for stamp in filter(_NUMBER.fullmatch, stamps):
         count = float(stamp.replace(",", "."))
-        if count > 1e8 and not _is_compact(stamp) and (time := from_epoch(count)):
-            if time.timestamp() >= 1e9:
+        if count > _FEWEST_SECONDS and not _is_compact(stamp) and (time := from_epoch(count)):
+            if time.timestamp() >= _SURELY_UNIX:
                 return 0
             largest, latest = max(largest, count), max(latest, time)
     if not largest:
@@ -250,13 +259,12 @@ def _from_number(stamp: str, epoch: int) -> datetime | None:
     if not _NUMBER.fullmatch(stamp):
         return from_iso(stamp) if stamp[8:9] == "T" else None
     number = float(stamp.replace(",", "."))
-    if number < 100_000:
+    if number < _MOST_DAYS:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
     if _is_compact(stamp):
         return from_iso(f"{stamp[:8]}T{stamp[8:] or '00'}")
-    time = from_epoch(number) if number > 1e8 else None
-    # A later year shows a count from some other day, such as a browser's from 1601.
-    return time + timedelta(seconds=epoch) if time and time.year < 2100 else None
+    time = from_epoch(number) if number > _FEWEST_SECONDS else None
+    return time + timedelta(seconds=epoch) if time and time.year <= _LATEST_COUNTED_YEAR else None
 
 
 def _stated_order(heading: str) -> DateOrder | None:

@@ -22,6 +22,7 @@ from chatbio.store.sql import MESSAGE_BLOCK, Sql
 T = TypeVar("T")
 
 _DROPPED = "-"
+_SMALL_MAPS = range(0x80, 0x90)
 
 
 def pack(value: object) -> bytes:
@@ -107,7 +108,7 @@ def _readable(name: str) -> Iterator[None]:
 
 def _is_map(data: bytes) -> bool:
     """By MessagePack's first byte. Only format 1 stored its records as maps."""
-    return 0x80 <= data[0] <= 0x8F
+    return data[0] in _SMALL_MAPS
 
 
 def _compressed(value: object) -> bytes:

@@ -14,8 +14,9 @@ import tomli_w
 from chatbio.errors import ExportError, InputError
 from chatbio.report.options import ReportOptions
 from chatbio.report.outline import OWN, PARTS, all_sections
-from chatbio.store import Case, ReportLayout
+from chatbio.store import Case
 from chatbio.store.keys import from_keyed, keyed
+from chatbio.store.types import ReportLayout
 from chatbio.text.markup import LiveItem, parse, written
 from chatbio.workflows.saving import Destination, check_destination, save
 

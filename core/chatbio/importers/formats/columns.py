@@ -16,6 +16,8 @@ _APPLE = re.compile(
 )
 _BY_KEYWORD = 100  # ranks after every heading that is listed whole
 _PREFERRED = 50  # by which an original ranks before its heading's place in the list, and a weak heading after
+_LONGEST_HEADING = 80  # characters
+_DATE_HEADING_WORDS = 3
 
 
 class ColumnsNeeded(InputError):
@@ -116,7 +118,7 @@ def _listed() -> dict[str, list[tuple[str, int]]]:
 
 
 def _claims(heading: str) -> list[tuple[str, int]]:
-    if len(heading) > 80:
+    if len(heading) > _LONGEST_HEADING:
         return []
     words = plain_heading(heading).split()
     if is_secondary(heading):
@@ -127,4 +129,4 @@ def _claims(heading: str) -> list[tuple[str, int]]:
         return [(field, rank + _PREFERRED * (field == "text" and is_weak(heading))) for field, rank in claims]
     if "timestamp" in words or {"date", "time"} <= set(words):
         return [("time", _BY_KEYWORD + ("sent" not in words))]
-    return [("date", _BY_KEYWORD)] if "date" in words and len(words) < 4 else []
+    return [("date", _BY_KEYWORD)] if "date" in words and len(words) <= _DATE_HEADING_WORDS else []

@@ -26,6 +26,7 @@ _FAR_CELL = re.compile(rb'<c r="([A-Z]{3})\d+"[^>/]*>')
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(limits.FILE_BYTES)
+_WIDE = 4  # columns: typed lines seldom all have so many by chance
 
 
 class SheetCells(NamedTuple):
@@ -116,7 +117,7 @@ def _are_rows(joined: list[str], delimiter: str, width: int, starts: Counter[str
     shape = _DIGITS.sub("0", first[0])[:5]
     if "0" in shape:
         return all(_DIGITS.sub("0", cells[0])[:5] == shape for cells in others)
-    if (delimiter == "\t" or width > 3) and all(len(cells) == width for cells in others):
+    if (delimiter == "\t" or width >= _WIDE) and all(len(cells) == width for cells in others):
         return True
     return all(len(cells) == width and starts[cells[0]] > 1 for cells in others)
 

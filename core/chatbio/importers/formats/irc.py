@@ -1,7 +1,7 @@
 """IRC logs, as the common clients and bouncers write them."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import MAXYEAR, datetime, timedelta
 from functools import cache
 
 from chatbio.importers.phrases import phrases
@@ -114,4 +114,4 @@ def _day(stamp: re.Match[str], day: datetime | None, past_midnight: bool) -> dat
     """The day of a line, whose stamp leaves out the year or the whole date."""
     if day and stamp["month"] and (month := month_number(stamp["month"])):
         return from_iso(f"{day.year + (month < day.month)}-{month:02}-{stamp['day']:0>2}")
-    return day + timedelta(days=1) if day and past_midnight and day.year < 9999 else day
+    return day + timedelta(days=1) if day and past_midnight and day.year < MAXYEAR else day

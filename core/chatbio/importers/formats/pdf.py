@@ -16,6 +16,11 @@ from chatbio.threads import PDFIUM
 _JOINED_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:[^\W\d]{1,8}\.? )?\d{1,4}(?: ?(?:/|[^\W\d]{1,4}) ?\d{1,4})?[-–— ]*")
 _MARGIN = 0.12  # of a page's height
+_MOST_PAGES = 999  # a larger number is rather a year
+_SLACK = 1.3  # on an estimate of a width
+_PARAGRAPH_GAP = 1.25  # times the usual step between lines
+_NOTE_LINES = 20
+_NEARLY_FULL = 0.75  # of the width
 
 
 class _Line(NamedTuple):
@@ -94,7 +99,9 @@ def _without_running_heads(source: Source, pages: list[list[_Line]]) -> list[_Li
         heights = sorted(line.bottom for line in lines)
         for line in lines:
             outermost = line.in_margin and line.bottom in (heights[0], heights[-1])
-            numbered = outermost and _PAGE_NUMBER.fullmatch(line.text) and int(re.findall(r"\d+", line.text)[0]) < 1000
+            numbered = (
+                outermost and _PAGE_NUMBER.fullmatch(line.text) and int(re.findall(r"\d+", line.text)[0]) <= _MOST_PAGES
+            )
             if numbered or repeats[wording(line)] >= max(2, len(pages) // 3):
                 source.leave_out(line.text, f"page {line.page}", Reason.BOILERPLATE)
             else:
@@ -112,15 +119,21 @@ def _unwrap(lines: list[_Line]) -> str:
     text = [lines[0].text]
     for line, following in pairwise(lines):
         if not line.text.endswith(_JOINED_HYPHEN):
-            next_word = (len(following.text.split()[0]) + 1) * (line.right - line.left) / len(line.text)
-            full = line.right + 1.3 * next_word > edge
-            near = line.page != following.page or line.bottom - following.bottom < 1.25 * usual_step
-            ends_sentence = line.text[-1] in '.!?:,"”' and not following.text[0].islower()
-            # The longest line of a short note is full by definition, so there the page must show it.
-            at_margin = len(lines) > 20 or line.right + 1.3 * next_word > line.room - 1.3 * line.left
-            mid_sentence = following.text[0].islower() and line.text[-1].isalpha() and line.right > 0.75 * edge
-            runs_on = near and (mid_sentence or (full and (at_margin or not ends_sentence)))
+            near = line.page != following.page or line.bottom - following.bottom < _PARAGRAPH_GAP * usual_step
+            runs_on = near and _runs_on(line, following, edge, is_note=len(lines) <= _NOTE_LINES)
             unspaced = "\u3000" <= line.text[-1] <= "\u9fff" or re.search(r"\w-$", line.text)
             text.append("\n" if not runs_on else "" if unspaced else " ")
         text.append(following.text)
     return "".join(text)
+
+
+def _runs_on(line: _Line, following: _Line, edge: float, is_note: bool) -> bool:
+    goes_on_in_lower_case = following.text[0].islower()
+    if goes_on_in_lower_case and line.text[-1].isalpha() and line.right > _NEARLY_FULL * edge:
+        return True
+    next_word = (len(following.text.split()[0]) + 1) * (line.right - line.left) / len(line.text)
+    with_next_word = line.right + _SLACK * next_word
+    ends_sentence = line.text[-1] in '.!?:,"”' and not goes_on_in_lower_case
+    # The longest line of a short note is full by definition, so there the page must show it.
+    at_margin = not is_note or with_next_word > line.room - _SLACK * line.left
+    return with_next_word > edge and (at_margin or not ends_sentence)

@@ -1,6 +1,7 @@
 """The XML of SMS Backup & Restore."""
 
 import re
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -44,13 +45,7 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source) -> None:
     found = _parse(source)
-    senders = Senders()
-    contacts: dict[str, tuple[str, str]] = {}  # one name and address for each number, however it is written
-    for message in found:
-        address = message.get("address")
-        if "~" not in address and (name := message.get("contact_name")):
-            known = contacts.get(_number(address))
-            contacts[_number(address)] = known if known and known[1].startswith("+") else (name, address)
+    senders, contacts = Senders(), _contacts(found)
     records = []
     stored: _Stored = defaultdict(list)
     for message in source.drained(found):
@@ -92,6 +87,17 @@ def _is_stored_again(record: Record, kind: str, parties: list[str], stored: _Sto
     return False
 
 
+def _contacts(messages: list[_Message]) -> dict[str, tuple[str, str]]:
+    """One name and address for each number, however it is written."""
+    contacts: dict[str, tuple[str, str]] = {}
+    for message in messages:
+        address = message.get("address")
+        if "~" not in address and (name := message.get("contact_name")):
+            known = contacts.get(_number(address))
+            contacts[_number(address)] = known if known and known[1].startswith("+") else (name, address)
+    return contacts
+
+
 def _parse(source: Source) -> list[_Message]:
     found: list[_Message] = []
     parser = expat.ParserCreate("utf-8")
@@ -123,7 +129,7 @@ def _unescape(text: str) -> str:
         if match[3]:
             return _ENTITIES[match[3]]
         code = int(match[1]) if match[1] else int(match[2], 16)
-        return chr(code) if code <= 0x10FFFF else "\ufffd"
+        return chr(code) if code <= sys.maxunicode else "\ufffd"
 
     return join_surrogates(_REFERENCE.sub(character, text)) if "&" in text else text
 

@@ -29,6 +29,10 @@ _THAI_YEAR = re.compile(r"^(\d\d?/\d\d?/)([5-9]\d)$")  # 67 is 2567 of the Buddh
 _OPEN_QUOTE = re.compile(r"""(?:\s["“„«‘']|[“「])[^"“”»’'」]*$""")
 
 ChatEntry = tuple[int, Day, timedelta | None, str, bool]  # line number, day, time, all after the header, media mark
+_NEAR_CEILING = 0.01  # as a share of it
+_RECORDS_COMPARED = 20_000
+_SHORTEST_SENTENCE = 21  # characters
+_FEWEST_REPEATS = 4
 
 
 def recognise(source: Source) -> bool:
@@ -88,9 +92,14 @@ def read(source: Source) -> None:
     exclude_mentions_of_senders(records)
     _set_times(source, records[len(records) - len(days) :], days, clocks)
     _warn_of_repeats(source)
+    _warn_of_losses(source)
+
+
+def _warn_of_losses(source: Source) -> None:
+    records = source.reading.records
     if pasted := [record.locator for record in records if record.spans and record.spans[-1].reason is Reason.QUOTE]:
         source.warn(f"Lines from another chat, and all below them in the message, are excluded at {listed(pasted)}.")
-    if any(0.99 * ceiling <= len(records) <= 1.01 * ceiling for ceiling in _EXPORT_CEILINGS):
+    if any(abs(len(records) - ceiling) <= _NEAR_CEILING * ceiling for ceiling in _EXPORT_CEILINGS):
         source.warn("WhatsApp ends an export at about this many messages, so older ones may be missing.")
 
 
@@ -165,9 +174,10 @@ def _set_times(source: Source, records: list[Record], days: list[Day], clocks: l
 def _warn_of_repeats(source: Source) -> None:
     """A sentence that several senders repeat to the letter may be a notice in a language that no table holds."""
     copies: dict[str, list[Record]] = defaultdict(list)
-    for record in source.reading.records[:20_000]:
-        if record.reason is None and len(record.text) > 20:
+    for record in source.reading.records[:_RECORDS_COMPARED]:
+        if record.reason is None and len(record.text) >= _SHORTEST_SENTENCE:
             copies[record.text].append(record)
-    repeated = [same[0].locator for same in copies.values() if len(same) > 3 and len({r.sender for r in same}) > 1]
+    often = (same for same in copies.values() if len(same) >= _FEWEST_REPEATS)
+    repeated = [same[0].locator for same in often if len({record.sender for record in same}) > 1]
     if repeated:
         source.warn(f"Several senders repeat the text at {listed(repeated)} exactly. Exclude it if WhatsApp wrote it.")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chatbio.evaluation.arms import Arm, arm
+from chatbio.evaluation.comparison import Comparison
 from chatbio.evaluation.queries import QueryFolds
 from chatbio.features.feature_types import FEATURE_TYPES
 from chatbio.methods.base import Setting
@@ -13,7 +14,6 @@ from chatbio.results.studies import (
     ComparisonCode,
 )
 from chatbio.workflows.studies.bench import MESSAGES, Bench, Design
-from chatbio.workflows.studies.comparison import Comparison
 
 PAPER_FOLDS = 10
 WRITER_COUNTS = (3, 5, 10, 20, 50, 100)

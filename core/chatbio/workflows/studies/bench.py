@@ -9,6 +9,7 @@ import regex
 
 from chatbio.errors import SettingError
 from chatbio.evaluation.arms import Arm, MeasuredArms, Placings, arm, measure
+from chatbio.evaluation.comparison import SIGNIFICANT, Comparison
 from chatbio.evaluation.queries import QueryFolds
 from chatbio.evaluation.significance import baselines
 from chatbio.methods.base import Setting
@@ -16,7 +17,6 @@ from chatbio.model import MethodChoice, SettingValue
 from chatbio.progress import Progress
 from chatbio.results import StudyResult
 from chatbio.results.studies import StudyProtocol
-from chatbio.workflows.studies.comparison import SIGNIFICANT, Comparison
 
 MESSAGES = Setting(
     "messages", int, None, "Messages in a query; if automatic, ten of a chat or one document", low=1, high=1000

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from chatbio.evaluation.arms import Arm, arm
+from chatbio.evaluation.comparison import label, listing
 from chatbio.methods.base import Setting
 from chatbio.methods.classifiers import CLASSIFIERS
 from chatbio.methods.presets import WEIGHTINGS, Preset
@@ -16,7 +17,6 @@ from chatbio.results.studies import (
     GridSearch,
 )
 from chatbio.workflows.studies.bench import Bench
-from chatbio.workflows.studies.comparison import label, listing
 
 Axis = Sequence[Preset]  # the values of one setting, or of two that go together
 

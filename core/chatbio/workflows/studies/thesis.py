@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from chatbio.evaluation.arms import Arm
+from chatbio.evaluation.comparison import Comparison, listing
 from chatbio.evaluation.measures import cmc
 from chatbio.evaluation.queries import QueryFolds
+from chatbio.evaluation.respelling import respelt
 from chatbio.features.dictionary import RANKINGS, select
 from chatbio.features.matrices import column_sums
 from chatbio.methods import METHOD_NAMES
@@ -22,8 +24,6 @@ from chatbio.results.studies import (
 )
 from chatbio.workflows.studies.bench import MESSAGES, Bench, Design
 from chatbio.workflows.studies.classifiers import SEARCH, compare_classifiers
-from chatbio.workflows.studies.comparison import Comparison, listing
-from chatbio.workflows.studies.respelling import respelt
 
 NGRAMS = (*(("characters", n) for n in range(2, 7)), ("words", 1), ("words", 2))
 DICTIONARY_SIZES = (1000, 2500, 5000, 10_000)

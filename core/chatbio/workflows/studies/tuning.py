@@ -9,6 +9,7 @@ import regex
 
 from chatbio.errors import MaterialError, SettingError
 from chatbio.evaluation.arms import Placings, arm
+from chatbio.evaluation.comparison import label, listing, measures
 from chatbio.methods import METHOD_NAMES, create_method
 from chatbio.methods.base import Method, Setting
 from chatbio.model import MethodChoice, SettingValue
@@ -20,7 +21,6 @@ from chatbio.results.studies import (
     TuningResult,
 )
 from chatbio.workflows.studies.bench import MESSAGES, Bench, Design
-from chatbio.workflows.studies.comparison import label, listing, measures
 
 SettingValues = dict[str, SettingValue]
 
@@ -29,11 +29,14 @@ LARGEST_GRID = 500
 # projection, iba's classifier is much weaker, and needs gigabytes for a large dictionary.
 UNTUNED = {"preset", "random_groups", "iba projection"}
 SEARCH_FACTOR = 3  # an automatic search multiplies and divides a number by this
+_FEWEST_FOLDS = 3
+_SMALL = 10  # a whole number up to this is tried one higher and one lower
+_DRAWS = 10  # for each try, since some come up twice
 
 
 def _tuning(bench: Bench) -> StudyResult:
     trials, method = bench.trials, bench.settings["method"]
-    if trials.folds < 3:
+    if trials.folds < _FEWEST_FOLDS:
         raise MaterialError(
             "Tuning holds text out twice, so it needs known text from three days, threads or documents. Add some."
         )
@@ -68,7 +71,7 @@ def _candidates(bench: Bench) -> list[SettingValues]:
         raise SettingError(f"The method {name} has no settings to tune. Choose another.")
     # A random search, of one or two changes at a time: far from the defaults nearly everything is worse.
     chance, drawn = np.random.default_rng(bench.seed), {}
-    for _ in range(10 * bench.settings["tries"]):
+    for _ in range(_DRAWS * bench.settings["tries"]):
         changed = sorted(set(chance.choice(list(others), 2).tolist()))
         settings = {key: others[key][chance.integers(len(others[key]))] for key in changed}
         drawn[label(settings)] = settings
@@ -86,7 +89,7 @@ def _around(method: Method, setting: Setting) -> list[SettingValue]:
         return [choice for choice in setting.choices if choice != value]
     steps = (
         (value - 1, value + 1)
-        if setting.kind is int and value <= 10
+        if setting.kind is int and value <= _SMALL
         else (value / SEARCH_FACTOR, value * SEARCH_FACTOR)
     )
     within = (setting.kind(round(min(max(step, setting.low), setting.high), 4)) for step in steps)

@@ -43,6 +43,13 @@ _NAME = re.compile(r"[+@~]?[^\s:;?!\"“”<>=/\[\]]+(?:,? [^\s:;?!<>=\[\]]+){0,
 LOOSE = re.compile(r"(?:\{(?:sender|time)\}(?:,? |\\n)){2}\{text\}")
 A_TIME = re.compile(r":(?<=\d:)\d\d")
 _JUDGED = 20_000  # characters
+_NAMES_AMONG_SENDERS = 0.9
+_OF_THE_BEST = 0.7  # of the headers that the loosest layout finds
+_MOSTLY_DIFFERENT = 0.8  # senders to a header, from which they are rather words than people
+_TITLE_LINES = 6
+# In characters.
+_LONGEST_TITLE_LINE = 100
+_SHORT_MESSAGE, _LONGEST_USUAL_MESSAGE, _LONGEST_LAST_MESSAGE = 80, 400, 500
 
 
 def guess(head: str) -> str:
@@ -79,12 +86,14 @@ def _candidates(text: str) -> list[tuple[str, list[re.Match[str]]]]:
             headers = list(described(layout, strict=True).headers().finditer(text))
             typed = typed_lines(headers) if LOOSE.fullmatch(layout) else ()
             headers = [header for header in headers if header["sender"] not in typed]
-            if len(headers) > 1 and sum(is_name(header["sender"]) for header in headers) >= 0.9 * len(headers):
+            if len(headers) > 1 and sum(is_name(header["sender"]) for header in headers) >= _NAMES_AMONG_SENDERS * len(
+                headers
+            ):
                 fitting.append((layout, headers))
     # A looser layout also fits a few typed lines, and makes up senders for them.
-    enough = 0.7 * max((len(headers) for _, headers in fitting), default=0)
+    enough = _OF_THE_BEST * max((len(headers) for _, headers in fitting), default=0)
     best = (fit for fit in fitting if len(fit[1]) >= enough)
-    return sorted(best, key=lambda fit: len({header["sender"] for header in fit[1]}) / len(fit[1]) > 0.8)
+    return sorted(best, key=lambda fit: len({header["sender"] for header in fit[1]}) / len(fit[1]) > _MOSTLY_DIFFERENT)
 
 
 def typed_lines(headers: Sequence[re.Match[str]]) -> frozenset[str]:
@@ -105,11 +114,7 @@ def _explains(layout: str, headers: list[re.Match[str]], text: str) -> bool:
     names = [header["sender"] for header in headers]
     ends = [*(header.start() for header in headers[1:]), len(text)]
     lengths = [len(text[header.end() : end].strip()) for header, end in zip(headers, ends, strict=True)]
-    above = [line.strip() for line in text[: headers[0].start()].split("\n") if line.strip()]
-    # Prose above or below the messages is by someone who quotes them.
-    if len(above) > 6 or any(len(line) > 100 or (line.endswith((".", ":")) and " " in line) for line in above):
-        return False
-    if median(lengths) > 400 or not median(lengths) or (lengths[-1] > 500 and 2 * lengths[-1] > len(text)):
+    if _stands_in_prose(text, headers[0].start(), lengths[-1]) or not 0 < median(lengths) <= _LONGEST_USUAL_MESSAGE:
         return False
     if len(described(layout, strict=True).asides().findall(text)) > 2 * len(headers) + 2:
         return False
@@ -117,5 +122,15 @@ def _explains(layout: str, headers: list[re.Match[str]], text: str) -> bool:
     if len(endings) == 1 < len(set(names)) and endings.pop().islower():  # "wrote on" is part of the layout
         return False
     # Hardly anything but a chat has a bracketed time beside a name, so there two short messages are enough.
-    bracketed = "[{time}]" in layout and (len(set(names)) < len(names) or median(lengths) < 80)
+    bracketed = "[{time}]" in layout and (len(set(names)) < len(names) or median(lengths) < _SHORT_MESSAGE)
     return bracketed or take_turns(names)
+
+
+def _stands_in_prose(text: str, start: int, last_length: int) -> bool:
+    """Prose above or below the messages is by someone who quotes them."""
+    above = [line.strip() for line in text[:start].split("\n") if line.strip()]
+    return (
+        len(above) > _TITLE_LINES
+        or any(len(line) > _LONGEST_TITLE_LINE or (line.endswith((".", ":")) and " " in line) for line in above)
+        or last_length > max(_LONGEST_LAST_MESSAGE, len(text) / 2)
+    )

@@ -9,6 +9,9 @@ _USUAL = re.compile(rf"[ \t\xa0]{{0,8}}(?:{QUOTE_MARK}|＞|&gt;)")
 _OTHER = re.compile(r"[ \t]{0,8}(?:(?P<name>[^\W\d][\w.-]{0,19})>|(?P<sign>[|│:}\]#%»›~!+]))[>|:]*(?: |$)")
 _WRAPPED_AT = range(68, 110)  # a line, with the word that no longer fitted on it
 _MID_SENTENCE = re.compile(r"[\w,'’–-]$")
+_MOST_INITIALS = 3
+_SHORT_TAIL = 3  # words
+_DOUBTFUL_TAILS = 3  # so many are no coincidence
 
 
 def quoted_lines(raw: list[str], name: str, introduces: Callable[[int], bool]) -> list[bool]:
@@ -53,7 +56,11 @@ def _speaks_for_itself(mark: re.Match[str], below: re.Match[str] | None, sender:
     if name.casefold() in (*words, "".join(word[0] for word in words)):  # some sign their own answers so
         return False
     indented = mark[0][0].isspace()
-    return len(name) > 1 and name[0].isupper() and (indented or repeated or (name.isupper() and len(name) < 4))
+    return (
+        len(name) > 1
+        and name[0].isupper()
+        and (indented or repeated or (name.isupper() and len(name) <= _MOST_INITIALS))
+    )
 
 
 def _mark_tails(lines: list[str], quoted: list[bool]) -> None:
@@ -67,12 +74,12 @@ def _mark_tails(lines: list[str], quoted: list[bool]) -> None:
         broken_off = bool(_MID_SENTENCE.search(lines[at - 1]))
         if broken_off and (runs_on or not lines[at][0].isupper() or lines[at - 1].endswith(",")):
             quoted[at] = sure = True
-        elif broken_off or (runs_on and len(lines[at].split()) < 4):
+        elif broken_off or (runs_on and len(lines[at].split()) <= _SHORT_TAIL):
             doubtful.append(at)
         if quoted[at]:
             _carry_on(lines, quoted, at)
     for at in doubtful:
-        if sure or len(doubtful) > 2:
+        if sure or len(doubtful) >= _DOUBTFUL_TAILS:
             quoted[at] = True
             _carry_on(lines, quoted, at)
 

@@ -15,6 +15,9 @@ _TAG = re.compile(r"^\[EXT(?:ERNAL)?(?: e-?mail| sender)?\]:? (?=\w)", re.IGNORE
 _FOOTER_LINES = 25
 _LONG_RULE = 45  # characters: longer than people type
 _SHORTEST_SHARED = 40  # characters that several senders do not type alike by chance
+_ADVERT_LINES = 8
+_CUE_WITHIN, _OUTSIDE_WITHIN = 60, 160  # characters of a banner's start
+_NARROWEST_WRAP, _WIDEST_WRAP = 51, 81  # characters
 
 
 def banner_lines(paragraph: Sequence[str], continued: bool = False) -> int:
@@ -22,26 +25,31 @@ def banner_lines(paragraph: Sequence[str], continued: bool = False) -> int:
     start = next((at for at, line in enumerate(paragraph) if not RULE.fullmatch(line)), None)
     if start is None:
         return len(paragraph) if continued else 0
-    cue, advice, end = pattern("mail", "banner"), pattern("mail", "banner_advice"), start + 1
+    end = start + 1
     while end < len(paragraph) and _goes_on(paragraph[end - 1], paragraph[end]):
         end += 1
     # A tag before the writer's first words goes by itself.
     first, whole = (_TAG.sub("", words) for words in (paragraph[start], " ".join(paragraph[start:end])))
+    return end if _is_banner(first, whole, continued) else 0
+
+
+def _is_banner(first: str, whole: str, continued: bool) -> bool:
+    cue, advice = pattern("mail", "banner"), pattern("mail", "banner_advice")
     loud, advised = bool(_LOUD.match(first)), {found.casefold() for found in advice.findall(whole)}
-    worded = (found := cue.search(whole)) is not None and found.start() <= 60
+    worded = (found := cue.search(whole)) is not None and found.start() <= _CUE_WITHIN
     alone = bool(pattern("mail", "banner_alone").fullmatch(whole.strip(" .*[]")))
     # A firm words its own banner, but always warns of the outside, and of links or attachments.
-    outside = pattern("mail", "outside").search(whole[:160]) and pattern("mail", "mail_words").search(whole[:160])
+    outside = all(pattern("mail", kind).search(whole[:_OUTSIDE_WITHIN]) for kind in ("outside", "mail_words"))
     warns = pattern("mail", "alarm").match(first.lstrip("[*!⚠\ufe0f<>#=- ")) and loud
-    is_banner = alone or (worded and (loud or advised)) or (outside and (warns or len(advised) > 1))
-    return end if is_banner or (continued and len(advised) > 1) else 0
+    advises = len(advised) > 1
+    return bool(alone or (worded and (loud or advised)) or (outside and (warns or advises)) or (continued and advises))
 
 
 def _goes_on(above: str, line: str) -> bool:
     """A banner may wrap, or be followed at once by the message."""
-    wrapped = len(above) > 50 and above[-1] not in ".!]*" and not RULE.fullmatch(above)
+    wrapped = len(above) >= _NARROWEST_WRAP and above[-1] not in ".!]*" and not RULE.fullmatch(above)
     said = pattern("mail", "banner_advice").search(line) or pattern("mail", "banner").search(line)
-    return bool(said or RULE.fullmatch(line) or (wrapped and (len(above) < 82 or line[0].islower())))
+    return bool(said or RULE.fullmatch(line) or (wrapped and (len(above) <= _WIDEST_WRAP or line[0].islower())))
 
 
 def footer_start(lines: Sequence[str]) -> int | None:
@@ -71,7 +79,7 @@ def _is_advert(below: Sequence[str]) -> bool:
     """A few lines with a link, and nothing after them but another footer: a provider's or a virus scanner's."""
     block = _first_paragraph(below)
     rest = [line for line in below if line][len(block) :]
-    return 0 < len(block) <= 8 and "://" in block[-1] and (not rest or bool(RULE.fullmatch(rest[0])))
+    return 0 < len(block) <= _ADVERT_LINES and "://" in block[-1] and (not rest or bool(RULE.fullmatch(rest[0])))
 
 
 def _first_paragraph(lines: Sequence[str]) -> list[str]:

@@ -11,11 +11,14 @@ _TAGS = re.compile(rf"(?:\s*(?:{_TAG}))*\s*")
 _PREFIX = re.compile(r"([^\W\d]{1,10})\.?(?:\[\d+\]|\(\d+\)|\^\d+)? ?[:：]")
 _FORMER = re.compile(r"\s*[(\[]was:? .*", re.IGNORECASE)
 _NOT_WORDS = (Reason.SIGNATURE, Reason.BOILERPLATE, Reason.PLACEHOLDER)
+_SHORT_PREFIX = 4  # letters, as "Re" and "Antw" have
 
 
 def thread_of(subject: str) -> str:
     """A subject without its "Re:" and "[list]"."""
-    while (prefix := _PREFIX.match(subject := _untagged(subject))) and (len(prefix[1]) < 5 or _is_programs(prefix)):
+    while (prefix := _PREFIX.match(subject := _untagged(subject))) and (
+        len(prefix[1]) <= _SHORT_PREFIX or _is_programs(prefix)
+    ):
         subject = subject[prefix.end() :]
     return subject
 
@@ -29,7 +32,7 @@ def set_subject(record: Record, subject: str, answers: bool = False) -> None:
     subject = _untagged(subject)
     prefix = _PREFIX.match(subject)
     quotes = any(span.reason in (Reason.QUOTE, Reason.FORWARD) for span in record.spans)
-    if prefix and (_is_programs(prefix) or (quotes and len(prefix[1]) < 5)):
+    if prefix and (_is_programs(prefix) or (quotes and len(prefix[1]) <= _SHORT_PREFIX)):
         return
     if (answers and not _FORMER.search(subject)) or pattern("mail", "stock_subject").fullmatch(subject):
         return
