@@ -53,7 +53,7 @@ class ParticularsDialog(ask.Dialog):
         for name, _, example in _FIELDS:
             values = {_value(each, name) for each in present}
             self._before[name] = min(values) if len(values) == 1 else ""
-            hint = example if len(values) == 1 else f"Left as it is. {example}"
+            hint = example if len(values) == 1 else f"Empty leaves each as it is. {example}"
             self.fields[name] = QLineEdit(self._before[name], placeholderText=hint)
         rows = form({title: self.fields[name] for name, title, _ in _FIELDS})
         super().__init__(parent, title, "Save", self._save, label(advice, "muted"), rows)

@@ -24,7 +24,12 @@ _MARKS = {Level.FINE: ("check", TEAL), Level.NOTE: ("info", NEUTRAL), Level.WARN
 PROFILE_COLUMNS: list[Column[Profile]] = [
     Column("Writer or text", lambda each: each.name, width=150),
     Column("Role", lambda each: each.role.value if each.role else "questioned"),
-    Column("Words", lambda each: each.words, "After exclusions and masking.", numeric=True),
+    Column(
+        "Words",
+        lambda each: each.words,
+        "Without what was excluded, set aside or hidden from the method.",
+        numeric=True,
+    ),
     Column("Dates", lambda each: period(each.first, each.last)),
     Column("Genre", lambda each: ", ".join(each.genres)),
     Column("Script", lambda each: each.script),
@@ -70,7 +75,12 @@ class ReferenceHint(Card):
             "How to add reference writers",
             self._text,
             row(
-                button("Other senders", partial(session.go, "Texts"), "writers", tip="Give ignored senders that role"),
+                button(
+                    "Other senders",
+                    partial(session.go, "Texts"),
+                    "writers",
+                    tip="Make the ignored senders reference writers",
+                ),
                 button("A population…", partial(session.go, "Populations", Command.START), "writers"),
                 None,
             ),

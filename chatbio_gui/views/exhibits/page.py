@@ -112,7 +112,7 @@ class ExhibitsPage(Page):
     def _state_particulars(self) -> None:
         if chosen := self.table.selected_rows():
             title = f"Particulars of exhibit {listed([str(each.number) for each in chosen], 4)}"
-            advice = "They hold for all its messages, whatever the file says. The date serves those without one."
+            advice = "They apply to all its messages, whatever the file says. The date applies only to undated ones."
             store = partial(self.session.case.exhibits.set_particulars, [each.number for each in chosen])
             ParticularsDialog(self, self.session, title, advice, [each.particulars for each in chosen], store).open()
 

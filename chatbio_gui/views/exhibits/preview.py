@@ -102,7 +102,7 @@ class PreviewPanel(QWidget):
             self.reading.release()
         said = f"{counted(sum(each.kept for each in files), 'message')} in {counted(len(files) - len(unread), 'file')}."
         if unread:
-            said += f" {counted(len(unread), 'file')} cannot be read as set, and would be left out."
+            said += f" {counted(len(unread), 'file')} cannot be read with these settings, and would be left out."
         if waiting:
             said = f"Choose the date order of {counted(len(waiting), 'file')} first."
         elif unnamed:

@@ -51,7 +51,7 @@ def _record_columns(name_of: _Naming) -> list[Column[Record]]:
 
 
 def _sender_columns(name_of: _Naming) -> list[Column[tuple[Sender, int]]]:
-    alone = "Without one, a sender belongs to this file alone."
+    alone = "A number or account by which the sender can be recognised in other files."
     return [
         Column("Sender", lambda each: name_of(each[0]), stretch=True),
         Column("Identifier", lambda each: each[0].identifier, alone, width=260),

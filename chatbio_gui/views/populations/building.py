@@ -17,9 +17,9 @@ from chatbio_gui.widgets.layouts import form, holder, row
 from chatbio_gui.widgets.plain import abridged
 
 _HINTS = {
-    "Name": "What reports call it",
+    "Name": "Its name in reports",
     "Language": "A code, such as en",
-    "Genre": "Only to replace the messages' own",
+    "Genre": "Leave empty to go by the files",
     "Source": "Who wrote the texts, and how they were collected",
     "Terms of use": "Licence, consent or legal basis",
 }

@@ -20,7 +20,7 @@ from chatbio_gui.widgets.table import Column, TableView
 
 _Row = tuple[Cell, ...]
 _NUMERIC = ("Messages", "Words", "Likeness")
-_TIPS = {"Likeness": "Of vocabulary, to the nearest candidate's known texts: from 0 to 1."}
+_TIPS = {"Likeness": "How alike their vocabulary is to that of the nearest candidate, from 0 to 1."}
 _MESSAGE_COLUMNS: list[Column[Message]] = [
     Column("Day", lambda each: f"{each.time:%Y-%m-%d}" if each.time else None, width=96),
     Column("Message", lambda each: each.text, text=lambda each: " ".join(each.text[:300].split()), stretch=True),

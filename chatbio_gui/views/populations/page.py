@@ -58,7 +58,7 @@ class PopulationsPage(Page):
             "writers",
             "No population is attached",
             "A ratio needs other people to compare with. A population supplies them, from an earlier case, an export "
-            "or a public corpus. ChatBio takes the writers who are most of the candidates' kind, and shows why.",
+            "or a public corpus. ChatBio takes the writers who are most like the candidates, and shows why.",
             button("Open a file…", self._choose, primary=True),
         )
         for each in (self.own, self.notes, self._both):
@@ -135,7 +135,9 @@ class PopulationsPage(Page):
 
         def failed(error: Exception) -> None:
             if isinstance(error, CopiedInClear):
-                ask.confirm(self, "Attach it in clear?", str(error), "Attach", lambda: self._attach(opened, True))
+                ask.confirm(
+                    self, "Attach it without encryption?", str(error), "Attach", lambda: self._attach(opened, True)
+                )
             else:
                 self.session.failed.emit(error)
 

@@ -23,7 +23,7 @@ class CheckWords(NamedTuple):
 _KNOWN, _LENGTH, _REFERENCE = "Amount of known text", "Length of questioned text", "Reference writers"
 _LITTLE = "There are fewer than {words} words of known text to compare for {writers}."
 _ADD_KNOWN = "Add known text: a writer with little of it is easily missed."
-_WRITERS = "The comparison has {all:writer} in all, including {reference:reference writer}."
+_WRITERS = "The comparison has {all:writer} in all, with {reference:reference writer} among them."
 _ADD_WRITERS = "Add texts of the same kind by other people who could have written it."
 _INFLATES = " Compared with such writers, anyone of the candidates' own kind would look like a candidate."
 _KIND = "the {aspect} of {texts} ({kind})"
@@ -162,10 +162,14 @@ _TEMPLATES = {
 }
 
 
+def _counted(number: int, noun: str) -> str:
+    return counted(number, noun) if number else f"no {noun}"
+
+
 class _Counting(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, int):
-            return counted(value, format_spec) if format_spec else f"{value:,}"
+            return _counted(value, format_spec) if format_spec else f"{value:,}"
         return format(value, format_spec)
 
 

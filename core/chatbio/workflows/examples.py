@@ -9,10 +9,11 @@ from chatbio.habits.table import HabitRow, HabitTable
 from chatbio.habits.wording import variants_had
 from chatbio.report.items import Quotations, Quote
 from chatbio.store import Case
+from chatbio.text.plural import listed
 from chatbio.workflows.habits import hits_of, survey_of
 
 _VARIABLES, _EACH = 3, 3  # that are shown where the expert has chosen none, and the lines of each
-_RULE = "Each is a writer's or text's first use of a variant, the commonest variants first."
+_RULE = "Each underlines the first use of a variant by that writer or in that text. The commonest variants come first."
 
 
 def examples_of(case: Case, table: HabitTable, row: HabitRow, most: int) -> Quotations:
@@ -24,9 +25,11 @@ def first_examples(case: Case, table: HabitTable) -> Quotations | None:
     """Of the most telling variables, those that a questioned text has first."""
     rows = [row for row, _ in table.grouped() if not row.problem]
     rows.sort(key=lambda row: not any(variants_had(row, at) for at in range(len(table.asked))))
-    quotes = [quote for row in rows[:_VARIABLES] for quote in islice(_in_turn(case, table, row), _EACH)]
-    note = f"The software chose them. {_RULE}"
-    return Quotations("Examples of the most telling variables", tuple(quotes), note, by_time=False) if quotes else None
+    shown = {row.variable.name: list(islice(_in_turn(case, table, row), _EACH)) for row in rows[:_VARIABLES]}
+    if not (names := [f"“{name}”" for name, quotes in shown.items() if quotes]):
+        return None
+    quotes = tuple(chain.from_iterable(shown.values()))
+    return Quotations(f"Examples of {listed(names)}", quotes, f"The software chose them. {_RULE}", by_time=False)
 
 
 def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
