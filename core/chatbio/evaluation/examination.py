@@ -56,7 +56,7 @@ class Examination:
         if gallery.bridge:
             plan, divided = PlanAcrossGenres(gallery, gallery.bridge), Split(SplitBy.GENRE, FOLDS)
         # Counted in characters that are not masked, as only those are evidence.
-        lengths = np.bincount(texts.rows, texts.extents(CHARACTERS, 1)[1], len(texts)).astype(np.int64)
+        lengths = texts.sizes(CHARACTERS, 1)
         bands = bands_for(lengths, plan.longest)
         held_out = plan.hold_out(np.unique(bands[bands > 0]).tolist(), seed)
         progress.report(0.1)

@@ -4,11 +4,10 @@ A text in another language or genre, or in a manner that no known writer has, is
 """
 
 import numpy as np
-from scipy import sparse
 
 from chatbio.arrays import Floats
 from chatbio.features.dictionary import most_frequent
-from chatbio.features.matrices import TINY, column_sums, dense, row_sums, shares
+from chatbio.features.matrices import TINY, dense, shares
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.weights import NgramKind
 from chatbio.text.corpus import SymbolView, Texts
@@ -33,20 +32,21 @@ def strangeness(surface: Floats, trials: Floats) -> Floats:
 def surface(gallery: Gallery, texts: Texts) -> Floats:
     """How unusual each text is for a gallery, by several measures."""
     sample = gallery.occasions[0].take(slice(None, None, 1 + int(gallery.sizes.sum()) // GALLERY_SAMPLE))
-    measures = [_surprise(column_sums(sample.counts(*kind)), texts.counts(*kind)) for kind in SURFACE_KINDS]
+    measures = [_surprise(sample, texts, kind) for kind in SURFACE_KINDS]
     # Surprise cannot notice what a text lacks, such as every article.
     measures.append(distances(gallery, texts, WORDS, COMMONEST).min(axis=1))
-    characters = texts.counts(CHARACTERS, 1)
-    lines = dense(characters[:, [texts.corpus.symbols(CHARACTERS).labels.index("\n")]])[:, 0]
-    line_length = np.log((1 + row_sums(characters)) / (1 + lines))
+    is_break = np.array([label == "\n" for label in texts.corpus.symbols(CHARACTERS).labels], np.float32)
+    line_length = np.log((1 + texts.sizes(CHARACTERS, 1)) / (1 + texts.sums(CHARACTERS, 1, is_break)))
     return np.column_stack([*measures, line_length, -line_length])
 
 
-def _surprise(known: Floats, counts: sparse.csr_array) -> Floats:
+def _surprise(sample: Texts, texts: Texts, kind: NgramKind) -> Floats:
     """The mean over each text's n-grams. It has a ceiling, or one pasted or foreign line would make a text strange."""
+    known = sample.totals(*kind)
     ascending = np.sort(known[known > 0])
     rare = ascending[np.searchsorted(np.cumsum(ascending), RAREST * known.sum())] if len(ascending) else 1
-    return np.asarray(counts @ np.log((known.sum() + 1) / np.maximum(known, rare)) / (row_sums(counts) + TINY))
+    surprises = np.log((known.sum() + 1) / np.maximum(known, rare))
+    return np.asarray(texts.sums(*kind, surprises) / (texts.sizes(*kind) + TINY))
 
 
 def distances(gallery: Gallery, texts: Texts, view: SymbolView, size: int) -> Floats:

@@ -126,10 +126,18 @@ def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floa
         rare = index.T.tocsr()
         in_threads(multiply_rare, panels)
     for part, _ in progress.each(row_blocks(len(columns), rows // 2)):
-        in_threads(partial(add, dense(terms[columns[part]])), panels)
+        in_threads(partial(add, _dense_rows(terms, columns[part])), panels)
     for panel in panels:
         products[: panel.start, panel] = products[panel, : panel.start].T
     return products
+
+
+def _dense_rows(matrix: Matrix, rows: Integers) -> Floats:
+    if isinstance(matrix, np.ndarray):
+        return matrix[rows]
+    block = np.empty((len(rows), matrix.shape[1]), matrix.dtype)
+    in_threads(lambda part: matrix[rows[part]].toarray(out=block[part]), slices(len(rows), 4 * PANEL))
+    return block
 
 
 def solve_positive(matrix: Floats, targets: Floats, progress: Progress = SILENT) -> Floats:

@@ -94,7 +94,7 @@ class Stylometry(InstanceMethod):
 
 def _sizes(texts: Texts) -> Integers:
     """Unmasked characters in each text."""
-    return np.bincount(texts.rows, texts.extents(CHARACTERS, 1)[1], len(texts)).astype(np.int64)
+    return texts.sizes(CHARACTERS, 1)
 
 
 def _pieces(texts: Texts) -> tuple[Texts, Integers]:

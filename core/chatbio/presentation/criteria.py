@@ -274,10 +274,11 @@ def remedy(run: AttributionRun, finding: Finding) -> str:
 def _filled(run: AttributionRun, finding: Finding, part: Callable[[_Words], str]) -> str:
     if finding.decision is None or not finding.decision.failed:
         return ""
-    return part(_CRITERIA[finding.decision.failed[0].criterion]).format(
+    wording = part(_CRITERIA[finding.decision.failed[0].criterion])
+    return wording.format(
         candidates=f"{len(run.candidates):,}",
         fitting=" of the candidate's kind" * any(check.code in _LEFT_OUT for check in run.checks),
-        habit=f" ({weightiest_habit(run, finding)})" * bool(finding.habit),
+        habit=f" ({weightiest_habit(run, finding)})" if finding.habit and "{habit}" in wording else "",
         little_known=listed(finding.little_known),
         reference=finding.closest_reference,
         twin=finding.second_account_of,

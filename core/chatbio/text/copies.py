@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from chatbio.arrays import Flags, Floats, Integers
-from chatbio.text.arrays import spread
+from chatbio.text.arrays import slices, spread
+from chatbio.text.corpus import CORPUS_BLOCK
 from chatbio.text.masking import mask
 from chatbio.text.words import MIX, Keys, Words
+from chatbio.threads import in_threads
 
 RUN = 7
 EDIT = 2  # words that may differ between two runs of one passage
@@ -117,11 +119,14 @@ def _owners(bounds: Integers, positions: Integers) -> Integers:
 
 def _among(keys: Keys, ordered: Keys, bits: int) -> Flags:
     found = np.zeros(len(keys), bool)
-    if len(ordered):
-        order = np.argsort(keys)  # a search in order stays in the cache
-        wanted = keys[order] >> bits
+
+    def seek(part: slice) -> None:
+        order = np.argsort(keys[part])  # a search in order stays in the cache
+        wanted = keys[part][order] >> bits
         places = np.searchsorted(ordered, wanted << bits)
-        found[order] = ordered.take(places, mode="clip") >> bits == wanted
+        found[part][order] = ordered.take(places, mode="clip") >> bits == wanted
+
+    in_threads(seek, slices(len(keys), CORPUS_BLOCK) if len(ordered) else ())
     return found
 
 

@@ -3,20 +3,22 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Floats, Integers
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import blocks, slices, spread
 from chatbio.text.ngrams import Ngrams, lengthened, shortened
 from chatbio.text.symbols import Symbols
-from chatbio.text.tallies import Cells, RowCounts, tallied, tally, tally_by_number
+from chatbio.text.tallies import Cells, tallied, tally, tally_by_number
 from chatbio.threads import from_threads
+
+T = TypeVar("T")
 
 # A position that counts as nothing, so that masking keeps the offsets of the original.
 HOLE = "\uffff"
@@ -224,6 +226,10 @@ class Texts:
         first, last = self._edges[view]
         return first, np.maximum(last - first - (n - 1), 0)
 
+    def sizes(self, view: SymbolView, n: int) -> Integers:
+        """How many n-grams each text holds."""
+        return np.bincount(self.rows, self.extents(view, n)[1], self.size).astype(np.int64)
+
     def positions(self, view: SymbolView, n: int) -> tuple[Integers, Integers]:
         """For every n-gram in order, the index of its first symbol and the text that it is in."""
         first, sizes = self.extents(view, n)
@@ -231,15 +237,23 @@ class Texts:
 
     def counts(self, view: SymbolView, n: int) -> sparse.csr_array:
         """How often each text has each n-gram: float32, with sorted columns that all texts of the corpus share."""
-        ngrams, (first, sizes) = self.corpus.ngrams(view, n), self.extents(view, n)
-        row_sizes = np.bincount(self.rows, sizes, self.size).astype(np.int64)
+        width = self.corpus.ngrams(view, n).size
+        return tallied(self._in_blocks(view, n, partial(tally, width=width)), width)
 
-        def count(part: slice) -> RowCounts:
-            self.corpus.progress.check()
-            own = slice(self._bounds[part.start], self._bounds[part.stop])
-            return tally(ngrams.within(first[own], sizes[own]), row_sizes[part], ngrams.size)
+    def totals(self, view: SymbolView, n: int) -> Integers:
+        """How often all the texts together have each n-gram."""
+        ngrams = self.corpus.ngrams(view, n)
+        return np.bincount(ngrams.within(*self.extents(view, n)), minlength=ngrams.size)
 
-        return tallied(from_threads(count, blocks(row_sizes, CORPUS_BLOCK) or [slice(0, 0)]), ngrams.size)
+    def sums(self, view: SymbolView, n: int, values: Floats) -> Floats:
+        """Each text's sum of a value for every n-gram in it, which needs no counting."""
+
+        def summed(numbers: Integers, sizes: Integers) -> Floats:
+            sums = np.zeros(len(sizes))
+            sums[sizes > 0] = np.add.reduceat(values.take(numbers), (np.cumsum(sizes) - sizes)[sizes > 0], dtype=float)
+            return sums
+
+        return np.concatenate(list(self._in_blocks(view, n, summed)))
 
     def cells(self, view: SymbolView, n: int) -> Cells:
         """The same counts, for texts that are few enough to be worked on at once."""
@@ -255,6 +269,18 @@ class Texts:
         ends = np.sort(np.concatenate([first + sizes, first_kept]))
         rows, places = np.divmod(starts, span)
         return self._cells(self.corpus.ngrams(view, n), places, np.maximum(ends - starts, 0), rows)
+
+    def _in_blocks(self, view: SymbolView, n: int, work: Callable[[Integers, Integers], T]) -> Iterator[T]:
+        """`work` is given the numbers of some texts' n-grams end to end, and how many each text has."""
+        ngrams, (first, sizes) = self.corpus.ngrams(view, n), self.extents(view, n)
+        row_sizes = self.sizes(view, n)
+
+        def of_block(part: slice) -> T:
+            self.corpus.progress.check()
+            own = slice(self._bounds[part.start], self._bounds[part.stop])
+            return work(ngrams.within(first[own], sizes[own]), row_sizes[part])
+
+        return from_threads(of_block, blocks(row_sizes, CORPUS_BLOCK) or [slice(0, 0)])
 
     def _cells(self, ngrams: Ngrams, first: Integers, sizes: Integers, rows: Integers) -> Cells:
         self.corpus.progress.check()

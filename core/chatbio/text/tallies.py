@@ -43,7 +43,7 @@ def tally(numbers: Integers, sizes: Integers, width: int) -> RowCounts:
     edges = edges.astype(_key_type(edges[-1]))
     keys = np.repeat(edges[:-1], sizes)
     keys |= numbers
-    keys, counts = _counted(keys)
+    keys, counts = _counted(keys, edges[-1])
     ends = keys.searchsorted(edges)
     keys &= (1 << bits) - 1
     return RowCounts(keys.astype(np.int32, copy=False), counts, ends[1:] - ends[:-1])
@@ -63,7 +63,7 @@ def tally_by_number(numbers: Integers, sizes: Integers, width: int) -> Cells:
     keys = numbers.astype(_key_type(width << bits))
     keys <<= bits
     keys |= np.repeat(np.arange(len(sizes), dtype=keys.dtype), sizes)
-    keys, counts = _counted(keys)
+    keys, counts = _counted(keys, width << bits)
     keys = keys.astype(np.intp, copy=False)  # or every look-up would convert them
     return Cells(keys & (1 << bits) - 1, keys >> bits, counts, len(sizes))
 
@@ -72,8 +72,12 @@ def _key_type(largest: int) -> type[np.signedinteger[Any]]:
     return np.int32 if largest < 1 << 31 else np.int64  # short keys sort twice as fast
 
 
-def _counted(keys: Integers) -> tuple[Integers, Floats]:
-    """The distinct keys, ascending, and how often each occurs. The keys are sorted in place."""
+def _counted(keys: Integers, span: int) -> tuple[Integers, Floats]:
+    """The distinct keys, ascending, and how often each occurs. They are below `span`, and may be sorted in place."""
+    if span < len(keys) // 2:
+        counts = np.bincount(keys)
+        distinct = np.flatnonzero(counts)
+        return distinct.astype(keys.dtype), counts.take(distinct).astype(np.float32)
     keys.sort()
     firsts = run_starts(keys)
     return keys.take(firsts), run_lengths(firsts, len(keys)).astype(np.float32)
