@@ -24,7 +24,7 @@ from chatbio_gui.widgets.table import Column, TableView
 _MOST_ROWS = 3  # in view
 
 
-def _put_forward(shown: ShownPopulation) -> int | None:
+def _chosen_writers(shown: ShownPopulation) -> int | None:
     return sum(fit.taken is Taken.CHOSEN for fit in shown.fits) if isinstance(shown, Draw) else None
 
 
@@ -32,7 +32,7 @@ _COLUMNS: list[Column[ShownPopulation]] = [
     Column("Population", lambda each: each.population.name, stretch=True),
     Column("In this case", lambda each: "attached" if isinstance(each, Draw) else "not attached", width=130),
     Column("Writers", lambda each: each.population.writers, numeric=True, width=90),
-    Column("Put forward", _put_forward, "As reference writers for this case's candidates.", numeric=True, width=120),
+    Column("Chosen", _chosen_writers, "As reference writers for this case's candidates.", numeric=True, width=120),
 ]
 
 

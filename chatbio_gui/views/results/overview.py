@@ -56,7 +56,7 @@ class OverviewTab(Tab[AttributionRun]):
             ],
         )
         self.table.row_activated.connect(reading.open_text)
-        self.filter = search_box("Filter by text or most similar candidate", self._narrow)
+        self.filter = search_box("Filter by text or candidate", self._narrow)
         self.outcome = choice("Outcome", _OUTCOMES, self._narrow)
         self.count = label(style="muted", wrap=False)
         self.setLayout(column(row(self.filter, self.outcome, None, self.count), self.table))

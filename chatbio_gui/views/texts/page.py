@@ -26,6 +26,7 @@ class _Overview(NamedTuple):
     questioned: list[QuestionedInfo]
     exhibits: list[ExhibitInfo]
     suggestions: list[Suggestion]
+    populations: int
 
 
 class TextsPage(Page):
@@ -60,8 +61,8 @@ class TextsPage(Page):
         case = self.session.case
 
         def load(_: Progress) -> _Overview:
-            writers = case.writers
-            return _Overview(writers.all(), case.messages.questioned(), case.exhibits.all(), writers.suggestions())
+            writers, questioned, exhibits = case.writers, case.messages.questioned(), case.exhibits.all()
+            return _Overview(writers.all(), questioned, exhibits, writers.suggestions(), len(case.populations.all()))
 
         self.session.read("overview", load, self._show)
         self.messages.reload()
@@ -101,6 +102,8 @@ class TextsPage(Page):
             counted(roles[Role.REFERENCE], "reference writer"),
             counted(len(overview.questioned), "questioned text"),
         ]
+        if overview.populations:
+            said[1] += f" and {counted(overview.populations, 'population')}"
         if not roles[Role.CANDIDATE]:
             said.append("Next, tick the candidates.")
         elif not overview.questioned:

@@ -18,7 +18,7 @@ from chatbio.text.plural import listed
 CHRONOLOGY_TITLE = "Message by message"
 ALONE = (
     "One message is seldom enough for a finding, and being the most similar does not show that someone wrote it. "
-    "The ratios of single messages must not be multiplied."
+    "Among many messages, a few may point to someone by chance, so do not pick those out or multiply their ratios."
 )
 APART = "Each of these messages was questioned alone. For a finding on them together, join them and analyse again."
 NO_HABITS = "No habit is marked: these messages have none from the table of habits, or its list is not yet frozen."
@@ -121,10 +121,11 @@ def pieces(text: str, marks: Sequence[MarkedHit], pair: Sequence[str]) -> list[t
 
 
 def habits_shown(marks: Sequence[MarkedHit], candidates: int) -> list[str]:
-    """As in "Like Ann: ü, dun". A variant that is like all of several candidates tells nothing, and is left out."""
+    """As in "Like Ann: ü, dun". A variant that is like most of several candidates tells little, and is left out."""
     variants: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+    most = (candidates + 1) // 2
     for mark in marks:
-        if candidates == 1 or len(mark.writers) < candidates:
+        if len(mark.writers) <= most:
             variants[mark.writers][_named(mark)] = None
     nobody = "Unlike the candidate" if candidates == 1 else "Like no candidate"
     return [
