@@ -139,7 +139,7 @@ def test_a_text_by_two_hands_names_neither_and_shows_the_turn():
     mixed, short = found.findings
     assert (mixed.reason, mixed.turn.before, mixed.turn.after) == (InconclusiveReason.TWO_HANDS, name(0), name(1))
     assert abs(mixed.turn.line - 6) <= 1 and mixed.ratios.max() < 0.7
-    assert f"at line {mixed.turn.line + 1}," in answers.statement(found).sentence
+    assert f"before line {mixed.turn.line + 1}," in answers.statement(found).sentence
     assert list(map(len, found.results[0].by_message)) == [20, 3]
     assert criteria.TOO_SHORT in [test.result for test in criteria.tests(short)]
 

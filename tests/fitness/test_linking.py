@@ -100,4 +100,4 @@ def test_questioned_accounts_are_linked_or_said_to_be_left_out():
     run = analyse(Material(writers, texts), Request(Question.LINKING))
     assert linked(run.linking) == {("Writer 0", "Writer 1 (questioned)")}
     [said] = answers.statements(run)
-    assert "Note and Copy" in said.cautions[0]
+    assert "Note and Copy" in said.cautions[1]

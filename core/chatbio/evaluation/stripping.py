@@ -41,7 +41,7 @@ class _Uses:
         return np.asarray(self._counts.take(at) * (self._cells.take(at) == wanted), np.float32)
 
     def _numbers(self, writers: Integers, columns: Integers) -> Integers:
-        return columns.astype(np.int64, copy=False) * self._writers + writers + 1
+        return np.asarray(columns.astype(np.int64, copy=False) * self._writers + writers + 1)
 
 
 class Stripper:

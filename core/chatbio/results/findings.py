@@ -162,7 +162,7 @@ class Finding:
     def order(self, top: int | None = None) -> Integers:
         """The candidates' columns, most similar first. Those who tie keep the gallery's order."""
         if top == 1:
-            return self.scores.argmax(keepdims=True)
+            return np.array([self.scores.argmax()])
         contenders = np.arange(len(self.scores))
         if top and top < len(contenders):
             contenders = np.flatnonzero(self.scores >= np.partition(self.scores, -top)[-top])
