@@ -24,7 +24,10 @@ class Policy:
     # Whether there is a ratio at all
     most_copied: float = 0.5  # of the text's words; beyond it, the text would be compared with itself
     open_set_writers: int = 5  # with fewer, none can be spared to stand for an outsider
-    reference_distance: float = 0.145  # between writers of one community and of another, as `fitness.population` says
+    reference_distance: float = 0.145  # in vocabulary, between writers of one community and of another
+    group_apart: float = 0.35  # in vocabulary and manner together, as `fitness.population` measures them
+    lone_apart: float = 0.48  # the same for one candidate, whose own habits no median evens out
+    doubtful_apart: float = 0.1  # from which that candidate may still be of another community
     fewest_trials: int = 10  # with fewer, one error is more than the least ratio allows
     most_cllr: float = 0.95  # at the top of its interval; 1 is no information, and chance alone gets just under it
     foreign: float = 7.0  # deviations from the known texts; another language lies beyond
@@ -45,6 +48,7 @@ class Policy:
     habit_allowance: float = 10.0  # times as many outsiders may match a text that has lost its weightiest habit
     ratio_without_habit: float = 1.25  # what is left must still point to the candidate
     typical: float = 0.15  # of the writers' own texts score lower, where outsiders cannot be measured
+    as_own: float = 0.5  # times how far apart a doubtful candidate is: the share of their own texts that score lower
     rare: float = 0.02  # of the writers' own texts may fail each test of soundness
     wording_behind: float = 0.07  # of them may be as far behind by wording, in an open set: a phone has several habits
     least_known: float = 0.33  # of the usual amount of known text; a candidate with less scores low on their own texts
@@ -79,6 +83,7 @@ class Criterion(StrEnum):
     ODDS = "odds"
     BEYOND_OUTSIDERS = "beyond outsiders"
     TYPICAL = "typical"
+    AS_OWN = "as own"
     WITHOUT_HABIT = "without habit"
     RATIO_WITHOUT_HABIT = "ratio without habit"
     THROUGHOUT = "throughout"
@@ -145,6 +150,8 @@ class Conditions:
     cllr: float | None = None  # of those trials, held out, at the top of its interval
     copied: float = 0.0  # share of its words that are among the known texts
     retyped: bool = False
+    one_of: int = 1  # where it is a message, the number in its text, any of which might be taken for a candidate's
+    doubt: float = 0.0  # how far a lone candidate is from the reference writers, if that leaves their fit in doubt
 
     def open_set(self, policy: Policy) -> bool:
         """Whether the trials have outsiders."""
@@ -171,6 +178,7 @@ class Signals:
     outsiders_as_clear: float  # with a candidate first
     outsiders_as_clear_without_habit: float
     own_as_faint: float
+    candidate_as_faint: float | None  # of the first candidate's own trials, by their score alone
     own_as_thin: float | None  # with as little of their score in the median message
     own_as_far_behind: float  # by wording alone; 1 if the first leads by wording too
     least_known: float  # the share of the usual known text that the worst-served candidate has

@@ -30,6 +30,7 @@ LAXER_AND_STRICTER = {
     "habit_allowance": (100, 1),
     "ratio_without_habit": (0, 10),
     "typical": (0, 0.3),
+    "as_own": (0, 1),
     "rare": (0, 0.08),
     "wording_behind": (0.02, 0.13),
     "least_known": (0, 0.6),

@@ -153,12 +153,19 @@ def test_the_front_door_describes_a_lone_suspect():
     assert (found.ratio, found.description.candidates, len(found.description.rows) > 0) == (None, ("Ann",), True)
 
 
-def test_the_demo_verifies_one_suspect_against_its_population_alone():
+def demo_of_one(suspect, others):
     case = Case.in_memory()
     load_demo(case)
-    others = [w.id for w in case.writers.all() if w.role is Role.CANDIDATE and w.name != "Tess Okoro"]
-    case.writers.set_role(others, Role.IGNORED)
-    run = case.runs.get(runs.run(case, QUICK))
-    own, outsiders = (finding.ranking(run.candidates)[0].log10_lr for finding in run.findings)
-    assert (len(run.reference), own > 0, (outsiders or 0) <= 0) == (9, True, True)
+    case.writers.set_role([w.id for w in case.writers.all() if w.role is Role.CANDIDATE and w.name != suspect], others)
+    return case.runs.get(runs.run(case, Request(methods=(MethodChoice("fusion"),), explained=False)))
+
+
+def test_the_demo_verifies_the_one_suspect_who_is_left_ticked():
+    run = demo_of_one("Tess Okoro", Role.REFERENCE)
+    assert (len(run.reference), [finding.outcome for finding in run.findings]) == (14, ["candidate", "none"])
     assert min(profile.words for profile in run.profiles if profile.role) >= 500
+
+
+def test_the_demo_verifies_a_suspect_against_its_population_alone():
+    run = demo_of_one("Ola Wisniak", Role.IGNORED)
+    assert (len(run.reference), [finding.outcome for finding in run.findings]) == (9, ["none", "none"])

@@ -34,7 +34,8 @@ def apply_methods(
     asked, texts = _asked(gallery, fitness, by_message=request.explained)
     step = progress.part(0, 0.05, "Holding out known texts")
     number_ahead(gallery.corpus, [*LOOK_KINDS, *methods[0].ngram_kinds])
-    examination = Examination.of(gallery, texts, bool(request.closed_set), policy, request.seed, step)
+    conditions = replace(bare_conditions(gallery, bool(request.closed_set)), doubt=fitness.doubt)
+    examination = Examination.of(gallery, texts, conditions, policy, request.seed, step)
 
     def apply(method: Method, step: Progress) -> tuple[Method, MethodResult]:
         method = replace(method.adapted(gallery))  # a copy, so that what it learns can be freed
@@ -71,7 +72,8 @@ def _asked(gallery: Gallery, fitness: Fitness, by_message: bool) -> tuple[list[Q
     for text, together in zip(fitness.unmasked.questioned, asked, strict=True):
         if by_message and 1 < len(text.messages) <= SINGLE_MESSAGES - len(parts):
             origins = accumulate((len(message.text) + 1 for message in text.messages), initial=together.origin)
-            parts += [replace(together, text=m.text, origin=at) for m, at in zip(text.messages, origins, strict=False)]
+            alone = replace(together, one_of=len(text.messages))
+            parts += [replace(alone, text=m.text, origin=at) for m, at in zip(text.messages, origins, strict=False)]
     starts = np.array([one.origin - 1 for one in (*asked, *parts)])
     return [*asked, *parts], Texts.of(gallery.corpus, starts, starts + [len(one.text) + 2 for one in (*asked, *parts)])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chatbio.arrays import Flags, Floats, Integers, LogRatios, Scores
+from chatbio.decision import POLICY
 from chatbio.evaluation.measures import LN10, balanced, log_sum_exp
 
 PENALTY = 0.2  # trials' worth of pull toward no evidence, which keeps separable trials finite
@@ -126,24 +127,42 @@ class AgainstAnyWriter:
     def of(cls, scores: Scores, authors: Integers, candidates: int) -> "AgainstAnyWriter":
         unit = float(np.std(scores, where=np.isfinite(scores))) or 1.0
         trials, writers, same, weights = comparisons(scores, authors, candidates)
-        pairs = Pairs(_features(scores / unit, trials, writers), same, weights, trials)
+        pairs = Pairs(cls._features(scores / unit, trials, writers), same, weights, trials)
         used, coefficients = rising_features(pairs)
         return cls(unit, used, coefficients, replace(pairs, features=pairs.features[:, used]))
 
     def ratios(self, scores: Scores, texts: Integers, writers: Integers) -> LogRatios:
-        return LogRatios(_features(scores / self.unit, texts, writers)[..., self.used] @ self.coefficients / LN10)
+        features = self._features(scores / self.unit, texts, writers)
+        return LogRatios(features[..., self.used] @ self.coefficients / LN10)
 
     def reach(self, scores: Scores, texts: Integers, writers: Integers, resamples: Floats) -> Floats:
         """Half of each ratio's 90% interval, over these weightings of the trials."""
         refitted = regress(self.pairs, resamples[:, self.pairs.trials] * self.pairs.weights, self.coefficients)
-        x = _features(scores / self.unit, texts, writers)[..., self.used]
+        x = self._features(scores / self.unit, texts, writers)[..., self.used]
         variance = np.einsum("...i,...i->...", x @ np.atleast_2d(np.cov(refitted.T)), x)
         return np.asarray(Z90 * np.sqrt(np.maximum(variance, 0)) / LN10)
 
+    @staticmethod
+    def _features(scores: Floats, texts: Integers, writers: Integers) -> Floats:
+        own, spread = scores[texts, writers], np.std(scores, axis=1, where=np.isfinite(scores))
+        standing = own / np.maximum(spread, 1e-9)[texts]
+        return np.stack([np.ones_like(own), leads(scores)[texts, writers], own, standing], -1)
 
-def _features(scores: Floats, texts: Integers, writers: Integers) -> Floats:
-    own, spread = scores[texts, writers], np.std(scores, axis=1, where=np.isfinite(scores))
-    return np.stack([np.ones_like(own), leads(scores)[texts, writers], own, own / np.maximum(spread, 1e-9)[texts]], -1)
+
+class AgainstNeighbours(AgainstAnyWriter):
+    """Ratios against another writer of the candidate's community, where the gallery's other writers are of another.
+
+    The lead over those writers then says nothing more than the score does.
+    """
+
+    def ratios(self, scores: Scores, texts: Integers, writers: Integers) -> LogRatios:
+        """Never more than weakly against: a new subject lowers a writer's score as much as another hand does."""
+        return LogRatios(np.maximum(super().ratios(scores, texts, writers), -np.log10(POLICY.held_ratio)))
+
+    @staticmethod
+    def _features(scores: Floats, texts: Integers, writers: Integers) -> Floats:
+        own = scores[texts, writers]
+        return np.stack([np.ones_like(own), own], -1)
 
 
 @dataclass(frozen=True, eq=False)

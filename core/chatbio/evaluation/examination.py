@@ -13,11 +13,12 @@ from chatbio.evaluation.measuring import Measurements, ScoresAndMeasurements, Te
 from chatbio.evaluation.norms import Norms, Trials
 from chatbio.evaluation.rule import can_calibrate
 from chatbio.evaluation.splits import FOLDS, split
+from chatbio.evaluation.stand_ins import CorrectedTrials, PlanWithStandIns, averaged, windows
 from chatbio.evaluation.trials import Fold, Plan, PlanAcrossGenres, bands_for
 from chatbio.evaluation.validation import usable_trials, validate_ranking, validate_ratios
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
-from chatbio.progress import Progress
+from chatbio.progress import SILENT, Progress
 from chatbio.results import Split, SplitBy, Validation
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS
@@ -47,14 +48,17 @@ class Examination:
 
     @classmethod
     def of(
-        cls, gallery: Gallery, texts: Texts, closed_set: bool, policy: Policy, seed: int, progress: Progress
+        cls, gallery: Gallery, texts: Texts, conditions: Conditions, policy: Policy, seed: int, progress: Progress
     ) -> "Examination":
-        folds, conditions = split(gallery), bare_conditions(gallery, closed_set)
-        rivals = gallery.candidates if closed_set else len(gallery.writers)
-        plan: Plan | PlanAcrossGenres = Plan(gallery, folds, rivals, conditions.open_set(policy))
+        folds = split(gallery)
+        rivals = gallery.candidates if conditions.closed_set else len(gallery.writers)
+        plan: Plan | PlanAcrossGenres | PlanWithStandIns = Plan(gallery, folds, rivals, conditions.open_set(policy))
         divided = folds.split
         if gallery.bridge:
             plan, divided = PlanAcrossGenres(gallery, gallery.bridge), Split(SplitBy.GENRE, FOLDS)
+        elif gallery.stand_ins:
+            plan, divided = PlanWithStandIns(gallery, folds, gallery.stand_ins), replace(divided, by=SplitBy.COMMUNITY)
+            rivals += len(gallery.stand_ins.writers)
         # Counted in characters that are not masked, as only those are evidence.
         lengths = texts.sizes(CHARACTERS, 1)
         bands = bands_for(lengths, plan.longest)
@@ -78,12 +82,25 @@ class Examination:
         rounds = [round_of(fold.gallery, lambda: replace(method), look, fold.writers) for fold, look in folds]
         rounds.append(round_of(self.gallery, lambda: method, self.look, np.arange(len(self.gallery.writers))))
         # A gallery with one fold is large: each fit fills the cores, and two would double the memory.
-        *held_out, questioned = play(rounds, progress, in_threads if len(self.held_out) > 1 else map)
+        *held_out, (scores, measured) = play(rounds, progress, in_threads if len(self.held_out) > 1 else map)
         if not held_out:
-            return *questioned, {}
+            return scores, measured, {}
         authors, units, bands = np.hstack([(f.trials.authors, f.trials.units, f.trials.bands) for f in self.held_out])
         trials = Trials(Measurements.stacked([each for _, each in held_out]), authors, units)
-        return *questioned, {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
+        by_band = {band: trials.take(bands == band) for band in np.unique(bands).tolist()}
+        if self.gallery.stand_ins:
+            return scores, self._by_windows(method, measured), self._corrected(by_band, bands)
+        return scores, measured, by_band
+
+    def _corrected(self, trials: dict[int, Trials], bands: Integers) -> dict[int, Trials]:
+        tried = np.concatenate([[fold.gallery.names[0]] * len(fold.trials.texts) for fold in self.held_out])
+        candidate = self.gallery.names[0]
+        return {band: CorrectedTrials.pooled(each, tried[bands == band], candidate) for band, each in trials.items()}
+
+    def _by_windows(self, fitted: Method, whole: Measurements) -> Measurements:
+        texts, rows = windows(self.look.texts, self.bands)
+        look, writers = TextsAgainstGallery.of(self.gallery, texts), np.arange(len(self.gallery.writers))
+        return averaged(whole, measure(look, writers, self.rivals, fitted, SILENT)[1], rows)
 
     def validate(self, trials: dict[int, Trials], policy: Policy, seed: int) -> dict[int, Validated]:
         found = in_threads(lambda band: self._validate(trials[band], band, policy, seed), trials)
@@ -96,7 +113,8 @@ class Examination:
         tried = self.rivals if self.gallery.bridge else candidates
         validation = validate_ranking(trials, tried, band, self.gallery.names)
         # Parts of one document resemble each other more than any new text will.
-        trials = trials.take(~(np.isin(self.gallery.names, self.split.one_document)[trials.authors] & trials.inside))
+        one_document = np.flatnonzero(np.isin(self.gallery.names, self.split.one_document))
+        trials = trials.take(~(np.isin(trials.authors, one_document) & trials.inside))
         conditions = replace(self.conditions, trials=usable_trials(trials, tried, open_set))
         if validation is None or not can_calibrate(conditions, policy):
             return Validated(conditions, validation)

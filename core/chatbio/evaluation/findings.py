@@ -48,6 +48,7 @@ class QuestionedPassage:
     text: str
     origin: int  # of its first character in the corpus
     standing: TextStanding
+    one_of: int = 1  # see `Conditions`
 
 
 def judge(
@@ -75,7 +76,7 @@ def judge(
             signals = norms.signals(own, shares.min(axis=1)) if norms else [None] * len(block)
             ratios = _ratios(norms, own.scores, seed) if norms else None
             for at, row in enumerate(block):
-                decision = decide(_conditions(standard.conditions, asked[row].standing), signals[at], policy)
+                decision = decide(_conditions(standard.conditions, asked[row]), signals[at], policy)
                 finding = unrated(asked[row].name, decision, Scores(scores[row, : gallery.candidates]), band)
                 if norms and (decision.ratios is not Ratios.WITHHELD or finding.failed(Criterion.ONE_HAND)):
                     finding = _pointing(finding, asked[row], own.take(slice(at, at + 1)), norms, gallery.names, policy)
@@ -102,13 +103,15 @@ def unrated(name: str, decision: Decision, scores: Scores, length: int) -> Findi
     )
 
 
-def _conditions(shared: Conditions, standing: TextStanding) -> Conditions:
+def _conditions(shared: Conditions, asked: QuestionedPassage) -> Conditions:
+    standing = asked.standing
     return replace(
         shared,
         with_genre=standing.with_genre,
         with_script=standing.with_script,
         copied=standing.copied,
         retyped=standing.retyped,
+        one_of=asked.one_of,
     )
 
 

@@ -1,7 +1,8 @@
 """What the trials of one length teach, and a text's signals as measured against that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ COUNTED_SHARE = 0.15  # of outsiders' trials; rarer scores are read off an expon
 USUAL_LEVEL = 0.5  # how much of a writer's usual clarity, above or below everyone's, is allowed for
 PRIOR_WINS = 2
 TAIL_TRIALS = 6
+RESAMPLED_WRITERS = 10  # with fewer, days are resampled
 HIGHEST = 30.0  # of a log ratio before the bounds, which keeps the ratio a finite number
 
 
@@ -28,8 +30,8 @@ class Trials:
     def __len__(self) -> int:
         return len(self.authors)
 
-    def take(self, rows: Flags) -> "Trials":
-        return Trials(self.measured.take(rows), self.authors[rows], self.units[rows])
+    def take(self, rows: Flags) -> Self:
+        return replace(self, measured=self.measured.take(rows), authors=self.authors[rows], units=self.units[rows])
 
     @cached_property
     def inside(self) -> Flags:
@@ -43,6 +45,26 @@ class Trials:
     @cached_property
     def right(self) -> Flags:
         return np.asarray(self.firsts == self.authors)
+
+    @cached_property
+    def compared(self) -> Scores:
+        """The scores that ratios are learnt from and tested on."""
+        return self.measured.scores
+
+    @cached_property
+    def clusters(self) -> Integers:
+        """Groups of trials that are not independent of each other."""
+        by = self.authors if len(np.unique(self.authors)) >= RESAMPLED_WRITERS else self.units
+        return np.unique(by, return_inverse=True)[1]
+
+    def calibration(self, candidates: int, open_set: bool) -> Calibration:
+        if open_set:
+            return AgainstAnyWriter.of(self.compared, self.authors, candidates)
+        return AgainstTheOthers.of(self.compared, self.authors)
+
+    def exposure(self, candidates: int) -> float:
+        """The share of outsiders' first places that fall to a candidate: any one writer is as likely as another."""
+        return float(candidates / self.measured.scores.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,15 +146,13 @@ class Norms:
     calibration: Calibration
     clarity: Clarity
     stripped_clarity: Clarity
+    first_own: Floats  # the first candidate's scores in their own trials
 
     @classmethod
     def of(cls, trials: Trials, candidates: int, open_set: bool, limit: float) -> "Norms":
-        scores, authors = trials.measured.scores, trials.authors
-        calibration = (
-            AgainstAnyWriter.of(scores, authors, candidates) if open_set else AgainstTheOthers.of(scores, authors)
-        )
-        clarities = (Clarity.of(each, trials) for each in (scores, trials.measured.stripped))
-        return cls(trials, candidates, limit, calibration, *clarities)
+        clarity, stripped = (Clarity.of(each, trials) for each in (trials.measured.scores, trials.measured.stripped))
+        first_own = trials.measured.scores[trials.inside & (trials.authors == 0), 0]
+        return cls(trials, candidates, limit, trials.calibration(candidates, open_set), clarity, stripped, first_own)
 
     def bounded(self, ratios: Floats) -> LogRatios:
         return LogRatios(np.clip(ratios, -self.limit, self.limit))
@@ -159,8 +179,7 @@ class Norms:
                 (texts.stripped, texts.stripped[:, :candidates].argmax(axis=1)),
             )
         )
-        # An outsider is as likely to be taken for any one writer as for another, so every trial helps to measure it.
-        share = candidates / texts.scores.shape[1]
+        share = trials.exposure(candidates)
         clarity, stripped = self.clarity(texts.scores, firsts), self.stripped_clarity(texts.stripped, firsts)
         # A change between two reference writers concerns no candidate.
         division = texts.division * (texts.turn[:, 1:].min(axis=1) < candidates)
@@ -180,6 +199,7 @@ class Norms:
             "outsiders_as_clear": share * self.clarity.among_outsiders(clarity),
             "outsiders_as_clear_without_habit": share * self.stripped_clarity.among_outsiders(stripped),
             "own_as_faint": np.nan_to_num(_as_high(-self.stripped_clarity.own, -stripped)),
+            "candidate_as_faint": _as_high(-self.first_own, -texts.scores[:, 0]),
             "own_as_thin": _as_high(-_evenness(right), -_evenness(texts)),
             "own_as_far_behind": np.where(
                 by_wording >= 0, 1, np.nan_to_num(_as_high(-_wording_leads(right), -by_wording))

@@ -11,7 +11,7 @@ from chatbio.arrays import Flags, Floats, Integers
 from chatbio.evaluation.pair_trials import Pieces
 from chatbio.evaluation.resemblance import strangeness, surface
 from chatbio.features.matrices import TINY, column_sums, dense, directions, pooled, presence, row_sums
-from chatbio.fitness.population import LINE_SLACK
+from chatbio.fitness.vocabulary import LINE_SLACK
 from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Message, QuestionedText, Writer
 from chatbio.progress import Progress

@@ -14,7 +14,7 @@ from chatbio.evaluation.pair_measuring import WRITER_GROUPS, groups_of, writers_
 from chatbio.evaluation.pair_rule import PairConditions, PairSignals, decide_pair
 from chatbio.evaluation.pair_trials import Pieces
 from chatbio.evaluation.validation import RESAMPLES
-from chatbio.fitness.population import Vocabularies
+from chatbio.fitness.vocabulary import Vocabularies
 from chatbio.pairs import PairOutcome
 from chatbio.results import PairValidation, Rate
 

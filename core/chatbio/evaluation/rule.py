@@ -97,7 +97,7 @@ def _naming(given: Conditions, signals: Signals, open_set: bool, policy: Policy)
 
 
 def _authorship(given: Conditions, signals: Signals, open_set: bool, policy: Policy) -> list[Tested[Criterion]]:
-    """Does it come from the whole text, and not from one habit, a few lines or a keyboard?"""
+    """Does it come from the whole text, and not from one habit, a few lines, a keyboard or a community?"""
     # Without the habit the match must still be among the clearest, or else have lost little.
     little_lost, stripped = (
         policy.habit_allowance * signals.outsiders_as_clear,
@@ -110,6 +110,7 @@ def _authorship(given: Conditions, signals: Signals, open_set: bool, policy: Pol
     return [
         *[at_most(Criterion.WITHOUT_HABIT, stripped, allowed)] * open_set,
         at_least(Criterion.RATIO_WITHOUT_HABIT, signals.ratio_without_habit, policy.ratio_without_habit),
+        *[at_least(Criterion.AS_OWN, signals.candidate_as_faint, policy.as_own * given.doubt)] * bool(given.doubt),
         at_least(Criterion.THROUGHOUT, signals.own_as_thin, policy.rare),
         at_least(Criterion.WORDING, signals.own_as_far_behind, 1 if must_agree else behind),
     ]
@@ -126,4 +127,4 @@ def _exclusion(signals: Signals, policy: Policy) -> list[Tested[Criterion]]:
 
 def _false_naming(given: Conditions, signals: Signals, policy: Policy) -> float:
     strict = signals.subject_share >= policy.subject_decides or given.candidates >= policy.many_candidates
-    return policy.false_naming_strict if strict else policy.false_naming
+    return (policy.false_naming_strict if strict else policy.false_naming) / given.one_of

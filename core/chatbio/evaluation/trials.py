@@ -68,7 +68,7 @@ class Plan:
         )
         held_out = (usable & (self.folds.of_passage == fold) for fold in self._used)
         count = sum(len(_pieces(gallery.take(passages), self.longest)[1]) for passages in held_out if passages.any())
-        return min(count, _most_trials(self.longest))
+        return min(count, most_trials(self.longest))
 
     def hold_out(self, bands: Sequence[int], seed: int) -> list[Fold]:
         gallery, folds, writers = self.gallery, self.folds, len(self.gallery.writers)
@@ -80,8 +80,8 @@ class Plan:
             inside = ~kept & np.isin(gallery.authors, present[present < self.rivals])
             if np.sum(present < self.rivals) < 2 or not inside.any():
                 continue
-            most = partial(_most_trials, parts=(1 + self.outsiders) * len(self._used))
-            trials = _trials(gallery, folds.units, (inside, outside), bands, most, [seed, fold])
+            most = partial(most_trials, parts=(1 + self.outsiders) * len(self._used))
+            trials = cut_trials(gallery, folds.units, (inside, outside), bands, most, [seed, fold])
             held_out.append(Fold(gallery.take(kept), present, trials))
         return held_out
 
@@ -98,17 +98,17 @@ class PlanAcrossGenres:
         return int(bands_for(np.array(max(np.median(self.bridge.sizes) / 2, BANDS[0])), BANDS[-1]))
 
     def ratio_limit(self) -> int:
-        return min(len(_pieces(self.bridge, self.longest)[1]), _most_trials(self.longest))
+        return min(len(_pieces(self.bridge, self.longest)[1]), most_trials(self.longest))
 
     def hold_out(self, bands: Sequence[int], seed: int) -> list[Fold]:
         """Each of those writers is tried as a member in one fold, and as an outsider in another."""
         gallery, bridge, held_out = self.gallery, self.bridge, []
         numbers = np.array([gallery.names.index(name) for name in bridge.names])
-        turns, most = _dealt(len(numbers), 0, FOLDS, seed)[bridge.authors], partial(_most_trials, parts=2 * FOLDS)
+        turns, most = _dealt(len(numbers), 0, FOLDS, seed)[bridge.authors], partial(most_trials, parts=2 * FOLDS)
         for fold in range(FOLDS if bands else 0):
             inside, outside = turns == (fold + 1) % FOLDS, turns == fold
             kept = ~np.isin(gallery.authors, numbers[bridge.authors[outside]])
-            trials = _trials(bridge, bridge.authors, (inside, outside), bands, most, [seed, fold])
+            trials = cut_trials(bridge, bridge.authors, (inside, outside), bands, most, [seed, fold])
             known = replace(gallery.take(kept), bridge=bridge.take(~inside & ~outside))
             held_out.append(
                 Fold(known, np.unique(gallery.authors[kept]), replace(trials, authors=numbers[trials.authors]))
@@ -122,7 +122,7 @@ def _dealt(writers: int, candidates: int, folds: int, seed: int) -> Integers:
     return np.asarray((folds - 1 - np.argsort(np.argsort(shuffled))) % folds)
 
 
-def _trials(
+def cut_trials(
     gallery: Gallery,
     units: Integers,
     sets: Sequence[Flags],
@@ -158,7 +158,7 @@ def bands_for(lengths: Integers, longest: int) -> Integers:
     return np.append(0, BANDS)[np.searchsorted(BANDS, np.minimum(lengths, longest), "right")]
 
 
-def _most_trials(band: int, parts: int = 1) -> int:
+def most_trials(band: int, parts: int = 1) -> int:
     return min(TRIALS_A_BAND, CHARACTERS_A_BAND // band) // parts
 
 

@@ -13,7 +13,6 @@ from chatbio.evaluation.norms import Norms, Trials
 from chatbio.evaluation.rule import decide
 from chatbio.results import Rate, RatioValidation, Validation
 
-RESAMPLED_WRITERS = 10  # with fewer, days are resampled
 RESAMPLES = 30
 CALIBRATION_FOLDS = 5
 TIPPETT_POINTS = 200
@@ -51,13 +50,14 @@ def _cmc_of_all(trials: Trials) -> Floats:
 def usable_trials(trials: Trials, candidates: int, open_set: bool) -> int:
     """The trials by a writer who was in the gallery. None count if a kind that calibration needs is lacking."""
     authors = trials.authors[trials.inside]
-    complete = len(np.unique(authors)) > 1 and authors.min() < candidates and not (open_set and trials.inside.all())
+    several = len(np.unique(trials.authors)) > 1
+    complete = several and (authors < candidates).any() and not (open_set and trials.inside.all())
     return len(authors) if complete else 0
 
 
 def resamples(trials: Trials, seed: int) -> Floats:
     """Weights for the trials, as if other writers or other days had been drawn."""
-    clusters = _clusters(trials)
+    clusters = trials.clusters
     return np.random.default_rng(seed).exponential(size=(RESAMPLES, clusters.max() + 1))[:, clusters]
 
 
@@ -66,14 +66,15 @@ def validate_ratios(
 ) -> tuple[RatioValidation, float]:
     """The figures, and the top of their Cllr's interval. Each trial is judged by norms learnt without its writer, or
     its day. `conditions` are those that all texts of the case share."""
-    trials, candidates, clusters = norms.trials, norms.candidates, _clusters(norms.trials)
+    trials, candidates, clusters = norms.trials, norms.candidates, norms.trials.clusters
     groups = (np.random.default_rng(seed).permutation(clusters.max() + 1) % CALIBRATION_FOLDS)[clusters]
-    texts, writers, same, weights = comparisons(trials.measured.scores, trials.authors, candidates)
+    texts, writers, same, weights = comparisons(trials.compared, trials.authors, candidates)
     ratios, signals = np.zeros(len(texts)), dict[int, Signals]()
     for group in np.unique(groups):
         held_out = groups == group
         if (trials.inside & ~held_out).any():
             learnt = Norms.of(trials.take(~held_out), candidates, open_set, norms.limit)
+            learnt = replace(learnt, first_own=norms.first_own)  # or a candidate who is held out would pass untested
             own, pairs = trials.measured.take(held_out), held_out[texts]
             rows = (np.cumsum(held_out) - 1)[texts[pairs]]
             ratios[pairs] = learnt.bounded(learnt.calibration.ratios(Scores(own.scores), rows, writers[pairs]))
@@ -94,19 +95,13 @@ def validate_ratios(
         same_writer=np.quantile(ratios[same], shares, weights=weights[same], method="inverted_cdf"),
         different_writer=np.quantile(ratios[~same], shares, weights=weights[~same], method="inverted_cdf"),
         same_writer_trials=int(trials.inside.sum()),
-        different_writer_trials=int(np.isfinite(trials.measured.scores).sum() - trials.inside.sum()),
+        different_writer_trials=int(np.isfinite(trials.compared).sum() - trials.inside.sum()),
         named_right=_rate((named & trials.right)[members], trials.authors[members]),
         named_wrong=_rate((named & ~trials.right)[members], trials.authors[members]),
         outsider_named=_rate(named[outside], trials.authors[outside]) if outside.any() else None,
         excluded=_rate(np.equal(outcomes, Outcome.NONE)[members], trials.authors[members]) if open_set else None,
     )
     return figures, highest
-
-
-def _clusters(trials: Trials) -> Integers:
-    """Groups of trials that are not independent of each other."""
-    by = trials.authors if len(np.unique(trials.authors)) >= RESAMPLED_WRITERS else trials.units
-    return np.unique(by, return_inverse=True)[1]
 
 
 def _rate(hits: Flags, authors: Integers) -> Rate:

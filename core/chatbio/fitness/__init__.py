@@ -44,6 +44,8 @@ class Fitness:
     profiles: tuple[Profile, ...]  # writers, then questioned texts
     # Where no candidate has the questioned genre: the masked texts of that genre by reference writers, if enough have.
     bridge: tuple[Writer, ...] | None
+    doubt: float  # see `decision.Conditions`
+    stand_ins: tuple[Writer, ...]  # where the reference writers are of another community: those of a third, masked
     shared: dict[str, float]  # where questioned texts are compared, how much of each another has too
 
 
@@ -55,7 +57,11 @@ def assess(
 ) -> Fitness:
     """Clean and check the material. Questioned texts affect each other only where they are compared."""
     _require_text(material, question)
-    cleaned, known, unfit, arranged = _sifted(material, question, progress.part(0, 0.9), restored)
+    cleaned, known, reference, arranged = _sifted(material, question, progress.part(0, 0.9), restored)
+    # Another genre on top of another community is more than stand-ins can measure.
+    if question is Question.VERIFICATION and not arranged.across:
+        reference = reference.corrected()
+    unfit = reference.unfit
     shared: dict[str, float] = {}
     if question in _WITHOUT_CANDIDATES:
         cleaned.questioned, shared = without_shared_wording(cleaned.questioned, _WITHOUT_CANDIDATES[question])
@@ -65,7 +71,7 @@ def assess(
     against_known = [] if question in _WITHOUT_CANDIDATES else asked
     found = [
         *checks.amounts(fit, against_known, question),
-        *checks.reference(fit, unfit, question),
+        *checks.reference(fit, reference, question),
         *checks.genres(arranged.preferred, arranged.across, len(arranged.bridge)),
         *comparability.compare(fit, against_known, bridged=bool(arranged.bridge)),
         *(c for c in checks.treatment(cleaned) if c.code is not CheckCode.NO_COPIES or not any(shared.values())),
@@ -81,6 +87,8 @@ def assess(
         tuple(sorted(found, key=lambda check: -list(Level).index(check.level))),
         (*fit, *asked),
         arranged.bridge if arranged.across else None,
+        reference.doubt,
+        tuple(writer for writer in cleaned.writers if writer.name in reference.stand_ins),
         shared,
     )
 
@@ -89,15 +97,15 @@ def as_for_a_run(material: Material, progress: Progress = SILENT) -> Material:
     """What an attribution would count, for work that needs no candidate or no questioned text."""
     if not any(writer.messages for writer in material.writers if writer.role is not Role.IGNORED):
         raise MaterialError("There are no known texts. Add some, from candidates or reference writers.")
-    cleaned, _, unfit, _ = _sifted(material, Question.ATTRIBUTION, progress)
-    writers = tuple(writer for writer in cleaned.writers if writer.messages and writer.name not in unfit)
+    cleaned, _, reference, _ = _sifted(material, Question.ATTRIBUTION, progress)
+    writers = tuple(writer for writer in cleaned.writers if writer.messages and writer.name not in reference.unfit)
     return replace(material, writers=writers, questioned=cleaned.questioned)
 
 
 class _Sifted(NamedTuple):
     cleaned: Cleaned
     known: list[Profile]
-    unfit: dict[str, CheckCode]  # the reference writers who are left out, with the reason
+    reference: population.ReferenceFit
     arranged: genres.Arrangement  # its bridge is cleaned
 
 
@@ -114,10 +122,11 @@ def _sifted(material: Material, question: Question, progress: Progress, restored
         cleaned.unmasked[:count],
     )
     known = [comparability.profile(w.name, w.role, w.messages) for w in cleaned.writers]
-    unfit = dict.fromkeys(arranged.left_out, CheckCode.LEFT_OUT_GENRE)
+    fit = population.ReferenceFit({})
     if not alike:
-        unfit |= population.unfit_reference(known, cleaned.with_foreign[:count], POLICY.reference_distance)
-    return _Sifted(cleaned, known, unfit, replace(arranged, bridge=genres.usable_bridge(bridge, unfit)))
+        fit = population.reference_fit(known, cleaned.with_foreign[:count], POLICY)
+    fit = replace(fit, unfit=dict.fromkeys(arranged.left_out, CheckCode.LEFT_OUT_GENRE) | fit.unfit)
+    return _Sifted(cleaned, known, fit, replace(arranged, bridge=genres.usable_bridge(bridge, fit.unfit)))
 
 
 def _standings(known: list[Profile], asked: list[Profile], cleaned: Cleaned, bridging: int) -> dict[str, TextStanding]:

@@ -5,6 +5,7 @@ from itertools import chain
 
 from chatbio.decision import POLICY
 from chatbio.fitness.cleaning import Cleaned
+from chatbio.fitness.population import ReferenceFit
 from chatbio.methods.linking import SMALLEST_ACCOUNT
 from chatbio.model import Question, Role
 from chatbio.results import Check, CheckCode, Level, Place, Profile
@@ -40,7 +41,8 @@ def amounts(known: Sequence[Profile], asked: Sequence[Profile], question: Questi
         yield Check(CheckCode.LONG_TEXTS, Level.FINE, values={"words": min(profile.words for profile in asked)})
 
 
-def reference(known: Sequence[Profile], unfit: dict[str, CheckCode], question: Question) -> Iterator[Check]:
+def reference(known: Sequence[Profile], fit: ReferenceFit, question: Question) -> Iterator[Check]:
+    unfit = {name: code for name, code in fit.unfit.items() if name not in fit.stand_ins}
     for code in dict.fromkeys(unfit.values()):
         yield Check(code, Level.WARNING, tuple(name for name in unfit if unfit[name] is code))
     if question in (Question.LINKING, Question.ONE_HAND):
@@ -53,7 +55,12 @@ def reference(known: Sequence[Profile], unfit: dict[str, CheckCode], question: Q
     else:
         code, level = CheckCode.ENOUGH_WRITERS, Level.FINE
     yield Check(code, level, values={"all": len(known), "reference": len(others)})
-    if others:
+    if fit.stand_ins:
+        values: dict[str, int | float | str] = {"reference": len(others), "stand_ins": len(fit.stand_ins)}
+        yield Check(CheckCode.DISTANCE_CORRECTED, Level.WARNING, fit.stand_ins, values=values)
+    elif fit.doubt:
+        yield Check(CheckCode.REFERENCE_DOUBTFUL, Level.WARNING, values={"reference": len(others)})
+    elif others:
         yield Check(CheckCode.REFERENCE_FITS, Level.FINE, values={"reference": len(others)})
 
     if thin := tuple(profile.name for profile in others if profile.words < FEW_KNOWN_WORDS):

@@ -5,33 +5,46 @@ Against writers of another kind, every text of the candidates' kind looks like a
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from chatbio.arrays import Flags, Floats, Integers
-from chatbio.features.dictionary import most_frequent
-from chatbio.features.matrices import TINY, column_sums, dense, directions, presence, row_sums, shares, with_values
+from chatbio.arrays import Integers
+from chatbio.decision import Policy
+from chatbio.fitness.communities import Communities
+from chatbio.fitness.vocabulary import Vocabularies
 from chatbio.model import Role
 from chatbio.results import CheckCode, Profile
-from chatbio.text.words import find_words
-
-WRITER_SAMPLE = 12_000  # characters of each writer
-# Chat against prose: so many times the words a line of the nearest candidate. The slack keeps terse chat with chat.
-LINE_LENGTHS, LINE_SLACK = 3, 5
-COMMON_WORDS, FEWEST_WORDS = 60, 150
-MOST_USES_COUNTED = 3  # or one pet word would make a stranger of its user
-LACKING = 0.05  # the weight of lacking words beside new ones
-LEAST_SHARE = 0.004  # added to each share of words, as the ratio of two tiny ones is noise
-SMALLEST_GROUP = 3  # fewer writers show nothing about which words their community shares
-SMALLEST_SIDE = 6  # any writers can be cut in two, and a smaller side often stands apart by chance
 
 
-def unfit_reference(writers: Sequence[Profile], texts: Sequence[Sequence[str]], limit: float) -> dict[str, CheckCode]:
-    """The reference writers whom a candidate would beat whoever wrote the text, each with the reason."""
+class Distant(NamedTuple):
+    """Two communities, neither of them a lone candidate's, with which the effect of a distance can be measured."""
+
+    reference: tuple[str, ...]  # the nearer to the candidate
+    stand_ins: tuple[str, ...]  # about as far from those as the candidate is
+
+
+@dataclass(frozen=True)
+class ReferenceFit:
+    unfit: dict[str, CheckCode]  # the reference writers whom a candidate would beat whoever wrote the text, and why
+    doubt: float = 0.0  # see `decision.Conditions`
+    distant: Distant | None = None
+    stand_ins: tuple[str, ...] = ()  # of the unfit, once `corrected`
+
+    def corrected(self) -> "ReferenceFit":
+        """With a distant community let in, if there is another to measure the distance with."""
+        if self.distant is None:
+            return self
+        unfit = {name: code for name, code in self.unfit.items() if name not in self.distant.reference}
+        return ReferenceFit(unfit, stand_ins=self.distant.stand_ins)
+
+
+def reference_fit(writers: Sequence[Profile], texts: Sequence[Sequence[str]], policy: Policy) -> ReferenceFit:
     candidates = np.flatnonzero([writer.role is Role.CANDIDATE for writer in writers])
-    if len(candidates) in (0, len(writers)):
-        return {writer.name: CheckCode.LEFT_OUT_EMPTY for writer in writers if not (len(candidates) or writer.messages)}
+    if len(candidates) == len(writers):
+        return ReferenceFit({})
+    if not len(candidates):
+        return ReferenceFit({writer.name: CheckCode.LEFT_OUT_EMPTY for writer in writers if not writer.messages})
     scripts, vocabularies = {writers[number].script for number in candidates.tolist()}, Vocabularies.of(texts)
     reasons = {
         CheckCode.LEFT_OUT_EMPTY: np.array([not writer.messages for writer in writers]),
@@ -40,116 +53,26 @@ def unfit_reference(writers: Sequence[Profile], texts: Sequence[Sequence[str]], 
         CheckCode.LEFT_OUT_LINES: vocabularies.other_line_length(candidates),
     }
     rest = np.setdiff1d(np.flatnonzero(~np.any(list(reasons.values()), axis=0)), candidates)
-    fitting = vocabularies.community(candidates, rest, limit)
+    communities = Communities(vocabularies, texts, policy)
+    fitting = communities.nearest(candidates, rest)
+    gap = communities.gap(candidates, fitting)
+    if gap.by_words:
+        fitting = fitting[:0]
+    elif gap.by_size:
+        # People in the candidates' own phone or mailbox are their circle, however unlike them in manner.
+        fitting = _beside(writers, candidates, fitting)
     reasons[CheckCode.LEFT_OUT_COMMUNITY] = np.ones(len(writers), bool)
-    unfit = np.setdiff1d(np.arange(len(writers)), np.append(candidates, fitting)).tolist()
-    return {writers[number].name: next(code for code in reasons if reasons[code][number]) for number in unfit}
+    left_out = np.setdiff1d(np.arange(len(writers)), np.append(candidates, fitting)).tolist()
+    unfit = {writers[number].name: next(code for code in reasons if reasons[code][number]) for number in left_out}
+    if len(candidates) > 1:
+        return ReferenceFit(unfit)
+    if len(fitting):
+        return ReferenceFit(unfit, doubt=min(gap.size, policy.lone_apart) if gap.size > policy.doubtful_apart else 0.0)
+    groups = [tuple(writers[number].name for number in group) for group in communities.for_correction(candidates, rest)]
+    return ReferenceFit(unfit, distant=Distant(*groups) if groups else None)
 
 
-@dataclass(frozen=True, eq=False)
-class Vocabularies:
-    counts: sparse.csr_array  # writers by words
-    line_lengths: Floats
-
-    @classmethod
-    def of(cls, writers: Sequence[Sequence[str]]) -> "Vocabularies":
-        words = find_words(list(map(sample, writers)))
-        columns = np.unique(words.keys, return_inverse=True)[1]
-        shape = len(writers), columns.max(initial=0) + 1
-        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, words.texts.copy()), shape=shape)
-        counts.sum_duplicates()
-        return cls(counts, (np.diff(words.texts) + 1) / (np.diff(np.searchsorted(words.lines, words.texts)) + 1))
-
-    def other_language(self, candidates: Integers) -> Flags:
-        """Those who use the candidates' commonest words a fifth as much as they do."""
-        common = np.zeros(self.counts.shape[1], bool)
-        common[most_frequent(self.counts[candidates], COMMON_WORDS)] = True
-        used = _share(self.counts, common)
-        return np.asarray((used < np.median(used[candidates]) / 5) & (row_sums(self.counts) >= FEWEST_WORDS))
-
-    def other_line_length(self, candidates: Integers) -> Flags:
-        return unlike_lines(self.line_lengths, self.line_lengths[candidates])
-
-    def distance(self, writers: Integers, group: Integers) -> float:
-        """How much further the median writer is from a group's vocabulary than its members are from each other's."""
-        if len(group) < SMALLEST_GROUP:
-            return 0.0
-        members = self.counts[group]
-        users, rates = column_sums(presence(members)), column_sums(shares(members)) / len(group)
-        # Each member is measured against one writer fewer, so the others are too.
-        theirs = _novelty(self.counts[writers], (users == 0) + (users == 1) / len(group))
-        # A larger group has met more of its own words, which makes every stranger look further.
-        novelty = (np.median(theirs) - np.median(_novelty(members, users == 1))) / np.log(len(group) + SMALLEST_GROUP)
-        if len(group) < SMALLEST_SIDE:
-            return float(novelty)  # so few have no everyday words but those that all of them use
-        everyday = np.flatnonzero(users >= max(3, len(group) / 4))
-        lacking = [_lacking(self.counts[writers], everyday, rates), _lacking(members, everyday, rates, len(group))]
-        return float(novelty + LACKING * (np.median(lacking[0]) - np.median(lacking[1])))
-
-    def similarity(self, writers: Integers) -> Floats:
-        """Between each two, by the words that both use beyond what their amounts of text would give."""
-        uses = presence(self.counts[writers])
-        users = column_sums(uses)
-        uses, users = dense(uses[:, np.flatnonzero(users > 1)]), users[users > 1].astype(np.float32)
-        expected = np.minimum(np.outer(uses.sum(axis=1), users) / (users.sum() + TINY), 1)
-        points = directions((uses - expected) / np.sqrt(users))
-        return points @ points.T
-
-    def community(self, candidates: Integers, reference: Integers, limit: float) -> Integers:
-        """The reference writers who are left when each group that stands apart from the candidates is dropped."""
-        while len(reference) > SMALLEST_SIDE:
-            side = _sides(self.similarity(np.append(candidates, reference)))
-            if len(set(side[: len(candidates)])) > 1:
-                break
-            near, far = (reference[(side[len(candidates) :] == side[0]) == own] for own in (True, False))
-            # One candidate's place on the axis is uncertain, but their distance from each side is less so.
-            if len(near) >= SMALLEST_SIDE <= len(far) and self.distance(candidates, far) < self.distance(
-                candidates, near
-            ):
-                near, far = far, near
-            if len(far) < SMALLEST_SIDE or self.distance(np.append(candidates, near), far) <= limit:
-                break
-            reference = near
-        return reference if self.distance(candidates, reference) <= limit else reference[:0]
-
-
-def _share(counts: sparse.csr_array, words: Floats | Flags) -> Floats:
-    return np.asarray(counts @ words.astype(np.float32) / (row_sums(counts) + 1) + LEAST_SHARE)
-
-
-def _novelty(counts: sparse.csr_array, new: Floats | Flags) -> Floats:
-    """The logarithm of each writer's share of new words: as used, and with no word counted more than a few times."""
-    return np.asarray(
-        np.log(_share(counts, new) * _share(with_values(counts, np.minimum(counts.data, MOST_USES_COUNTED)), new)) / 2
-    )
-
-
-def _lacking(counts: sparse.csr_array, words: Integers, rates: Floats, members: int = 0) -> Floats:
-    """The logarithm of how much of a group's everyday words each writer never uses, over what chance would give.
-
-    Given the number of `members`, the writers are among those, and each one's own use is taken out of the rates.
-    """
-    sizes, own = row_sums(counts)[:, None], dense(counts[:, words])
-    usual = (rates[words] * members - own / np.maximum(sizes, 1)) / (members - 1) if members else rates[words]
-    never, by_chance = ((usual * absent).sum(axis=1) + LEAST_SHARE for absent in (own == 0, np.exp(-sizes * usual)))
-    return np.asarray(np.log(never / by_chance))
-
-
-def unlike_lines(lengths: Floats, candidates: Floats) -> Flags:
-    """For each length of line, in words, whether it is far from every candidate's."""
-    apart = np.abs(np.log((lengths[:, None] + LINE_SLACK) / (candidates + LINE_SLACK)))
-    return np.asarray(apart.min(axis=1) > np.log(LINE_LENGTHS))
-
-
-def sample(messages: Sequence[str]) -> str:
-    """Whole messages from all over a writer's text."""
-    texts = [text[:WRITER_SAMPLE] for text in messages]
-    return "\n".join(texts[:: 1 + sum(map(len, texts)) // WRITER_SAMPLE])
-
-
-def _sides(similarity: Floats) -> Flags:
-    """The two groups into which the first principal axis best divides the writers."""
-    axis = np.linalg.eigh(similarity - np.diag(np.diag(similarity)))[1][:, -1]
-    ordered, sizes = np.sort(axis - axis.mean()), np.arange(1, len(axis))
-    cut = np.argmax(np.cumsum(ordered)[:-1] ** 2 / (sizes * sizes[::-1]))
-    return np.asarray(axis - axis.mean() > ordered[cut])
+def _beside(writers: Sequence[Profile], candidates: Integers, reference: Integers) -> Integers:
+    """Those reference writers who are in an exhibit with a candidate."""
+    exhibits = {exhibit for number in candidates.tolist() for exhibit in writers[number].exhibits if exhibit}
+    return np.array([at for at in reference.tolist() if not exhibits.isdisjoint(writers[at].exhibits)], np.int64)

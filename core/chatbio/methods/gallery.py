@@ -31,6 +31,7 @@ class Gallery:
     messages: Integers  # of each passage, as an index into the corpus's texts
     across_genres: bool = False  # the questioned texts are of a genre that the passages are not
     bridge: "Gallery | None" = None  # then, some of the writers' texts of that genre
+    stand_ins: "Gallery | None" = None  # where the reference writers are of another community, the writers of a third
 
     @classmethod
     def of(
@@ -39,15 +40,18 @@ class Gallery:
         progress: Progress = SILENT,
         annotations: AnnotationCache | None = None,
         bridge: Sequence[Writer] | None = None,
+        stand_ins: Sequence[Writer] = (),
     ) -> "Gallery":
         """The gallery of a material. Its corpus holds the questioned texts too, as `corpus.questioned`."""
         writers = [w for role in (Role.CANDIDATE, Role.REFERENCE) for w in material.writers if w.role is role]
         writers = [writer for writer in writers if writer.messages]
-        known, bridging = ([m.text for writer in each for m in writer.messages] for each in (writers, bridge or ()))
+        tried = bridge or stand_ins
+        known, for_trials = ([m.text for writer in each for m in writer.messages] for each in (writers, tried))
         questioned = list(map(_joined, material.questioned))
-        corpus = Corpus(known, questioned, progress, material.language, annotations, bridging)
-        other = cls._within(corpus, bridge, corpus.bridge) if bridge else None
-        return replace(cls._within(corpus, writers, 0), across_genres=bridge is not None, bridge=other)
+        corpus = Corpus(known, questioned, progress, material.language, annotations, for_trials)
+        gallery = replace(cls._within(corpus, writers, 0), across_genres=bridge is not None)
+        others = cls._within(corpus, tried, corpus.bridge) if tried else None
+        return replace(gallery, bridge=others) if bridge else replace(gallery, stand_ins=others)
 
     @classmethod
     def _within(cls, corpus: Corpus, writers: Sequence[Writer], first: int) -> "Gallery":

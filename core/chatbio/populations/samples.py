@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chatbio.fitness.population import sample
+from chatbio.fitness.vocabulary import sample
 from chatbio.model import Message
 from chatbio.populations.records import Sample
 from chatbio.text.words import count_words, find_words

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chatbio.fitness.population import WRITER_SAMPLE
+from chatbio.fitness.vocabulary import WRITER_SAMPLE
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.linking import likeness, link_scores
 from chatbio.model import Material, Role, Writer

@@ -12,7 +12,7 @@ from scipy import sparse
 from chatbio.arrays import Floats
 from chatbio.features.matrices import TINY
 from chatbio.fitness.checks import FEW_KNOWN_WORDS
-from chatbio.fitness.population import unlike_lines
+from chatbio.fitness.vocabulary import unlike_lines
 from chatbio.model import Material, Role
 from chatbio.populations.records import Member, Sample
 from chatbio.populations.samples import samples_of

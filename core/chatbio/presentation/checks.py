@@ -67,8 +67,8 @@ _TEMPLATES = {
     ),
     Code.LEFT_OUT_COMMUNITY: CheckWords(
         _REFERENCE,
-        "Left out, because they share much more vocabulary with each other than with the candidates, which suggests "
-        "another community: {writers}." + _INFLATES,
+        "Left out, because they share much more of their vocabulary and manner with each other than with the "
+        "candidates, which suggests another community: {writers}." + _INFLATES,
         _ADD_WRITERS,
     ),
     Code.TOO_FEW_WRITERS: CheckWords(
@@ -82,8 +82,24 @@ _TEMPLATES = {
     Code.ENOUGH_WRITERS: CheckWords(_REFERENCE, _WRITERS),
     Code.REFERENCE_FITS: CheckWords(
         "Fit of the reference writers",
-        "No marked difference in genre, length of line or vocabulary was found between the candidates and the "
-        "{reference:reference writer} used.",
+        "No marked difference in genre, length of line, vocabulary or manner was found between the candidates and "
+        "the {reference:reference writer} used.",
+    ),
+    Code.REFERENCE_DOUBTFUL: CheckWords(
+        "Fit of the reference writers",
+        "The candidate writes noticeably unlike the {reference:reference writer} used. That may be the candidate's own "
+        "manner, or one shared with a circle to which those writers do not belong. So a text must also resemble the "
+        "candidate about as strongly as their own known texts do.",
+        _ADD_WRITERS,
+    ),
+    Code.DISTANCE_CORRECTED: CheckWords(
+        "Fit of the reference writers",
+        "The {reference:reference writer} used are of another community than the candidate, which makes any text from "
+        "the candidate's own community look like the candidate's. The size of that effect was measured on "
+        "{stand_ins:writer} of a third community ({writers}), and the ratios are corrected for it. The correction "
+        "assumes that the people around the candidate resemble each other no more than those writers do. The "
+        "candidate cannot be ruled out.",
+        _ADD_WRITERS,
     ),
     Code.THIN_REFERENCE: CheckWords(
         "Fit of the reference writers",

@@ -185,6 +185,14 @@ _CRITERIA = {
         "Add reference writers, to make five writers or more. If other evidence shows that a candidate wrote it, "
         "declare a closed set.",
     ),
+    Criterion.AS_OWN: _Words(
+        "Is the likeness about as strong as in the candidate's own texts?",
+        "Share of the candidate's own texts that resemble them no more strongly",
+        percent,
+        _LEAST,
+        "the likeness is fainter than in the candidate's own texts, and may be only that of their circle",
+        "Add reference writers of the candidate's own circle: the other people in the same phone or mailbox are best.",
+    ),
     Criterion.WITHOUT_HABIT: _Words(
         "Does the likeness remain without the habit that counts most?",
         "Share of outsiders' texts that resemble a candidate as strongly without theirs",

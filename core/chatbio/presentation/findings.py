@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chatbio.decision import POLICY, Criterion, Ratios
 from chatbio.presentation import criteria
 from chatbio.presentation.numbers import SLACK, interval_text, named, ratio_text, ratio_words
-from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, RankedWriter
+from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, RankedWriter, SplitBy
 from chatbio.text.plural import listed
 
 _BEYOND_WEAK = 1  # a ratio of 10
@@ -56,6 +56,8 @@ _REASONS = {
 def against(run: AttributionRun) -> str:
     """The writer of the alternative proposition, as the ratios were calibrated."""
     writers = len(run.candidates) + len(run.reference)
+    if run.split.by is SplitBy.COMMUNITY:
+        return "another writer of the candidate's community"
     if not run.request.closed_set and (writers >= (run.policy or POLICY).open_set_writers or len(run.candidates) == 1):
         return "another writer like those in this case"
     if run.reference and not run.request.closed_set:

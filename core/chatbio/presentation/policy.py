@@ -16,6 +16,9 @@ _LIMITS: dict[str, tuple[str, Callable[[float], str]]] = {
         "A group of reference writers is another community if its vocabulary is further than this from the candidates'",
         _PLAIN,
     ),
+    "group_apart": ("So is a group whose vocabulary and manner together are further than this from theirs", _PLAIN),
+    "lone_apart": ("The same for a lone candidate", _PLAIN),
+    "doubtful_apart": ("The group's fit is doubtful if a lone candidate is further from it than this", _PLAIN),
     "fewest_trials": ("A ratio needs at least this many trials", _PLAIN),
     "most_cllr": ("Their Cllr must be no higher than this, even allowing for chance", _PLAIN),
     "foreign": ("A text gets no ratio if it is further from the known texts than this many times their spread", _PLAIN),
@@ -38,6 +41,11 @@ _LIMITS: dict[str, tuple[str, Callable[[float], str]]] = {
     ),
     "ratio_without_habit": ("Without that habit, the ratio must still be at least this", _PLAIN),
     "typical": (f"With too few writers to test outsiders, {_WRITERS_OWN} must show no stronger a likeness", percent),
+    "as_own": (
+        "Where the fit is doubtful, that distance times this is the share of the candidate's own texts that must show "
+        "no stronger a likeness",
+        _PLAIN,
+    ),
     "rare": (
         f"In the tests for two writers, for a few lines and for the words, {_WRITERS_OWN} must do as badly",
         percent,

@@ -12,6 +12,7 @@ SPLITS = {
     SplitBy.DAY: "by day",
     SplitBy.DOCUMENT: "by document",
     SplitBy.GENRE: "by genre",
+    SplitBy.COMMUNITY: "by community",
     SplitBy.BLOCK: "into consecutive pieces",
 }
 
@@ -29,6 +30,12 @@ def held_back(run: AttributionRun, validation: Validation) -> str:
         return (
             "The method learnt from texts of the candidates' genre, and was tested on reference writers' texts of the "
             "questioned genre. It had to choose among all the writers, which is harder than the case itself."
+        )
+    if run.split.by is SplitBy.COMMUNITY:
+        return (
+            "The candidate's own known passages were held back in turn. There were no texts by other people of the "
+            "candidate's community, so writers of a third community stood in: one at a time for the candidate, and "
+            "the rest for outsiders."
         )
     used = "one part was held back" if run.split.folds == 1 else f"{run.split.folds} parts were held back in turn"
     said = f"The known texts were divided {SPLITS[run.split.by]}, and {used} to test the method."
@@ -75,7 +82,7 @@ def reliability(run: AttributionRun) -> str:
     applied = [validation for validation in applied if validation.length in concluded] or applied
     validation = min(applied, key=lambda validation: validation.accuracy.value)
     said = ["The method was tested on passages of a comparable length from this case, whose writers are known."]
-    if run.split.by is SplitBy.GENRE:
+    if run.split.by in (SplitBy.GENRE, SplitBy.COMMUNITY):
         said.append(held_back(run, validation))
     if len(run.candidates) > 1:
         subject = "It" if len(applied) == 1 else "At the length where it did worst, it"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from chatbio.model import Message
 from chatbio.presentation.validation import applied_validations
-from chatbio.results import AttributionRun, RollingRun, Run, Validation
+from chatbio.results import AttributionRun, RollingRun, Run, SplitBy, Validation
 from chatbio.text.markup import Prose, Tabular
 
 FIGURES = {
@@ -76,7 +76,8 @@ def figures_of(run: Run) -> list[str]:
     has = dict.fromkeys(("map", "tree"), run.map is not None) | {"timeline": isinstance(run, RollingRun)}
     if isinstance(run, AttributionRun) and (applied := applied_validations(run)):
         has |= {
-            "cmc": has_cmc(applied[0]),
+            # Beside writers of another community the candidate is first for any text, which says nothing.
+            "cmc": has_cmc(applied[0]) and run.split.by is not SplitBy.COMMUNITY,
             "lengths": len(run.candidates) > 1 and len(run.results[0].validations) >= FEWEST_POINTS,
             "confusion": FEWEST_POINTS <= len(run.candidates) <= _MOST_CONFUSABLE,
             "tippett": any(validation.ratios for validation in applied),

@@ -31,6 +31,8 @@ class CheckCode(StrEnum):
     LEFT_OUT_LINES = "left_out_lines"
     LEFT_OUT_COMMUNITY = "left_out_community"
     REFERENCE_FITS = "reference_fits"
+    REFERENCE_DOUBTFUL = "reference_doubtful"
+    DISTANCE_CORRECTED = "distance_corrected"
     TOO_FEW_WRITERS = "too_few_writers"
     FEW_WRITERS = "few_writers"
     ENOUGH_WRITERS = "enough_writers"

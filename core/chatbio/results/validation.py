@@ -54,6 +54,7 @@ class SplitBy(StrEnum):
     DAY = "day"
     DOCUMENT = "document"
     GENRE = "genre"  # reference writers' texts of the questioned genre, against known texts of another
+    COMMUNITY = "community"  # the candidate's own texts, and outsiders' from a community that stands in for theirs
     BLOCK = "block"  # contiguous parts of one document or day, which makes the figures optimistic
 
 

@@ -60,7 +60,7 @@ class Corpus:
         annotations: AnnotationCache | None = None,
         bridge: Sequence[str] = (),
     ) -> None:
-        self.texts = [*known, *questioned, *bridge]  # the last are for trials across genres, and are never learnt
+        self.texts = [*known, *questioned, *bridge]  # the last are only for trials
         lengths = (np.fromiter(map(len, self.texts[part]), np.int64) for part in slices(len(self.texts), TEXTS))
         self.breaks: Integers = np.cumsum(np.concatenate([[-1], *lengths]) + 1)  # text i lies after break i
         self.known = len(known)

@@ -9,7 +9,7 @@ from chatbio.evaluation.attribution import apply_methods
 from chatbio.evaluation.linking import link
 from chatbio.evaluation.one_hand import compare_questioned
 from chatbio.evaluation.rolling import roll
-from chatbio.fitness import assess
+from chatbio.fitness import Fitness, assess
 from chatbio.fitness.capacity import require_memory
 from chatbio.fitness.inputs import checked_material, checked_request
 from chatbio.fitness.record import record
@@ -38,18 +38,15 @@ def analyse(
     policy = policy_for(request, material)
     require_memory(material, request.question)
     fitness = assess(material, request.question, progress.part(0, 0.08), request.restored)
-    if fitness.bridge and (request.closed_set or request.normalise):
-        raise SettingError(
-            "The questioned texts are of another genre than the candidates', and a closed set or respelling cannot be "
-            "validated across genres. Analyse without those."
-        )
+    _require_validation(request, fitness)
     cleaning = None
     if request.explained:
         cleaning = record(material, fitness.unmasked, fitness.material, progress.part(0.08, 0.08))
     if request.normalise:
         respelt = normalised(fitness.material, request.words, progress.part(0.08, 0.08, "Normalising"))
         fitness = replace(fitness, material=respelt)
-    gallery = Gallery.of(fitness.material, progress.part(0.08, 0.1, "Counting"), annotations, fitness.bridge)
+    counting = progress.part(0.08, 0.1, "Counting")
+    gallery = Gallery.of(fitness.material, counting, annotations, fitness.bridge, fitness.stand_ins)
     common: dict[str, Any] = {
         "request": request,
         "candidates": gallery.names[: gallery.candidates],
@@ -84,6 +81,19 @@ def analyse(
         run = replace(run, map=draw_map(gallery, names, progress.part(0.98, 1, "Drawing the map")))
     progress.report(1)
     return run
+
+
+def _require_validation(request: Request, fitness: Fitness) -> None:
+    if fitness.bridge and (request.closed_set or request.normalise):
+        raise SettingError(
+            "The questioned texts are of another genre than the candidates', and a closed set or respelling cannot be "
+            "validated across genres. Analyse without those."
+        )
+    if fitness.stand_ins and request.normalise:
+        raise SettingError(
+            "The reference writers are of another community than the candidate, and respelling cannot be validated "
+            "across communities. Analyse without it."
+        )
 
 
 def policy_for(request: Request, material: Material) -> Policy:

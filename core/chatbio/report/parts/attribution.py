@@ -12,7 +12,7 @@ from chatbio.report.draft import ReportDraft
 from chatbio.report.limits import MOST_IN_FULL, MOST_TEXTS_IN_BODY
 from chatbio.report.parts import decision, details, features, validation
 from chatbio.report.parts.chapters import Chapters, outcome_table
-from chatbio.results import AttributionRun, Evidence, Finding, Outcome
+from chatbio.results import AttributionRun, Evidence, Finding, Outcome, SplitBy
 from chatbio.text.plural import counted, listed
 
 _RATIOS = (
@@ -127,6 +127,11 @@ class AttributionChapters(Chapters):
 
 
 def _population(run: AttributionRun) -> str:
+    if run.split.by is SplitBy.COMMUNITY:
+        return (
+            f"The {counted(len(run.reference), 'reference writer')} are not of the candidate's community. The ratios "
+            "are corrected for that by a measurement on other people, and hold only as far as it carries over."
+        )
     if run.reference:
         others = ", with the other candidates," if len(run.candidates) > 1 else ""
         return (

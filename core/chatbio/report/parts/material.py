@@ -19,7 +19,12 @@ from chatbio.text.plural import counted, listed
 
 _MOST_QUOTED, _LONGEST_QUOTED = 12, 2_000  # messages and characters, of the questioned texts that the body prints
 _MOST_BASES = 4
-_OF_FIT = {CheckCode.REFERENCE_FITS, *(code for code in CheckCode if code.name.startswith("LEFT_OUT"))}
+_OF_FIT = {
+    CheckCode.REFERENCE_FITS,
+    CheckCode.REFERENCE_DOUBTFUL,
+    CheckCode.DISTANCE_CORRECTED,
+    *(code for code in CheckCode if code.name.startswith("LEFT_OUT")),
+}
 _NOUNS = {None: "questioned text", Role.CANDIDATE: "candidate", Role.REFERENCE: "reference writer"}
 _COLUMNS = ("Writer or text", number("Messages"), number("Words"), "Dates and kind")
 
