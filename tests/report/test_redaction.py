@@ -38,6 +38,18 @@ def test_evidence_loses_names_in_any_form_and_keeps_its_length(text, left):
     assert len(hidden) == len(text)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("𝐇𝐚𝐧𝐧𝐚𝐡", "ⓙⓞⓝⓐⓢ", "Ｊｏｎａｓ", "Jo\u200bnas", "H\u00adannah", "𝐣𝐨@𝐞𝐥𝐬𝐞．𝐨𝐫𝐠", "face\u2060book.com/jo"),
+        *("".join(f"{digit}\ufe0f\u20e3" for digit in "07700900789"), "⓪⑦⑦⓪⓪⑨⓪⓪⑦⑧⑨", "⁰⁷⁷⁰⁰⁹⁰⁰⁷⁸⁹", "ＬＳ６ ２ＱＴ"),
+    ],
+)
+def test_styled_letters_and_invisible_marks_hide_nothing_from_the_search(typed):
+    assert REDACTOR.evidence(f"½ ask {typed} now…") == f"½ ask {BLACK * len(typed)} now…"
+    assert REDACTOR.prose(f"ask {typed} now").replace(BLACK, "") in ("ask  now", "ask K1 now", "ask K3 now")
+
+
 def test_an_excerpt_loses_half_a_name_at_either_end():
     assert REDACTOR.excerpt("nnah was with yild").replace(BLACK, "") == " was with "
     assert REDACTOR.excerpt("m/someone is hers").replace(BLACK, "") == " is hers"

@@ -64,6 +64,7 @@ def test_what_only_might_identify_someone_is_hidden_too(typed):
     "typed",
     [
         *("0161\u200b496\u200b0189", "0161_496_0189", "0161·496·0189", "2001:db8::8a2e:370:7334"),
+        *("0161  -  496  -  0189", "0161 * 496 * 0189", "07700,900,555", "+44161, 496, 0189"),
         *("jo.bloggs @ example.com", "jo[at]example.com", "jo dot b at example dot co dot uk", "jo (at) x(.)org"),
         *("example[.]com/jo", "example dot com/jo", "u/jobloggs", "jobloggs#1234"),
     ],
@@ -72,7 +73,9 @@ def test_a_contact_in_disguise_is_hidden(typed):
     assert REDACTOR.evidence(f"see {typed} now") == f"see {BLACK * len(typed)} now"
 
 
-@pytest.mark.parametrize("text", ["meet at home.then go", "be there on the dot ok", "you/them", "at 10:30:15"])
+@pytest.mark.parametrize(
+    "text", ["meet at home.then go", "be there on the dot ok", "you/them", "at 10:30:15", "£1,500,000"]
+)
 def test_ordinary_words_are_not_taken_for_a_disguise(text):
     assert REDACTOR.evidence(text) == text
 

@@ -1,7 +1,7 @@
 """Finding names, numbers and addresses in text. Where it must err, it hides too much."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 import regex
@@ -21,13 +21,15 @@ _ALNUM = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _CUT_START = regex.compile(rf"^(?:[^\s{_UNSPACED}]+|[{_UNSPACED}])")
 _CUT_END = regex.compile(rf"(?r)(?:[^\s{_UNSPACED}]+|[{_UNSPACED}])\Z")
 _ENDING = regex.compile(r"(?<=...)[aeiouy]+s?$")
+_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Enclosing_Mark}]")  # also the frame of a keycap
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 _ANONYMOUS = regex.compile(r"(?i)me|you|[a-z]|\d{1,4}|")  # labels that name nobody, and would garble every sentence
 
 
 def _folded(text: str) -> str:
     """Without case or accents, as names are typed in a hurry."""
-    letters = unicodedata.normalize("NFKD", _LATIN.sub(lambda run: anyascii(run[0]), text).casefold())
+    ordinary = unicodedata.normalize("NFKC", text)  # a chat's bold and circled letters have no case of their own
+    letters = unicodedata.normalize("NFKD", _LATIN.sub(lambda run: anyascii(run[0]), ordinary).casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
@@ -66,7 +68,8 @@ class Redactor:
 
     def prose(self, text: str) -> str:
         """For what the analyst wrote: a label where it is clear who is meant, and black where it is not."""
-        for start, stop in reversed(_merged(possible_contacts(text, FEWEST_DIGITS, dates=False))):
+        contacts = _however_styled(text, lambda each: possible_contacts(each, FEWEST_DIGITS, dates=False))
+        for start, stop in reversed(_merged(contacts)):
             text = text[:start] + self._labels.get(text[start:stop], BLACK * 5) + text[stop:]
         pieces, end = [], 0
         for name in self._whole.finditer(text):
@@ -78,11 +81,12 @@ class Redactor:
         def label(word: "regex.Match[str]") -> str:
             return str((self._parts.get(_folded(word[0])) if word[0][0].isupper() else None) or word[0])
 
-        return _blackened(text := _WORD.sub(label, text), self._names(text))
+        return _blackened(text := _WORD.sub(label, text), _however_styled(text, self._names))
 
     def evidence(self, text: str) -> str:
         """Of the same length, so that offsets into the text still hold."""
-        return _blackened(text, [*self._names(text), *possible_contacts(text, FEWEST_DIGITS_IN_EVIDENCE)])
+        contacts = _however_styled(text, lambda each: possible_contacts(each, FEWEST_DIGITS_IN_EVIDENCE))
+        return _blackened(text, [*_however_styled(text, self._names), *contacts])
 
     def excerpt(self, text: str) -> str:
         """For evidence that was cut out of a message, so that half a name may stand at either end."""
@@ -117,6 +121,17 @@ class Redactor:
             or any(word[:end] in self._parts for end in range(4, min(len(word), 30)))
             or any(part in self._parts for part in inside)
         )
+
+
+def _however_styled(text: str, find: Callable[[str], Iterable[tuple[int, int]]]) -> Iterator[tuple[int, int]]:
+    """What is found in the text as typed, and as a reader takes it: in ordinary letters, without invisible marks."""
+    yield from find(text)
+    if unicodedata.is_normalized("NFKC", text) and not _UNSEEN.search(text):
+        return
+    read = [unicodedata.normalize("NFKC", _UNSEEN.sub("", letter)) for letter in text]
+    places = [place for place, letters in enumerate(read) for _ in letters] + [len(text)]
+    for start, end in find("".join(read)):
+        yield places[start], max(places[end], places[end - 1] + 1)
 
 
 def _any_of(names: Iterable[str], flags: int = 0) -> "regex.Pattern[str]":

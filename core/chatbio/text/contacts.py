@@ -62,11 +62,16 @@ _DISGUISED_LINK = rf"(?<![\w'’+%-]){_NAME}(?:[(\[](?:dot|\.)[)\]]|\sdot\s(?=(?
 _HANDLE = r"(?<![\w/])/?u/[\w-]{3,}|(?<!\w)\w{2,32}+#\d{4}\b"  # Reddit's and Discord's
 _IPV6 = r"(?<![\w:])[0-9a-f]{4}(?::[0-9a-f]{0,4}){3,7}"
 _UNUSUAL_GAP = r"[_\u00ad\u00b7\u200b-\u200d\u2022\u2060\u30fb\ufeff]"
+_WIDE_GAP = rf"[{_SPACE}]{{1,3}}[{_DASH}./*|][{_SPACE}]{{1,3}}"
+_NUMBER_WITH_COMMAS = r"(?<![\d,.])[+0]\d{2,}+(?:[,;*|] ?\d{2,}+){2,}"  # no sum of money begins so
 _ANY_AT = (
     rf"(?<!{_LETTER})(?<![\w.+%-])(?<!\w['’])(?:\w|{_LETTER}|[.+%'’-])*+[@＠](?:{_LETTER}|[\w.-])*(?:\w|{_LETTER})"
 )
 _ANY_LINK = r"(?<![a-z])(?:https?://|www\.)\S+"
-_POSSIBLE = (_ANY_AT, _ANY_LINK, _DISGUISED_ADDRESS, _DISGUISED_LINK, _HANDLE, _IPV6, _STREET, _POSTCODE)
+_POSSIBLE = (
+    *(_ANY_AT, _ANY_LINK, _DISGUISED_ADDRESS, _DISGUISED_LINK),
+    *(_HANDLE, _IPV6, _NUMBER_WITH_COMMAS, _STREET, _POSTCODE),
+)
 _DATE = r"\d{4}-\d\d-\d\d\b|\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b"
 
 _compiled = cache(re.compile)  # a range of Chinese takes milliseconds to compile, and most runs need few of these
@@ -114,7 +119,8 @@ def possible_contacts(text: str, fewest_digits: int, dates: bool = True) -> Iter
         spaced = _compiled(rf"[{_UNSPACED}]|[:_*~](?=[\w-]{{1,63}}\.\w)").sub(" ", text)
         for each in {text, spaced}:
             yield from ((link.index, link.last_index) for link in _linkifier().match(each) or ())
-    number = rf"[+＋]?\(?\d(?:(?:{_BETWEEN_DIGITS}|\s{{1,2}}|{_UNUSUAL_GAP})\d){{{fewest_digits - 1},}}"
+    gap = rf"(?:{_BETWEEN_DIGITS}|\s{{1,2}}|{_UNUSUAL_GAP}|{_WIDE_GAP})"
+    number = rf"[+＋]?\(?\d(?>{gap}\d){{{fewest_digits - 1},}}"
     for found in _compiled(number if dates else rf"(?P<date>{_DATE})(?![{_DASH}./]\d)|{number}").finditer(text):
         if not found.lastgroup:
             yield found.span()
