@@ -85,6 +85,7 @@ def test_a_chat_is_not_taken_to_be_by_one_person(tmp_path):
         ((TWO, __file__), {}, "name of a file"),
         ((TWO, {"a": "hi", "b": "ho"}), {}, "attribute_each"),
         ((TWO, "hi"), {"seed": -1}, "seed"),
+        ((TWO, "hi"), {"language": ["en"]}, "language as a code"),
         ((TWO, "hi"), {"sede": 1}, "no option “sede”"),
         ((TWO, "hi"), {"method": "guess"}, "no method “guess”"),
     ],

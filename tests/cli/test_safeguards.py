@@ -1,6 +1,7 @@
 """The commands destroy nothing, and say what they took for granted."""
 
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from chatbio.presentation.answers import CASE_FAILED
 from chatbio.store import Case
 from chatbio.workflows import runs
 from material import lines
+from report.cases import text_of
 
 CASE = "case.chatbio"
 
@@ -71,6 +73,26 @@ def test_two_daves_are_not_pooled_without_a_word(chatbio, tmp_path):
     (tmp_path / "q.jsonl").write_text(json.dumps({"id": "Q", "text": "who wrote this"}))
     done = chatbio("attribute", "--known", "a.txt", "--known", "b.txt", "--questioned", "q.jsonl", "--method", "scap")
     assert "“Dave” in a.txt and b.txt: taken to be the same person" in done.err
+
+
+@pytest.mark.parametrize(("options", "who"), [((), "Dave"), (("--pseudonymised",), "K[12]")])
+def test_the_report_says_which_candidate_was_pooled_by_name_alone(chatbio, tmp_path, options, who):
+    chatbio("case", "create", CASE)
+    for number, name in enumerate(("Ann", "Bob")):
+        rows = [(n, (name, "Dave")[n % 2], text) for n, text in enumerate(lines(number, 60))]
+        chatbio("case", "import", CASE, whatsapp(tmp_path / f"{name}.txt", rows))
+    chatbio("case", "roles", CASE, "--candidate", "Ann", "--candidate", "Dave")
+    chatbio("case", "mark", CASE, "questioned", "--writer", "Bob")
+    chatbio("case", "run", CASE, "--method", "scap")
+    chatbio("case", "report", CASE, "report.pdf", *options)
+    said = text_of((tmp_path / "report.pdf").read_bytes())
+    assert re.search(rf"taken to be one person: {who} \(exhibits 1 and 2\)\. No telephone", said)
+
+
+def test_an_issued_report_does_not_give_blind_labels_away(chatbio, case, tmp_path):
+    chatbio("case", "blind", CASE)
+    assert "blind labels away" in chatbio("case", "issued", CASE, "again.pdf").err
+    assert not (tmp_path / "again.pdf").exists()
 
 
 def test_creating_a_case_on_a_terminal_offers_encryption(chatbio, tmp_path, monkeypatch):

@@ -16,6 +16,8 @@ def checked_material(material: Material) -> Material:
     questioned = tuple(replace(text, messages=_messages(text.name, text.messages)) for text in material.questioned)
     _require_names("writer", [writer.name for writer in writers])
     _require_names("questioned text", [text.name for text in questioned])
+    if not isinstance(material.language or "", str):
+        raise SettingError(f"Give the language as a code, such as “en”, and not {material.language!r}.")
     return replace(material, writers=writers, questioned=questioned)
 
 

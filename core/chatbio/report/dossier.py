@@ -19,6 +19,7 @@ class Person:
     basis: str
     words_excluded: int | None  # None where the material has changed since the run
     excluded: tuple[tuple[str, int], ...]  # a reason, and how many messages were excluded for it
+    namesake_in: tuple[int, ...] = ()  # the exhibits in which only the name says that this is one person
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from chatbio.store.database import Database
 from chatbio.store.keys import item_body
 from chatbio.store.merging import merged
 from chatbio.store.review import add_remark, check_answered, check_reviewer, report_state, unfrozen
-from chatbio.store.runs import StoredRun
+from chatbio.store.runs import StoredRun, shown_run
 from chatbio.store.sql import Sql, as_json
 from chatbio.store.types import Issued, RemarkKind, ReportLayout, ReportState, Stage
 from chatbio.text.markup import literal
@@ -166,7 +166,9 @@ class Report:
 
     def pdf(self, number: int) -> bytes:
         with self._database.read() as sql:
-            return sql.blob(sql.numbered("issued report", number, Issued).sha256, f"Issued report {number}")
+            issued = sql.numbered("issued report", number, Issued)
+            shown_run(sql, issued.run)
+            return sql.blob(issued.sha256, f"Issued report {number}")
 
 
 def _sections(sql: Sql) -> dict[str, str]:

@@ -58,12 +58,12 @@ class Runs:
 
     def get(self, number: int) -> Run:
         with self._database.read() as sql:
-            return unpack_run(sql.blob(_shown(sql, number).info.sha256, f"Run {number}"), f"Run {number}")
+            return unpack_run(sql.blob(shown_run(sql, number).info.sha256, f"Run {number}"), f"Run {number}")
 
     def material(self, number: int, progress: Progress = SILENT) -> Material:
         """Exactly what the run was given, whatever has been decided since."""
         with self._database.read() as sql:
-            digest = _shown(sql, number).material
+            digest = shown_run(sql, number).material
             return get_material(sql, digest, f"The material of run {number}", progress)
 
     def labels(self, number: int) -> dict[str, str]:
@@ -112,7 +112,7 @@ def _info(sql: Sql, run: StoredRun) -> RunInfo:
     return replace(run.info, stale=run.state != material_state(sql), hidden=is_blind(sql) and not run.info.blind)
 
 
-def _shown(sql: Sql, number: int) -> StoredRun:
+def shown_run(sql: Sql, number: int) -> StoredRun:
     """Whatever shows or exports a run reads it through here."""
     run = sql.numbered("run", number, StoredRun)
     if _info(sql, run).hidden:

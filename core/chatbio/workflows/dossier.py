@@ -21,6 +21,7 @@ from chatbio.text.markup import LiveItem, SectionPart, parse
 from chatbio.workflows.examples import first_examples
 from chatbio.workflows.habits import marked_habits
 from chatbio.workflows.live import LiveLookup
+from chatbio.workflows.namesakes import pooled_candidates
 from chatbio.workflows.verify import verify
 
 _STATUSES = {Stage.DRAFT: "Draft", Stage.REVIEWED: "Reviewed draft", Stage.FINAL: "Not as issued"}
@@ -123,12 +124,13 @@ def _analysis(case: Case, number: int, run: Run, material: Material) -> Analysis
     """What was excluded is known only for the case as it stands, so a stale run goes without."""
     record, people = case.runs.info(number), []
     infos = {} if record.stale else {info.name: info for info in case.writers.all()}
+    pooled = pooled_candidates(case, material, case.runs.labels(number))
     for writer in material.writers:
+        person = Person(writer.name, writer.basis, None, (), pooled.get(writer.name, ()))
         if info := infos.get(writer.name):
             excluded = tuple(info.excluded.items())
-            people.append(Person(writer.name, info.basis, info.words_before - info.words, excluded))
-        else:
-            people.append(Person(writer.name, writer.basis, None, ()))
+            person = replace(person, basis=info.basis, words_excluded=info.words_before - info.words, excluded=excluded)
+        people.append(person)
     parties = {*run.candidates, *(text.name for text in run.questioned)}
     labels = tuple((label, name) for label, name in case.runs.labels(number).items() if label in parties - {name})
     return Analysis(run, record, tuple(people), labels)

@@ -1,9 +1,11 @@
 """Telling the analyst what became of senders who share a name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from chatbio.model import Material, Role
 from chatbio.store import Case
+from chatbio.store.namesakes import name_key
 from chatbio.text.plural import listed
 
 
@@ -27,3 +29,23 @@ def namesake_notes(case: Case, exhibits: Sequence[int]) -> list[str]:
                 "apart. If that is wrong, merge them in a case."
             )
     return notes
+
+
+def pooled_candidates(case: Case, material: Material, labels: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
+    """For each candidate, the exhibits of their known text that agree on a name, but on no number or account.
+
+    `labels` has the name behind each blind label.
+    """
+    pooled: dict[str, set[int]] = defaultdict(set)
+    for each in case.writers.namesakes([info.number for info in case.exhibits.all()]):
+        if each.pooled:
+            pooled[each.name].update(each.exhibits)
+    found = {}
+    for writer in material.writers:
+        names = {name_key(name) for name in (labels.get(writer.name, writer.name), *writer.aliases)}
+        if writer.role is Role.CANDIDATE and (shared := names & pooled.keys()):
+            exhibits = {message.exhibit for message in writer.messages}
+            doubted = exhibits.intersection(number for name in shared for number in pooled[name])
+            if len(doubted) > 1:
+                found[writer.name] = tuple(sorted(doubted))
+    return found

@@ -46,6 +46,7 @@ def material(draft: ReportDraft) -> None:
     draft.say(*bases[:_MOST_BASES])
     if len(bases) > _MOST_BASES:
         draft.say(f"The reasons for the other candidates are in {draft.where('preparation')}.")
+    draft.say(*_namesakes(main))
     for analysis in dossier.analyses:
         if analysis.labels:
             key = listed([f"{label} is {name}" for label, name in analysis.labels], 3 * MOST_NAMED)
@@ -118,6 +119,15 @@ def _bases(analysis: Analysis) -> list[str]:
         unknown = f"The case does not record why the known texts of {whose} are accepted as theirs."
         said.append(f"Why the known texts of {whose} are accepted as theirs: {basis}" if basis else unknown)
     return said
+
+
+def _namesakes(analysis: Analysis) -> Iterator[str]:
+    if pooled := [person for person in analysis.people if person.namesake_in]:
+        who = listed([f"{one.name} (exhibits {listed([str(n) for n in one.namesake_in])})" for one in pooled])
+        yield (
+            f"Senders of one name in several exhibits were taken to be one person: {who}. "
+            "No telephone number or account in those exhibits confirms it."
+        )
 
 
 def preparation(draft: ReportDraft) -> None:

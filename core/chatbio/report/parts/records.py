@@ -39,8 +39,8 @@ def runs(draft: ReportDraft) -> None:
     for analysis in dossier.analyses:
         _repeating(draft, analysis)
     draft.say(
-        "This is the hash of the last entry in the case's audit log. With it, the command “chatbio verify --report” "
-        "shows whether a case file is the one from which this report was made.",
+        "This is the hash of the last entry in the case's audit log. By it, the command “chatbio verify” shows "
+        "whether a case file is the one from which this report was made.",
         leads=True,
     )
     draft.blocks.append(ListItem("", marked(SEAL + dossier.log[-1].hash, Emphasis.CODE)))
