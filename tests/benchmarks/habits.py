@@ -22,7 +22,6 @@ from chatbio.model import Material, Message, MethodChoice, QuestionedText, Reque
 from chatbio.workflows.habits import tabulate
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’‘`´][\p{L}\p{M}\p{N}_]+)*")
-PLANTED = 10  # in each draw
 SELDOM = 10  # uses of a planted spelling, below which it does not count as planted
 
 
@@ -50,7 +49,7 @@ def draws(material, options, chance):
 def first(material, options, chance):
     for drawn in draws(material, options, chance):
         rows = [row for row in tabulate(drawn).rows if row.variable.kind == "spelling"]
-        sets = ("/".join(v.name for v in row.variable.variants) for row in rows[: 15 if options.writers else 30])
+        sets = ("/".join(_names(row)) for row in rows[: 15 if options.writers else 30])
         print(f"{len(rows)} found:", "; ".join(sets))
 
 
@@ -76,11 +75,11 @@ def respelt(word, chance):
 
 def planted(material, options, chance):
     """A third of the writers, or at least one, respell each word four times in five."""
-    tried, found, exact = Counter(), Counter(), 0
+    tried, found, missed, inexact = Counter(), Counter(), [], []
     for drawn in draws(material, options, chance):
         counts = Counter(lower(w) for writer in drawn.writers for m in writer.messages for w in WORD.findall(m.text))
         common = [word for word, _ in counts.most_common(200) if len(word) >= 4 and word.isalpha()]
-        plants = {word: respelt(word, chance) for word in chance.sample(common, PLANTED)}
+        plants = {word: respelt(word, chance) for word in chance.sample(common, options.plants)}
         plants = {word: plant for word, plant in plants.items() if plant[1] not in counts}
         users = {word: chance.sample(drawn.writers, max(len(drawn.writers) // 3, 1)) for word in plants}
         writers = []
@@ -98,14 +97,21 @@ def planted(material, options, chance):
             if sum(own[form] for own in truth) < SELDOM:
                 continue
             tried[way] += 1
-            for row in rows:
-                names = [variant.name for variant in row.variable.variants]
-                if word in names and form in names:
-                    found[way] += 1
-                    counted = row.known.written[:, [names.index(word), names.index(form)]].tolist()
-                    exact += counted == [[own[word], own[form]] for own in truth]
-    print(f"{found.total()} of {tried.total()} found, {exact} with exact counts")
+            row = next((row for row in rows if {word, form} <= set(_names(row))), None)
+            if row is None:
+                missed.append(f"{word}/{form}")
+                continue
+            found[way] += 1
+            counted = row.known.written[:, [_names(row).index(word), _names(row).index(form)]].tolist()
+            if counted != [[own[word], own[form]] for own in truth]:
+                inexact.append(f"{word}/{form}")
+    print(f"{found.total()} of {tried.total()} found, {found.total() - len(inexact)} with exact counts")
     print("; ".join(f"{way} {found[way]} of {tried[way]}" for way in sorted(tried)))
+    print("missed:", *missed, "\ninexact:", *inexact)
+
+
+def _names(row):
+    return [variant.name for variant in row.variable.variants]
 
 
 def null(material, options, chance):
@@ -152,6 +158,7 @@ if __name__ == "__main__":
     parser.add_argument("--role", default="known", help="whose rows are the writers: known or reference")
     parser.add_argument("--writers", type=int, help="draw so many")
     parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--plants", type=int, default=10, help="in each draw")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     checks[given.check](read(given.corpus, given.problem, given.role), given, random.Random(given.seed))

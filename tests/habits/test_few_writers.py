@@ -5,8 +5,11 @@ from itertools import product
 import pytest
 
 from chatbio.habits.forms import SpellingChange, change
-from chatbio.habits.oddness import oddness
+from chatbio.habits.oddness import oddness, stem_chances
+from chatbio.habits.register import editedness
+from chatbio.habits.texts import HabitTexts
 from chatbio.model import Material, Message, Writer
+from chatbio.progress import SILENT
 from chatbio.workflows.habits import tabulate
 
 SYLLABLES = ["".join(pair) for pair in product("bdklmnprst", "aeiou")]
@@ -47,9 +50,24 @@ def test_a_word_is_odd_by_the_other_words_and_not_by_itself():
     [
         ("nieko", "nk", SpellingChange.VOWELS_DROPPED),
         ("nieko", "no", None),
+        ("büyük", "byk", SpellingChange.VOWELS_DROPPED),
         ("pats", "pxts", SpellingChange.LETTER),
         ("html", "htmx", None),
     ],
 )
 def test_forms_without_vowels(one, other, how):
     assert change(one, other) is change(other, one) is how
+
+
+def test_edited_prose_is_told_from_chat_and_from_long_texts_in_small_letters():
+    sentence = " ".join(WORDS[:20])
+    texts = [f"{sentence.capitalize()}. " * 4, f"{sentence}. " * 4, "Fine. See you."]
+    writers = tuple(Writer(f"Writer {n}", (Message(text),)) for n, text in enumerate(texts))
+    material = Material(writers)
+    assert editedness(HabitTexts.masked(material, texts, texts, SILENT), SILENT).tolist() == [1, 0, 0]
+
+
+def test_a_last_letter_is_grammar_where_other_words_lose_it_too():
+    words = ["cat", "cats", "hat", "hats", "rat", "rats", "could", "would", "should", "shoul"]
+    chances = dict(zip(words, stem_chances(words), strict=True))
+    assert chances["cats"] > chances["should"] + 1

@@ -11,6 +11,7 @@ LENGTHENING = re.compile(r"([^\W\d_])\1\1+")
 _UNMARKED = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ة": "ه", "ى": "ي"})
 _VOWELS = "aeiouаеиоуыэюяіαεηιουωاوي"
 _VOWEL = re.compile(f"[{_VOWELS}]|y(?![aeiou])")
+_PLAIN_VOWEL = re.compile(f"[{_VOWELS}]")
 # Letters that stand for one another in informal spelling, by sound or by look.
 _ALIKE = (_VOWELS + "y", "ckq", "csz", "xsz", "dt", "vwu", "vf", "vb", "gjy", "gk", "bp")
 _SOUNDS = str.maketrans("eiouykqzd", "aaaaaccst") | {ord("x"): "cs"}
@@ -123,7 +124,7 @@ def _omission(short: str, long: str) -> SpellingChange | None:
         return SpellingChange.ENDING_DROPPED if lost == 1 else SpellingChange.CLIPPED
     if long.endswith(short):
         return SpellingChange.START_DROPPED if lost == 2 or (lost == 1 and long[0] in _VOWELS + "h") else None
-    if short[0] == long[0] and squeezed(consonants(short)) == squeezed(consonants(long)):
+    if short[0] == long[0] and _same_but_for_vowels(short, long):
         return SpellingChange.VOWELS_DROPPED
     if lost == 1:
         return SpellingChange.LETTER_DROPPED
@@ -132,6 +133,11 @@ def _omission(short: str, long: str) -> SpellingChange | None:
     if consonants(short[1:]) == short[1:]:
         return SpellingChange.ABBREVIATED
     return SpellingChange.SHORTENED if len(short) > 3 and (short[-1] == long[-1] or lost == 2) else None
+
+
+def _same_but_for_vowels(short: str, long: str) -> bool:
+    """A y may be either, and seems a vowel once its own is dropped, as in "byk" for "buyuk"."""
+    return any(squeezed(vowel.sub("", short)) == squeezed(vowel.sub("", long)) for vowel in (_VOWEL, _PLAIN_VOWEL))
 
 
 def _digit_for_letters(short: str, long: str) -> bool:

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chatbio.arrays import Floats, Integers
+from chatbio.arrays import Flags, Floats, Integers
 from chatbio.habits.forms import SpellingChange, bare, change, consonants, sounds, squeezed
-from chatbio.habits.oddness import oddness
+from chatbio.habits.lexicon import Lexicon
+from chatbio.habits.oddness import oddness, stem_chances
+from chatbio.habits.register import editedness
 from chatbio.habits.texts import HabitTexts
 from chatbio.habits.usage import FormUsage, distinct
 from chatbio.progress import Progress
@@ -29,10 +31,19 @@ class Forms:
     labels: list[str]  # the words from the commonest down, then pairs of words
     words: int
     counts: Integers
-    proper: NDArray[np.bool_]  # it mostly has a capital inside a sentence, as a name does
+    proper: Flags  # it mostly has a capital inside a sentence, as a name does
+    capitals: Floats  # the share of its uses that begin with one
     odd: Floats  # how unlike the other words its letters are
+    stems: Floats  # how usual it is for a word that ends so to be one without its last letter too
     usage: FormUsage
     joined: list[tuple[int, int]]  # forms that differ in a space or hyphen
+    edited: Floats  # for each writer, how far their text is edited prose
+
+
+class _Phrases(NamedTuple):
+    labels: list[str]
+    numbers: Integers  # of each use, an index into the labels
+    firsts: Integers  # its first token
 
 
 def known_forms(texts: HabitTexts, progress: Progress) -> Forms:
@@ -41,53 +52,67 @@ def known_forms(texts: HabitTexts, progress: Progress) -> Forms:
     counts = np.bincount(lexicon.words[tokens[lexicon.plain[tokens]]], minlength=len(lexicon.labels))
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
     vocabulary = list(islice((word for word in order if _is_word(lexicon.labels[word])), LARGEST_VOCABULARY))
-    words = vocabulary[: np.count_nonzero(counts[vocabulary] >= FEWEST)]
-    labels = [lexicon.labels[word] for word in words]
+    words = [lexicon.labels[word] for word in vocabulary[: np.count_nonzero(counts[vocabulary] >= FEWEST)]]
     numbers = np.full(len(lexicon.labels), -1)
-    numbers[words] = np.arange(len(words))
+    numbers[vocabulary[: len(words)]] = np.arange(len(words))
     tokens = tokens[numbers[lexicon.words[tokens]] >= 0]
-    forms = numbers[lexicon.words[tokens]]
+    phrases = _phrases(lexicon, words, tokens, numbers[lexicon.words[tokens]])
+    progress.report(0.4)
 
-    # Two words that some also write as one, or with a hyphen.
-    place = {label: number for number, label in enumerate(labels)}
-    size, follows = len(words), np.flatnonzero((np.diff(tokens) == 1) & (lexicon.joints[tokens[:-1]] > 0))
-    twos, hyphens = forms[follows] * size + forms[follows + 1], lexicon.joints[tokens[follows]] == ord("-")
+    tokens, labels = tokens[lexicon.plain[tokens]], words + phrases.labels
+    forms = np.append(numbers[lexicon.words[tokens]], len(words) + phrases.numbers)
+    firsts, lasts = np.append(tokens, phrases.firsts), np.append(tokens, phrases.firsts + 1)
+    inner, capital = lexicon.joints[firsts - 1] > 0, lexicon.capital[firsts]
+
+    def uses(chosen: Flags | slice) -> Integers:
+        return np.bincount(forms[chosen], minlength=len(labels))
+
+    totals = uses(slice(None))
+    odd = oddness([bare(lexicon.labels[word]) for word in vocabulary])[: len(words)]
+    return Forms(
+        labels,
+        len(words),
+        totals,
+        uses(inner & capital) > uses(inner & ~capital),
+        uses(capital) / totals,
+        np.pad(odd, (0, len(phrases.labels))),
+        np.pad(stem_chances(words), (0, len(phrases.labels))),
+        FormUsage.of(texts, forms, firsts, lasts, len(labels)),
+        _joined(labels),
+        editedness(texts, progress),
+    )
+
+
+def _phrases(lexicon: Lexicon, words: list[str], tokens: Integers, numbers: Integers) -> _Phrases:
+    """Two words that some also write as one, or with a hyphen. `numbers` are those of the tokens among the words."""
+    place, size = {word: number for number, word in enumerate(words)}, max(len(words), 1)
     solid = [
-        place[label[:cut]] * size + place[label[cut:]]
-        for label in labels
-        for cut in range(1, len(label))
-        if label[:cut] in place and label[cut:] in place
+        place[word[:cut]] * size + place[word[cut:]]
+        for word in words
+        for cut in range(1, len(word))
+        if word[:cut] in place and word[cut:] in place
     ]
+    follows = np.flatnonzero((np.diff(tokens) == 1) & (lexicon.joints[tokens[:-1]] > 0))
+    twos, hyphens = numbers[follows] * size + numbers[follows + 1], lexicon.joints[tokens[follows]] == ord("-")
     kept = np.isin(twos, np.append(np.array(solid, np.int64), twos[hyphens]))
     keys, phrase_of, uses = np.unique(twos[kept] * 2 + hyphens[kept], return_inverse=True, return_counts=True)
+
     # Not letters that are spelt out, nor a word and its number.
-    wordy = np.array([len(label) > 1 for label in labels] + [False])
-    figure = np.array([label.isdigit() for label in labels] + [False])
-    left, right = np.divmod(keys // 2, max(size, 1))
-    often = (uses >= FEWEST) & (wordy[left] | wordy[right]) & ~figure[left] & ~figure[right]
-    firsts = tokens[follows[kept]][often[phrase_of]]
-    phrases = size + (np.cumsum(often) - 1)[phrase_of[often[phrase_of]]]
-    spellings = defaultdict(list)
-    for key in keys[often].tolist():
-        first, second = (labels[part] for part in divmod(key // 2, size))
-        spellings[first + second].append(len(labels))
-        labels.append(f"{first}{' -'[key % 2]}{second}")
-    joined = [
-        pair
-        for word, group in spellings.items()
-        for pair in combinations(group + ([place[word]] if word in place else []), 2)
-    ]
-    progress.report(0.4)
-    plain = lexicon.plain[tokens]
-    forms, lasts = np.append(forms[plain], phrases), np.append(tokens[plain], firsts + 1)
-    firsts = np.append(tokens[plain], firsts)
-    inner = lexicon.joints[firsts - 1] > 0
-    capitals, others = (
-        np.bincount(forms[inner & (lexicon.capital[firsts] == is_)], minlength=len(labels)) for is_ in (True, False)
-    )
-    usage = FormUsage.of(texts, forms, firsts, lasts, len(labels))
-    odd = np.append(oddness([bare(lexicon.labels[word]) for word in vocabulary])[:size], np.zeros(len(labels) - size))
-    return Forms(labels, size, np.bincount(forms, minlength=len(labels)), capitals > others, odd, usage, joined)
+    wordy = np.array([len(word) > 1 for word in words], bool)
+    figure = np.array([word.isdigit() for word in words], bool)
+    left, right = np.divmod(keys // 2, size)
+    wanted = (uses >= FEWEST) & (wordy[left] | wordy[right]) & ~figure[left] & ~figure[right]
+    parts = zip(left[wanted].tolist(), (keys[wanted] % 2).tolist(), right[wanted].tolist(), strict=True)
+    labels = [f"{words[first]}{' -'[hyphen]}{words[second]}" for first, hyphen, second in parts]
+    used = wanted[phrase_of]
+    return _Phrases(labels, (np.cumsum(wanted) - 1)[phrase_of[used]], tokens[follows[kept]][used])
+
+
+def _joined(labels: list[str]) -> list[tuple[int, int]]:
+    groups = defaultdict(list)
+    for form in reversed(range(len(labels))):
+        groups[labels[form].replace(" ", "").replace("-", "")].append(form)
+    return [pair for group in groups.values() for pair in combinations(group, 2)]
 
 
 def like_pairs(forms: Forms, progress: Progress) -> dict[tuple[int, int], SpellingChange]:

@@ -11,7 +11,7 @@ from scipy import sparse
 from chatbio.arrays import Floats, Integers
 from chatbio.habits.forms import bare
 from chatbio.habits.texts import HabitTexts
-from chatbio.text.arrays import run_lengths, run_starts, spread
+from chatbio.text.arrays import numbered, run_lengths, run_starts, spread
 
 _TRUST = 10  # uses at which a form's own neighbours count for as much as everybody's
 _MOST_TRUST = 0.8
@@ -145,17 +145,14 @@ def _neighbours(texts: HabitTexts) -> tuple[Integers, Integers, int]:
 
     A rare word is known only by its ending, which in many languages tells its class.
     """
-    lexicon, numbers = texts.lexicon, dict[str, int]()
-    words = lexicon.words[: lexicon.known]
-    plain = list(map(bare, lexicon.labels))
-    alike = np.array([numbers.setdefault(label, len(numbers)) for label in plain])
-    common = (np.bincount(alike[words], minlength=len(numbers))[alike] >= _COMMON).tolist()
-    numbers.clear()
-    names = (label if kept else f"-{label[-2:]}" for label, kept in zip(plain, common, strict=True))
-    words = np.array([numbers.setdefault(name, len(numbers)) for name in names])[words]
+    lexicon = texts.lexicon
+    words, plain = lexicon.words[: lexicon.known], list(map(bare, lexicon.labels))
+    alike = numbered(plain)
+    common = (np.bincount(alike[words], minlength=len(alike))[alike] >= _COMMON).tolist()
+    names = numbered(label if kept else f"-{label[-2:]}" for label, kept in zip(plain, common, strict=True))
+    words, none = names[words], int(names.max()) + 1
     # A sentence's end counts as a line's, since whether a writer marks it is another habit.
     spaced = lexicon.joints[: len(words) - 1] == ord(" ")
     spaced |= lexicon.ends[: len(words) - 1] == lexicon.starts[1 : len(words)]
-    none = len(numbers)
     left, right = np.where(spaced, words[:-1], none), np.where(spaced, words[1:], none)
     return np.append(none, left), np.append(right, none), none + 1
