@@ -4,8 +4,9 @@ The real window is driven, on the display if there is one. With `--keep FOLDER` 
 call can run single parts on it: `--keep FOLDER search pages`.
 
 Each step is timed until the window is idle, a search box's delay of 0.2 s included. `stall` is the longest time for
-which the event loop did not turn; `busy stall` counts only the processor time spent in it, and so leaves out other
-programs' load.
+which the event loop did not turn; `busy` counts only the processor time spent in it, and so leaves out most of other
+programs' load; `own` counts only the window's thread. After a busy stall of over 100 ms come the places at which the
+workers stood. The last line has the longest of all.
 """
 
 import argparse
@@ -15,10 +16,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+import traceback
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -34,6 +38,8 @@ from chatbio_gui.widgets.figure import FigureView
 from gui.driving import choose, drop, press, saving_to, settle
 
 QUESTIONED = 10
+LIMIT = 0.1  # seconds
+STALLS = []  # the longest of each step, in milliseconds, with its name
 PARTS = (
     "start",
     "demo",
@@ -63,17 +69,45 @@ def time_start():
         print(f"{'start to a usable window':<44}{time.perf_counter() - began:8.3f} s", flush=True)
 
 
+class Moment(NamedTuple):
+    wall: float
+    cpu: float
+    own: float
+
+    @classmethod
+    def now(cls):
+        return cls(time.perf_counter(), time.process_time(), time.thread_time())
+
+    def since(self, earlier):
+        return Moment(*(after - before for after, before in zip(self, earlier, strict=True)))
+
+    @property
+    def busy(self):
+        return min(self.wall, self.cpu)
+
+
+def workers_places():
+    """The innermost line of ChatBio's on each other thread, which is just past any call that held the lock."""
+    for thread, frame in sys._current_frames().items():
+        own = [
+            (each.f_code, line) for each, line in traceback.walk_stack(frame) if "chatbio" in each.f_code.co_filename
+        ]
+        if own and thread != threading.get_ident():
+            yield f"{Path(own[0][0].co_filename).name}:{own[0][1]}"
+
+
 @contextmanager
 def timed(window, name, done=None):
-    moments = []
+    moments, places = [Moment.now()], []
 
     def tick():
-        moments.append((time.perf_counter(), time.process_time()))
+        moments.append(Moment.now())
+        if (gap := moments[-1].since(moments[-2])).busy > LIMIT:
+            places.append(f"{1000 * gap.busy:.0f} ms, {1000 * gap.own:.0f} own: {' '.join(workers_places())}")
 
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(tick)
     timer.start()
-    tick()
     yield
     if done:
         wait(3600, done)
@@ -83,10 +117,11 @@ def timed(window, name, done=None):
     tick()
     timer.stop()
     assert not window.banner.text(), window.banner.text()
-    gaps = [(b[0] - a[0], min(b[0] - a[0], b[1] - a[1])) for a, b in pairwise(moments)]
-    wall, cpu = (last - first for first, last in zip(moments[0], moments[-1], strict=True))
-    stall, busy = (1000 * max(each) for each in zip(*gaps, strict=True))
-    print(f"{name:<44}{wall:8.3f} s  cpu {cpu:7.3f} s  stall {stall:5.0f} ms  busy stall {busy:5.0f} ms", flush=True)
+    gaps, whole = [after.since(before) for before, after in pairwise(moments)], moments[-1].since(moments[0])
+    stall, busy, own = (1000 * max(getattr(gap, kind) for gap in gaps) for kind in ("wall", "busy", "own"))
+    stalls = f"stall {stall:5.0f} ms  busy {busy:5.0f}  own {own:4.0f}"
+    print(f"{name:<44}{whole.wall:8.3f} s  cpu {whole.cpu:7.3f} s  {stalls}", *places, sep="\n    ", flush=True)
+    STALLS.append((stall, name))
 
 
 def split(corpus, folder):
@@ -201,6 +236,9 @@ def concordance(window, folder):
     finding = page.open_tab("Finding")
     with timed(window, "first concordance, without a pause", lambda: finding.drawer.concordance.lines.rows):
         finding.evidence.habits.row_activated.emit(finding.evidence.habits.rows[0])
+    for habit in finding.evidence.habits.rows[1:8]:
+        with timed(window, f"a concordance of {habit.form}"):
+            finding.evidence.habits.row_activated.emit(habit)
     for at, span in enumerate(finding.evidence.spans.rows[:6]):
         with timed(window, f"a concordance of {span.kind}"):
             finding.evidence.spans.select(at)
@@ -254,6 +292,7 @@ def demo(window, folder):
     with timed(window, "open the demo"):
         window.cases.open_demo()
     rest(window)
+    habits(window)
     analyse(window)
     show_pages(window)
     export(window, folder)
@@ -300,6 +339,7 @@ def main(corpus, parts, folder):
         with timed(window, "20 s of a study"):
             cancel(window, "study", window.open_page("Studies").start.click, 20)
     window.close()
+    print("longest stall: {:.0f} ms, in {}".format(*max(STALLS, default=(0, "no step"))))
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def test_whole_words_and_named_patterns_are_listed_once_each_and_on_the_right_si
     habits = {habit_name(habit): habit for habit in both[0]["Mei"].habits}
     assert len(habits) == len(both[0]["Mei"].habits)
     assert habits["“ü”"].weight > 0 > habits["“dont”"].weight
-    assert habits["Line ends in a full stop"].weight < 0
+    assert habits["A full stop ending a line"].weight < 0
     assert len(habits["“wat”"].places) == 3
     assert {example.writer for example in habits["“dont”"].examples} == {"Darren"}
     assert use_text(use_by(habits["“ü”"], "Darren")) == "never"

@@ -57,8 +57,8 @@ def test_the_window_gives_each_message_its_time_addressee_habits_and_finding(win
     labels, times, addressees, _, habits, found = (shown(tab.table, column) for column in range(6))
     assert labels == [f"Q1.{number}" for number in range(1, 7)] and times == sorted(times)
     assert set(addressees) == {"Dave"} and "The 6 messages of Q1 together" in words_on(tab)
-    assert all("Like Jenny: ü" in each and "Like Dave" not in each for each in habits[:2])
-    assert all("Like Dave: u" in each for each in habits[2:])
+    assert all("Like Jenny: “ü”" in each and "Like Dave" not in each for each in habits[:2])
+    assert all("Like Dave: “u”" in each for each in habits[2:])
     assert ["Jenny" in each for each in found] == [True] * 2 + [False] * 4
     assert [bool(entry.turn) for entry in tab.table.rows] == [at == 2 for at in range(6)]
 
@@ -73,7 +73,7 @@ def test_the_report_and_the_json_say_the_same_and_pseudonyms_hold(application, p
     assert [(each["id"], each["turn"]) for each in messages] == [(entry.label, entry.turn) for entry in entries]
     assert [each["closest"] for each in messages] == ["Jenny"] * 2 + ["Dave"] * 4
     named, hidden = pdf_text(tmp_path / "named.pdf"), pdf_text(tmp_path / "hidden.pdf")
-    assert all(words in named for words in ("Message by message", "Q1.6", "Like Jenny: ü", entries[2].turn))
+    assert all(words in named for words in ("Message by message", "Q1.6", "Like Jenny: “ü”", entries[2].turn))
     assert "Q1.6" in hidden and "Like K" in hidden and "Jenny" not in hidden and "Dave" not in hidden
 
 

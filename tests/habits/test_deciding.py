@@ -45,7 +45,7 @@ def test_the_questioned_columns_wait_for_the_freeze_which_is_logged_and_cannot_b
     table = habit_table(case)
     assert [asked.name for asked in table.asked] == ["Q1", *(f"Q1.{n}" for n in range(1, 7))]
     assert [row.asked.written.sum(axis=1).tolist() for row in table.rows] == [[3, 1, 1, 0, 1, 0, 0]]
-    assert [(m.variant, m.writers) for marks in marked_habits(case).values() for m in marks][-1] == ("u", ("Darren",))
+    assert [(m.habit, m.writers) for marks in marked_habits(case).values() for m in marks][-1] == ("“u”", ("Darren",))
     assert case.check().intact
 
 
@@ -116,6 +116,11 @@ def test_the_table_is_printed_without_a_run(case, tmp_path):
         " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "table.pdf")).split()
     )
     counts = row(case, "ü").known.written[0]
-    assert f"{counts.max()} of {counts.sum()}" in text and "Q1.4" in text and "The examiner froze this list" in text
+    assert f"{counts.max()}/{counts.sum()}" in text and "Q1.4" in text and "The examiner froze this list" in text
     export_table(case, tmp_path / "table.csv")
     assert "Q1.6: of" in (tmp_path / "table.csv").read_text("utf-8-sig")
+
+
+def test_a_spelling_is_marked_though_it_holds_a_lines_first_letter(case):
+    first = next(marks for marks in marked_habits(case).values() if any(mark.habit == "“dun”" for mark in marks))
+    assert [mark.habit for mark in first if not mark.start] == ["a small letter starting a line", "“dun”"]

@@ -8,6 +8,8 @@ import chatbio
 import phone
 from chatbio.errors import MaterialError
 from chatbio.habits import wording
+from chatbio.habits.naming import pattern_name
+from chatbio.habits.rules import RULES
 from chatbio.habits.types import VariableKind
 from chatbio.model import Material, Message, Writer
 from chatbio.workflows.habits import tabulate
@@ -42,7 +44,7 @@ def test_dropped_apostrophes_are_one_family_which_a_keyboard_can_decide(table):
 def test_the_words_name_the_rivals_variant(table):
     said = wording.about_text(table, named(table, "spelling/you"), 3)
     assert said.startswith("Q4 has “u” once. That differs from Mei, who has “ü”") and "agrees with Darren" in said
-    assert wording.about_text(table, named(table, "spelling/you"), 5) == "Q6 has no opportunity for it."
+    assert wording.about_text(table, named(table, "spelling/you"), 5) == "Q6 has no place where this choice arises."
     assert "“tmr”" in next(line for line in wording.overview(table, 0) if line.startswith("Usual for Mei alone"))
 
 
@@ -98,3 +100,8 @@ def test_next_to_no_text_gives_a_table(text):
 def test_a_candidate_is_needed():
     with pytest.raises(MaterialError, match="no candidate"):
         tabulate(Material(()))
+
+
+def test_every_variant_of_a_rule_has_a_name_that_stands_alone():
+    names = [pattern_name(variant.forms[0]) for rule in RULES.values() for variant in rule.variable.variants]
+    assert len(set(names)) == len(names) and not [name for name in names if ": " in name or "{" in name]

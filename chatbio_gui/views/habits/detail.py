@@ -64,7 +64,7 @@ class HabitDetail(QSplitter):
             self._overview(table, [at for at, asked in enumerate(table.asked) if asked.whole or asked.excerpt])
             return
         row = cell.line.row
-        said = [" ".join(wording.about_known(table, row)), row.variable.note]
+        said = ["\n".join(wording.about_known(table, row)), row.variable.note, wording.reservations(table)]
         if cell.side is ColumnGroup.QUESTIONED:
             said.insert(0, wording.about_text(table, row, cell.number))
         self.title.setText(row.variable.name)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem
 
 from chatbio.habits import wording
@@ -20,9 +20,9 @@ from chatbio_gui.widgets.table import CellStyle, Column, TableView
 MOST_COLUMNS = 80  # of candidates, and of questioned texts; the export has them all
 _NAMES = 2  # the columns before the counts
 _LEAST_WIDTHS = 200, 110
-_ROOMY = 5  # columns of counts, up to which names are given in full
-_SPARE_MARGIN = 8
-_MOST_WIDTH = 190  # of a column of counts
+_USUAL_WIDTHS = 380, 80  # of the columns of names together, and of a column of counts
+_MARGIN, _SPARE_MARGIN = 24, 8
+_MOST_WIDTH = 240  # of a column of counts
 
 
 class GridLine(NamedTuple):
@@ -52,6 +52,8 @@ class HabitGrid(TableView[GridLine]):
     def __init__(self) -> None:
         super().__init__("Table of habits", ())
         self.places: list[tuple[ColumnGroup, int]] = []
+        self._table: HabitTable | None = None
+        self._in_full = True  # the candidates' names
         self._titles: list[str] = []
         self._widths: list[int] = []
         self._counts = _Count(self)
@@ -62,7 +64,9 @@ class HabitGrid(TableView[GridLine]):
     def show_table(self, table: HabitTable, lines: Sequence[GridLine]) -> None:
         """The chosen cell stays chosen where it is still there."""
         before = self.current_cell()
-        columns, frozen = _columns(table), table.frozen
+        self._table, frozen = table, table.frozen
+        self._in_full = self._names_fit(table)
+        columns = _columns(table, self._in_full)
         titles = [column.title for _, _, column in columns] + [str(frozen)]
         self.blockSignals(True)
         if titles != self._titles:
@@ -92,6 +96,11 @@ class HabitGrid(TableView[GridLine]):
         self.horizontalHeader().blockSignals(False)
         super().set_rows(rows)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._table and self._names_fit(self._table) != self._in_full:
+            self.show_table(self._table, self.rows)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
@@ -105,6 +114,14 @@ class HabitGrid(TableView[GridLine]):
                 if self.places[at][0] is not self.places[at - 1][0]:
                     left = self.columnViewportPosition(at)
                     painter.drawLine(left, 0, left, self.viewport().height())
+
+    def _names_fit(self, table: HabitTable) -> bool:
+        names, counts = _USUAL_WIDTHS
+        titles = (
+            self.fontMetrics().horizontalAdvance(name) * 1.1 + _MARGIN for name in table.candidates[:MOST_COLUMNS]
+        )
+        others = counts * (len(table.asked) + bool(table.reference))
+        return names + sum(max(title, counts) for title in titles) + others <= self.width()
 
     def _measure(self) -> None:
         """The widths come from the figures, which is quicker than asking each cell."""
@@ -126,7 +143,7 @@ class HabitGrid(TableView[GridLine]):
             max(width([_title(line) for line in lines], 340) + 48, _LEAST_WIDTHS[0]),
             max(width([line.row.variable.variants[line.variant].name for line in lines], 200) + 20, _LEAST_WIDTHS[1]),
             *(
-                width([title, f"{figures[side]:,} of {figures[side]:,}"], _MOST_WIDTH) + 24
+                width([title, f"{figures[side]:,} of {figures[side]:,}"], _MOST_WIDTH) + _MARGIN
                 for title, (side, _) in zip(self._titles[_NAMES:], self.places[_NAMES:], strict=False)
             ),
         ]
@@ -167,7 +184,7 @@ def _title(line: GridLine) -> str:
     return "    " + " · ".join(notes or [variable.kind.value])
 
 
-def _columns(table: HabitTable) -> list[tuple[ColumnGroup, int, Column[GridLine]]]:
+def _columns(table: HabitTable, in_full: bool) -> list[tuple[ColumnGroup, int, Column[GridLine]]]:
     def style(line: GridLine) -> CellStyle:
         decision = line.row.variable.decision
         if line.place:
@@ -189,14 +206,13 @@ def _columns(table: HabitTable) -> list[tuple[ColumnGroup, int, Column[GridLine]
     variant: Column[GridLine] = Column("Variant", lambda line: line.row.variable.variants[line.variant].name, width=100)
     columns = [(ColumnGroup.NAMES, 0, variable), (ColumnGroup.NAMES, 1, variant)]
     out_of = "the variant's count out of the opportunities."
-    crowded = len(table.candidates) + len(table.asked) > _ROOMY
-    titles = wording.short_names(table.candidates) if crowded else table.candidates
+    titles = table.candidates if in_full else wording.short_names(table.candidates)
     for at, name in enumerate(table.candidates[:MOST_COLUMNS]):
         columns.append(
             counts(ColumnGroup.CANDIDATE, at, titles[at], f"{name}: {out_of} Bold where the writer is consistent.")
         )
     if table.reference:
-        tip = "The reference writers who prefer the variant, of those with opportunities"
+        tip = "The reference writers who prefer the variant, of those who had the choice"
         columns.append(counts(ColumnGroup.REFERENCE, 0, "Reference", tip))
     for at, asked in enumerate(table.asked[:MOST_COLUMNS]):
         columns.append(counts(ColumnGroup.QUESTIONED, at, asked.name, asked.excerpt or f"{asked.name}: {out_of}"))

@@ -154,9 +154,7 @@ class ResultsPage(Page):
         if warnings := sum(check.level is Level.WARNING for check in run.checks):
             self.tabs.setTabIcon(len(self._kinds) - 1, icon("warning", AMBER))
             self.tabs.setTabText(len(self._kinds) - 1, f"Fitness ({warnings})")
-        self.reading = RunOnScreen(
-            self.session, number, run, Searcher(self.session, index, _read_ahead), self._open_text
-        )
+        self.reading = RunOnScreen(self.session, number, run, Searcher(self.session, index), self._open_text)
         self._show_notices()
         self.set_empty(None)
         self._update_tab()
@@ -222,12 +220,6 @@ def _load(case: "Case", number: int) -> Run:
     for method in methods_used(run):
         described(method.name)
     return run
-
-
-def _read_ahead(index: "Index", progress: Progress) -> None:
-    from chatbio.workflows.search import read_ahead
-
-    read_ahead(index, progress)
 
 
 def _caption(info: "RunInfo") -> str:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView
 
+from chatbio.habits.wording import short_names
 from chatbio.text.plural import counted
 from chatbio.workflows.coding import CodeCounts, CodeUse, coded_spans, count_codes
 from chatbio_gui.dialogs import ask
@@ -20,21 +21,22 @@ _HOW = "To code, select words in a message, here or on the Texts page, and press
 
 
 def _columns(counts: CodeCounts) -> list[Column[CodeUse]]:
-    def of_source(at: int) -> Column[CodeUse]:
+    shown = counts.listed[:_SHOWN]
+
+    def of_source(at: int, title: str) -> Column[CodeUse]:
         name, words = counts.sources.names[at], counted(counts.sources.words[at], "word")
         tip = f"Spans in the {words} of {name}"
-        return Column(name, lambda use: use.found.tallies[at].occurrences if use.found else None, tip, numeric=True)
+        return Column(title, lambda use: use.found.tallies[at].occurrences if use.found else None, tip, numeric=True)
 
     code: Column[CodeUse] = Column(
         "Code",
         lambda use: str(use.code),
         "A code's counts include those of the codes below it",
         lambda use: "     " * (len(use.code.path) - 1) + use.code.name,
-        stretch=len(counts.listed) < 4,
         style=lambda use: CellStyle("" if use.found else colours().muted, bold=use.code.parent is None),
     )
     spans: Column[CodeUse] = Column("Spans", lambda use: len(use.found) or None, "In the chosen texts", numeric=True)
-    return [code, spans, *map(of_source, counts.listed[:_SHOWN])]
+    return [code, spans, *map(of_source, shown, short_names([counts.sources.names[at] for at in shown]))]
 
 
 class Codes(Tool[CodeCounts]):

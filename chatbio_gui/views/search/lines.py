@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QFont, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QAction, QColor, QFont, QPainter, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem, QWidget
 
 from chatbio.progress import Progress
@@ -40,7 +40,8 @@ _ORDERS = {
     "By the 3rd word before": "L3 L2 L1",
     "By the 3rd word after": "R3 R2 R1",
 }
-_NAME_WIDTHS = 64, 220  # pixels
+_LEAST_NAME, _NAME_MARGIN = 64, 20  # pixels
+_NAME_SHARE = 0.38  # of the width, at most
 
 
 class LinesPanel(QWidget):
@@ -49,6 +50,7 @@ class LinesPanel(QWidget):
         self._session = session
         self._lines: ConcordanceLines | None = None
         self._backwards = False
+        self._name_width = 2 * _LEAST_NAME
         self.table: TableView[ConcordanceLine] = TableView("Concordance", ())
         self._set_columns()
         delegate = _InContext(self.table)
@@ -93,9 +95,15 @@ class LinesPanel(QWidget):
         if lines:
             names = {lines[at].name for at in range(0, len(lines), len(lines) // 40 + 1)}
             widest = max(self.table.fontMetrics().horizontalAdvance(one_line(name, 60)) for name in names)
-            self.table.setColumnWidth(
-                0, max(_NAME_WIDTHS[0], min(widest + 24, _NAME_WIDTHS[1], self.width() * 3 // 10))
-            )
+            self._name_width = widest + _NAME_MARGIN
+            self._fit_names()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        self.table.setColumnWidth(0, max(_LEAST_NAME, min(self._name_width, round(self.width() * _NAME_SHARE))))
 
     def _set_columns(self) -> None:
         self.table.set_columns(_line_columns(self._backwards))

@@ -1,7 +1,6 @@
 """Searches in an index that may still be being built."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
@@ -18,13 +17,8 @@ T = TypeVar("T")
 class Searcher:
     """Each asker's latest search is answered, and one that comes early waits for the index."""
 
-    def __init__(
-        self,
-        session: Session,
-        build: Callable[[Progress], "Index"],
-        read_ahead: Callable[["Index", Progress], object] = lambda index, progress: index.complete(progress),
-    ) -> None:
-        self._session, self._read_ahead = session, read_ahead
+    def __init__(self, session: Session, build: Callable[[Progress], "Index"]) -> None:
+        self._session = session
         self._index: Index | None = None
         self._error: Exception | None = None
         self._waiting: dict[QObject, Callable[[], None]] = {}
@@ -62,4 +56,4 @@ class Searcher:
             self._waiting.popitem()[1]()
         # Reading ahead would share the processor with the search that has been waiting.
         if index is not None and not asked:
-            self._session.read(self, partial(self._read_ahead, index), lambda _: None)
+            self._session.read(self, index.complete, lambda _: None)

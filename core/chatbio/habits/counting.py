@@ -99,27 +99,11 @@ class Finder:
         return dict(found)
 
     def _by_rule(self, form: str, progress: Progress) -> Integers:
-        key, _, name = form.partition("/")
-        if key not in RULES or name not in RULES[key].variants:
-            raise SettingError(f"This ChatBio has no rule “{form}”. Upgrade ChatBio, or remove the variable.")
-        rule = RULES[key]
-        if key not in self._ruled:
-            self._ruled[key] = self._among_words(rule) if rule.of_words else self._scan(rule, progress)
-        found = self._ruled[key]
-        return found[:2, found[2] == list(rule.variants).index(name) + 1]
-
-    def _scan(self, rule: Rule, progress: Progress) -> Integers:
-        """Shape (3, hits): start, end and the number of the group."""
-        found, offset = [np.zeros((3, 0), np.int64)], 0
-        for block in self.texts.own:
-            progress.check()
-            places: list[int] = []
-            for match in rule.pattern.finditer(block + "\n", concurrent=False):
-                group = match.lastindex
-                places += *match.span(group), group
-            found.append(np.array(places, np.int64).reshape(-1, 3).T + np.array([[offset], [offset], [0]]))
-            offset += len(block)
-        return np.hstack(found).astype(np.int32 if offset < 2**31 else np.int64)
+        rule, group = rule_of(form)
+        if rule.key not in self._ruled:
+            self._ruled[rule.key] = self._among_words(rule) if rule.of_words else scan(rule, self.texts.own, progress)
+        found = self._ruled[rule.key]
+        return found[:2, found[2] == group]
 
     def _among_words(self, rule: Rule) -> Integers:
         lexicon = self.texts.lexicon
@@ -134,3 +118,25 @@ class Finder:
             found = self._index.search(query, progress)
             self._sought[query] = np.array([found.starts, found.ends], np.int64)
         return self._sought[query]
+
+
+def rule_of(form: str) -> tuple[Rule, int]:
+    """The rule of a form such as "ending/full stop", and the number of that variant's group."""
+    key, _, name = form.partition("/")
+    if key not in RULES or name not in RULES[key].variants:
+        raise SettingError(f"This ChatBio has no rule “{form}”. Upgrade ChatBio, or remove the variable.")
+    return RULES[key], list(RULES[key].variants).index(name) + 1
+
+
+def scan(rule: Rule, blocks: Sequence[str], progress: Progress) -> Integers:
+    """Shape (3, hits): start, end and the number of the group. Each block begins with a line break."""
+    found, offset = [np.zeros((3, 0), np.int64)], 0
+    for block in blocks:
+        progress.check()
+        places: list[int] = []
+        for match in rule.pattern.finditer(block + "\n", concurrent=False):
+            group = match.lastindex
+            places += *match.span(group), group
+        found.append(np.array(places, np.int64).reshape(-1, 3).T + np.array([[offset], [offset], [0]]))
+        offset += len(block)
+    return np.hstack(found).astype(np.int32 if offset < 2**31 else np.int64)

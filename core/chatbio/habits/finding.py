@@ -106,7 +106,7 @@ def _edges(texts: HabitTexts, taken: set[str]) -> Iterator[Variable]:
     """The words that stand at the start, or the end, of a message more often than elsewhere: the candidates' first."""
     lexicon = texts.lexicon
     words = lexicon.words[: lexicon.known]
-    theirs = _candidates(texts)[texts.sources[texts.token_messages[: lexicon.known]]]
+    theirs = _candidates(texts)[texts.owners[texts.token_messages[: lexicon.known]]]
     totals = np.bincount(words, minlength=len(lexicon.labels))
     sides = ((VariableKind.OPENINGS, FormKind.FIRST, "First word"), (VariableKind.CLOSINGS, FormKind.LAST, "Last word"))
     for (kind, how, name), at_edge in zip(sides, texts.at_edge[:, : lexicon.known], strict=True):

@@ -76,7 +76,7 @@ class Inventory:
             rivals,
             _Uses(*known),
             _Uses(*asked),
-            sparse.csr_array((np.ones(len(messages), np.int32), (known[0], texts.sources[messages])), shape),
+            sparse.csr_array((np.ones(len(messages), np.int32), (known[0], texts.owners[messages])), shape),
             sparse.csr_array((np.ones(len(items), np.int32), (items, texts.day_writers[days])), shape),
         )
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from chatbio.arrays import Integers
 from chatbio.fitness.cleaning import clean
 from chatbio.habits.lexicon import Lexicon
-from chatbio.model import Material, Message, Role
+from chatbio.model import Material, Role
 from chatbio.progress import SILENT, Progress
-from chatbio.search.sources import groups_of
+from chatbio.search.sources import EndToEnd, groups_of
 from chatbio.text.arrays import blocks, code_points
 from chatbio.text.corpus import HOLE
 from chatbio.text.masking import mask_contacts
@@ -20,17 +20,15 @@ from chatbio.text.masking import mask_contacts
 SCAN_BLOCK = 1 << 15  # characters, which one call scans in a few milliseconds
 STRETCH = 1000  # characters of undated text that stand for a day
 _MOST_STRETCHES = 1 << 20
+_OWNER_SHIFT = 44  # bits, which hold any date with its stretch
 _PARAGRAPHED = 0.2  # of the known messages; where fewer have a line break, each line is taken for a message
 
 
 @dataclass(frozen=True, eq=False)
-class HabitTexts:
+class HabitTexts(EndToEnd):
     """The writers' messages and then the questioned ones, each after a line break."""
 
     material: Material
-    messages: list[Message]
-    breaks: Integers  # message i lies after break i
-    firsts: Integers  # each writer's and each questioned text's first message, and then the number of messages
     own: list[str]  # in blocks, with holes for names and for what the writer copied or a program added
     lexicon: Lexicon
     borrowed: NDArray[np.bool_]  # for each character, whether it is such a hole
@@ -52,11 +50,11 @@ class HabitTexts:
         messages = [message for group in groups for message in group]
         firsts = np.cumsum([0, *map(len, groups)])
         sizes = np.fromiter(map(len, written), np.int64, len(written)) + 1
-        breaks, parts = np.append(0, sizes.cumsum()), blocks(sizes, SCAN_BLOCK) or [slice(0, 0)]
-        as_written, as_own = (["\n" + "\n".join(texts[part]) for part in parts] for texts in (written, own))
+        breaks = np.append(0, sizes.cumsum())
+        as_written, as_own = in_blocks(written, breaks), in_blocks(own, breaks)
         lexicon = Lexicon.read(as_written, int(breaks[firsts[len(material.writers)]]), progress)
         borrowed = np.concatenate([code_points(a) != code_points(b) for a, b in zip(as_written, as_own, strict=True)])
-        return cls(material, messages, breaks, firsts, as_own, lexicon, borrowed)
+        return cls(firsts, messages, breaks, material, as_own, lexicon, borrowed)
 
     @property
     def writers(self) -> int:
@@ -67,18 +65,10 @@ class HabitTexts:
         """How many messages the writers have."""
         return int(self.firsts[self.writers])
 
-    def message_at(self, offsets: Integers) -> Integers:
-        return np.searchsorted(self.breaks[:-1], offsets, "right") - 1
-
-    @cached_property
-    def sources(self) -> Integers:
-        """Each message's writer or, counted on from the writers, its questioned text."""
-        return np.repeat(np.arange(len(self.firsts) - 1), np.diff(self.firsts))
-
     @cached_property
     def dated(self) -> NDArray[np.bool_]:
         """For each writer, whether any message has a date."""
-        return np.bincount(self.sources[self._dates > 0], minlength=len(self.firsts))[: self.writers] > 0
+        return np.bincount(self.owners[self._dates > 0], minlength=len(self.firsts))[: self.writers] > 0
 
     @cached_property
     def days(self) -> Integers:
@@ -97,13 +87,15 @@ class HabitTexts:
     def writer_of(self, numbering: Integers) -> Integers:
         """The source of each day or sitting."""
         writers = np.zeros(int(numbering.max(initial=-1)) + 1, np.int64)
-        writers[numbering] = self.sources
+        writers[numbering] = self.owners
         return writers
 
     @cached_property
     def line_breaks(self) -> Integers:
         offsets = np.cumsum([0, *map(len, self.own)])
-        found = [np.flatnonzero(code_points(block) == 10) + at for block, at in zip(self.own, offsets, strict=False)]
+        found = [
+            np.flatnonzero(code_points(block) == ord("\n")) + at for block, at in zip(self.own, offsets, strict=False)
+        ]
         return np.concatenate([*found, offsets[-1:]])
 
     @cached_property
@@ -133,20 +125,20 @@ class HabitTexts:
         return found
 
     @cached_property
-    def positions(self) -> dict[int, int]:
-        """Of the messages, by their ids."""
-        return {message.id: position for position, message in enumerate(self.messages)}
-
-    @cached_property
     def _dates(self) -> Integers:
         return np.array([message.time.toordinal() if message.time else 0 for message in self.messages], np.int64)
 
     @property
     def _stretches(self) -> Integers:
-        return (self.breaks[:-1] - self.breaks[self.firsts][self.sources]) // STRETCH + 1
+        return (self.breaks[:-1] - self.breaks[self.firsts][self.owners]) // STRETCH + 1
 
     def _numbered(self, labels: Integers) -> Integers:
-        return np.unique((self.sources << 44) + labels, return_inverse=True)[1]
+        return np.unique((self.owners.astype(np.int64) << _OWNER_SHIFT) + labels, return_inverse=True)[1]
+
+
+def in_blocks(texts: Sequence[str], breaks: Integers) -> list[str]:
+    """The texts end to end, each after a line break."""
+    return ["\n" + "\n".join(texts[part]) for part in blocks(np.diff(breaks), SCAN_BLOCK) or [slice(0, 0)]]
 
 
 def _own_texts(material: Material, others: list[str], progress: Progress) -> list[str]:

@@ -98,8 +98,7 @@ class MarkedHit:
 
     start: int
     end: int
-    variable: str  # its name
-    variant: str
+    habit: str  # the variant, in words that stand alone
     writers: tuple[str, ...]  # the candidates who keep to this variant or often use it
 
 

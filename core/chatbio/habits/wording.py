@@ -4,25 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from chatbio.habits.naming import pattern_name
+from chatbio.habits.rules import SMALL_NUMBER
 from chatbio.habits.table import LEVEL, NO_HABIT, Agreement, Consistency, HabitRow, HabitTable
-from chatbio.habits.types import VariableKind
+from chatbio.habits.types import FormKind, VariableKind
 from chatbio.text.plural import counted, listed
 
 MOST_WRITERS_DESCRIBED = 4  # that are described one by one
 MOST_HABITS_NAMED = 8  # in a sentence on a whole text
+_ONE_IN = (1000, 100, round(1 / LEVEL))
 _SELDOM = 0.2  # of the opportunities
 CAUTION = (
-    "The table describes; it is no likelihood ratio. Habits go together, so agreements must not be added up or "
-    "multiplied, and a habit can be imitated."
+    "The table describes the writing, and does not measure the strength of the evidence. One habit tends to come with "
+    "others, so agreements must not be added up or multiplied. A habit can also be imitated."
 )
-_WORDS = (
-    VariableKind.SPELLING,
-    VariableKind.JOINING,
-    VariableKind.OPENINGS,
-    VariableKind.CLOSINGS,
-    VariableKind.VOCABULARY,
-    VariableKind.OWN,
-)
+_AT_EDGE = {FormKind.FIRST: "as a message's first word", FormKind.LAST: "as a message's last word"}
 
 
 def out_of(counts: Sequence[int] | np.ndarray, variant: int) -> str:
@@ -41,11 +37,20 @@ def short_names(names: Sequence[str]) -> list[str]:
 
 def habit(row: HabitRow, variant: int) -> str:
     """A variant so named that it can stand without its variable."""
-    title, name = row.variable.name, row.variable.variants[variant].name
-    if row.variable.kind in _WORDS or name in title.split():
+    variable, chosen = row.variable, row.variable.variants[variant]
+    if chosen.how is FormKind.RULE and len(chosen.forms) == 1:
+        return pattern_name(chosen.forms[0])
+    if variable.key == SMALL_NUMBER.key:
+        return pattern_name(f"{variable.key}/{chosen.name}")
+    if chosen.how in _AT_EDGE:
+        return f"{_quoted(row, variant)} {_AT_EDGE[chosen.how]}"
+    if variable.kind is not VariableKind.FAMILY:
         return _quoted(row, variant)
-    title = title[0].lower() + title[1:]
-    return f"{title} {name}" if row.variable.kind is VariableKind.FAMILY else f"{title} {_quoted(row, variant)}"
+    if chosen.name.startswith("-"):
+        return f"words spelt with {_quoted(row, variant)}"
+    if variable.variants[-1].how is FormKind.LENGTHENED:
+        return "letters lengthened" if chosen.how is FormKind.LENGTHENED else "letters not lengthened"
+    return f"{variable.name[0].lower()}{variable.name[1:]} {chosen.name}"
 
 
 def about_known(table: HabitTable, row: HabitRow) -> list[str]:
@@ -61,12 +66,16 @@ def about_text(table: HabitTable, row: HabitRow, asked: int) -> str:
     name, counts = table.asked[asked].name, row.asked.own[asked]
     had = variants_had(row, asked)
     borrowed = int((row.asked.written[asked] - counts).clip(0).sum())
-    aside = f" Not judged: {counted(borrowed, 'hit')} in names or in copied or automatic text." if borrowed else ""
+    aside = f" {_not_judged(borrowed)}" if borrowed else ""
     if not had:
-        lacking = "does not have it, which says nothing" if row.variable.by_message else "has no opportunity for it"
+        lacking = (
+            "does not have it, which says nothing"
+            if row.variable.by_message
+            else "has no place where this choice arises"
+        )
         return f"{name} {lacking}.{aside}"
     unit = "message" if row.variable.by_message else "time"
-    has = listed([f"{_quoted(row, at)} {'in ' * row.variable.by_message}{_times(counts[at], unit)}" for at in had])
+    has = listed([f"{habit(row, at)} {'in ' * row.variable.by_message}{_times(counts[at], unit)}" for at in had])
     sentences = [f"{name} has {has}."]
     for writer in _described(table, row):
         who, usual, own = table.candidates[writer], row.usual[writer], row.known.own[writer]
@@ -78,13 +87,11 @@ def about_text(table: HabitTable, row: HabitRow, asked: int) -> str:
             case Agreement.DIFFERS:
                 also, these = row.known.written[writer, had].sum(), "this" if len(had) == 1 else "these"
                 sentences.append(
-                    f"That differs from {who}, who has {_quoted(row, usual)} ({out_of(own, usual)}) and "
+                    f"That differs from {who}, who has {habit(row, usual)} ({out_of(own, usual)}) and "
                     + (f"{these} {_times(also, 'time')}." if also else f"never {these}.")
                 )
             case Agreement.MIXED:
-                sentences.append(
-                    f"That partly agrees with {who}, who has {_quoted(row, usual)} ({out_of(own, usual)})."
-                )
+                sentences.append(f"That partly agrees with {who}, who has {habit(row, usual)} ({out_of(own, usual)}).")
     if len(sentences) == 1:
         sentences.append("No candidate has a habit here to compare it with.")
     return " ".join(sentences) + aside
@@ -100,11 +107,11 @@ def overview(table: HabitTable, asked: int) -> list[str]:
             seldom = (row.known.own[:, variant] <= _SELDOM * row.known.own.sum(axis=1)).all()
             if keepers or (seldom and (row.usual != NO_HABIT).any()):
                 times = row.asked.own[asked, variant]
-                said = habit(row, variant) + f" ×{times:,}" * bool(times > 1)
+                said = habit(row, variant) + f" ({_times(times, 'time')})" * bool(times > 1)
                 owned.setdefault(tuple(row.users(variant)) if keepers else (), []).append(said)
     name, everyone = table.asked[asked].name, len(table.candidates)
     if not owned:
-        return [f"{name} has no opportunity for any variable in which a candidate is consistent."]
+        return [f"{name} has none of the choices in which a candidate is consistent."]
     sentences = []
     for keepers in sorted(owned, key=lambda keepers: (not keepers, len(keepers), keepers)):
         names = listed([table.candidates[writer] for writer in keepers], MOST_WRITERS_DESCRIBED)
@@ -133,14 +140,19 @@ def provenance(table: HabitTable) -> str:
     return f"{frozen}, before ChatBio showed the questioned columns."
 
 
+def reservations(table: HabitTable) -> str:
+    """What holds for the words on every variable."""
+    searched = "The test of chance allows for the many variables that were searched."
+    return searched if table.reference else f"{searched} There are no reference writers to tell how common a habit is."
+
+
 def variants_had(row: HabitRow, asked: int) -> list[int]:
     counts = row.asked.own[asked, : -1 if row.variable.by_message else None]
     return [int(at) for at in np.argsort(-counts, kind="stable") if counts[at]]
 
 
 def _quoted(row: HabitRow, variant: int) -> str:
-    name = row.variable.variants[variant].name
-    return name if name[:1] in "\"'“‘«„`" else f"“{name}”"
+    return f"“{row.variable.variants[variant].name}”"
 
 
 def _times(number: int, unit: str) -> str:
@@ -162,11 +174,11 @@ def _consistency(table: HabitTable, row: HabitRow, writer: int) -> str:
     variant = 0 if row.variable.by_message else int(counts.argmax())
     places = "messages" if row.variable.by_message else "places"
     spread = f"{where} {row.days[writer, variant]:,} of {active:,} {days}"
-    grounds = f"{_quoted(row, variant)} in {out_of(counts, variant)} {places}, {spread}"
+    grounds = f"{habit(row, variant)} in {out_of(counts, variant)} {places}, {spread}"
     if not counts[variant] and row.known.written[writer, : 1 if row.variable.by_message else None].any():
         return f"{name} has it only in text that is not judged."
     if not counts[variant]:
-        return f"{name} never uses it." if row.variable.by_message else f"{name} has no opportunity for it."
+        return f"{name} never uses it." if row.variable.by_message else f"{name} never had this choice to make."
     match row.standing(writer):
         case Consistency.CONSISTENT:
             return f"{name} is consistent: {grounds}."
@@ -179,15 +191,19 @@ def _distinctiveness(table: HabitTable, row: HabitRow) -> str:
     if len(table.candidates) == 1 and not table.reference:
         return "There is no other writer, so whether it is distinctive cannot be told."
     rivals = {1: "the reference writers", 2: "the other candidate"}.get(len(table.candidates), "the other candidates")
-    allowing = f"allowing for some {row.variable.searched:,} variables searched"
     if row.distinctive and row.standing_out:
         writer, variant = row.standing_out
-        chance = "p < 0.001" if row.chance < 0.001 else f"p = {row.chance:.3f}"
-        more = f"{table.candidates[writer]} has {_quoted(row, variant)} more than {rivals}"
-        return f"It is distinctive: {more} ({chance}, {allowing})."
+        more = f"{table.candidates[writer]} has {habit(row, variant)} more often than {rivals}"
+        return f"It is distinctive: {more}, by a margin that chance gives {_how_seldom(row.chance)}."
     if row.chance <= LEVEL:
         return "It is not distinctive: the difference is real, but small or shared with most reference writers."
-    return f"It is not shown to be distinctive: any difference might be chance, {allowing}."
+    return "It is not shown to be distinctive: among so many variables, any difference might be chance."
+
+
+def _how_seldom(chance: float) -> str:
+    """Rounded so that it never claims more than the test does."""
+    cases = next(cases for cases in _ONE_IN if chance <= 1 / cases)
+    return f"in at most 1 case in {cases:,}"
 
 
 def _rarity(table: HabitTable, row: HabitRow) -> Iterator[str]:
@@ -196,12 +212,17 @@ def _rarity(table: HabitTable, row: HabitRow) -> Iterator[str]:
         yield f"{preferring[0]:,} of {counted(of, 'reference writer')} keep using it."
     elif of:
         shown = [at for at in row.occurring if preferring[at] or row.known.own[:, at].any()]
-        rates = listed([f"{preferring[at]:,} prefer {_quoted(row, at)}" for at in shown], 8)
-        yield f"Of the {counted(of, 'reference writer')} with opportunities, {rates}."
+        rates = listed([f"{preferring[at]:,} prefer {habit(row, at)}" for at in shown], 8)
+        yield f"Of the {counted(of, 'reference writer')} who had the choice, {rates}."
     elif table.reference:
-        yield "No reference writer has opportunities enough to tell how common it is."
-    else:
-        yield "There are no reference writers to tell how common it is."
+        yield "No reference writer had the choice often enough to tell how common it is."
+
+
+def _not_judged(uses: int) -> str:
+    these = "it stands" if uses == 1 else "they stand"
+    return (
+        f"Nothing is concluded from {uses:,} of the uses counted, as {these} in a name or in copied or automatic text."
+    )
 
 
 def _cautions(row: HabitRow) -> Iterator[str]:
@@ -210,6 +231,6 @@ def _cautions(row: HabitRow) -> Iterator[str]:
     if row.variable.kind is VariableKind.VOCABULARY:
         yield "A word may tell of the topic rather than the writer."
     if borrowed := int((row.known.written - row.known.own).clip(0).sum()):
-        yield f"Counted but not judged: {counted(borrowed, 'hit')} in names or in copied or automatic text."
+        yield _not_judged(borrowed)
     if row.struck:
         yield f"The examiner struck out {counted(row.struck, 'false hit')}."

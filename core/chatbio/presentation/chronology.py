@@ -1,6 +1,5 @@
 """The questioned messages one by one, in order of time, each with its own finding and the habits that it shows."""
 
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -121,21 +120,14 @@ def pieces(text: str, marks: Sequence[MarkedHit], pair: Sequence[str]) -> list[t
 
 
 def habits_shown(marks: Sequence[MarkedHit], candidates: int) -> list[str]:
-    """As in "Like Ann: ü, dun". A variant that is like most of several candidates tells little, and is left out."""
+    """As in "Like Ann: “ü”, “dun”". A variant that most of several candidates have tells little, and is left out."""
     variants: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
     most = (candidates + 1) // 2
     for mark in marks:
         if len(mark.writers) <= most:
-            variants[mark.writers][_named(mark)] = None
+            variants[mark.writers][mark.habit] = None
     nobody = "Unlike the candidate" if candidates == 1 else "Like no candidate"
     return [
         f"{f'Like {listed(writers, 3)}' if writers else nobody}: {', '.join(variants[writers])}"
         for writers in sorted(variants, key=lambda writers: (not writers, len(writers), -len(variants[writers])))
     ]
-
-
-def _named(mark: MarkedHit) -> str:
-    """A spelling speaks for itself, and its variable is named after it. “Capital” alone would not say of what."""
-    if not mark.variable or mark.variant.lower() in re.split(r" or |, | / ", mark.variable.lower()):
-        return mark.variant
-    return f"{mark.variant} ({mark.variable[:1].lower()}{mark.variable[1:]})"

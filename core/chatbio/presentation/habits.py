@@ -1,47 +1,20 @@
 """The habits behind a score, in words."""
 
+from chatbio.habits.naming import pattern_name
 from chatbio.habits.rules import RULES
 from chatbio.presentation.numbers import ABSENT, weight_text
 from chatbio.results import Evidence, Habit, HabitKind, HabitUse
 from chatbio.text.plural import counted
 
-_NAMES = {
-    "ending": "Line ends in {}",
-    "ending/no mark": "Line ends without a mark",
-    "ending/emoticon or emoji": "Line ends in an emoticon or emoji",
-    "first letter": "Line begins with a {}",
-    "sentence": "Next sentence begins with a {}",
-    "i/I": "Capital I",
-    "i/i": "Small i for I",
-    "before question/space": "Space before ? or !",
-    "before question/no space": "No space before ? or !",
-    "comma": "Comma spaced as in “{}”",
-    "after sentence": "After a sentence: {}",
-    "dots": "Row of dots: {}",
-    "after dots": "Dots spaced as in “{}”",
-    "question marks": "Question with “{}”",
-    "exclamation marks": "Exclamation with “{}”",
-    "dash": "Dash as in “{}”",
-    "quotation": "Quoting as in {}",
-    "apostrophe": "Apostrophe: {}",
-    "comma width": "Comma of {}",
-    "smile": "Smile: {}",
-    "kisses": "Line ends in {}",
-    "time": "Time as in “{}”",
-    "date": "Date as in “{}”",
-    "money": "Money as in “{}”",
-}
 KEYBOARD = "† A keyboard or autocorrect can decide it."
 _KEYBOARD_RULES = {key for key, rule in RULES.items() if rule.keyboard}
-_WITH_ARTICLE = {"full stop": "a full stop", "row of dots": "a row of dots", "exclamation mark": "“!”"}
 
 
 def habit_name(habit: Habit) -> str:
     if habit.kind is not HabitKind.PATTERN:
         return f"“{habit.form}”"
-    rule, _, variant = habit.form.partition("/")
-    name = _NAMES.get(habit.form) or _NAMES.get(rule, f"{rule.capitalize()}: {{}}")
-    return name.format(_WITH_ARTICLE.get(variant, variant)) + " †" * (rule in _KEYBOARD_RULES)
+    name, rule = pattern_name(habit.form), habit.form.partition("/")[0]
+    return name[0].upper() + name[1:] + " †" * (rule in _KEYBOARD_RULES)
 
 
 def use_by(habit: Habit, writer: str | None) -> HabitUse | None:

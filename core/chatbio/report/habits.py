@@ -71,7 +71,9 @@ def habits_of_texts(table: HabitTable, asked: Sequence[int], quoting: bool = Tru
 
 def variables_in_words(table: HabitTable, asked: Sequence[int] | None = None) -> Grid:
     cells: list[Content] = [(_title(row, member), *in_words(table, row, asked)) for row, member in _in_order(table)]
-    return Grid("The variables in words", (GridColumn(""),), tuple((cell,) for cell in cells))
+    return Grid(
+        "The variables in words", (GridColumn(""),), tuple((cell,) for cell in cells), wording.reservations(table)
+    )
 
 
 def in_words(table: HabitTable, row: HabitRow, asked: Sequence[int] | None = None) -> list[str]:

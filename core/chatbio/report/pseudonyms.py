@@ -208,7 +208,7 @@ class _Rewriter:
                 words = {key: redactor.exact(item) for key, item in value.values.items() if isinstance(item, str)}
                 return replace(value, values=value.values | words)
             case MarkedHit():
-                return replace(value, variable="", variant=self._sought(value.variant))
+                return replace(value, habit=self._quoting(value.habit))
             case Place():
                 return replace(value, locator=_locator(value.locator))
             case Profile():

@@ -7,9 +7,8 @@ from enum import StrEnum
 from threading import Lock
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chatbio.arrays import Integers
+from chatbio.arrays import Flags, Integers
 from chatbio.model import Material
 from chatbio.progress import SILENT, Progress
 from chatbio.results import EvidenceSpan
@@ -46,8 +45,7 @@ class Index:
     def __init__(self, sources: Sources, texts: Sequence[str], views: Sequence[SymbolView], progress: Progress) -> None:
         """`texts` are those of the sources' messages, or masked ones of the same lengths."""
         self.sources, self.texts = sources, texts
-        known = sources.firsts[sum(role is not None for role in sources.roles)]
-        self._corpus = Corpus(texts[:known], texts[known:])
+        self._corpus = Corpus(texts[: sources.known], texts[sources.known :])
         self._views = {view.name: view for view in views}
         self._scanners: dict[SymbolView, Scanner] = {}
         self._reading = Lock()
@@ -115,16 +113,18 @@ class Index:
         messages = np.searchsorted(some.corpus.breaks, places[0] + ngram.startswith("\n")) - 1
         return np.asarray(places + some.shifts[messages])
 
-    def _whole_words(self, starts: Integers, ends: Integers, progress: Progress) -> NDArray[np.bool_]:
+    def _whole_words(self, starts: Integers, ends: Integers, progress: Progress) -> Flags:
+        return ~self._inside_a_word(starts, progress) & ~self._inside_a_word(ends, progress)
+
+    def _inside_a_word(self, offsets: Integers, progress: Progress) -> Flags:
         """Reading every text as words would take longer than all else that a first search does."""
         if WORDS in self._scanners:
-            words = self._scanners[WORDS].symbols
-        else:
-            some = Excerpt(
-                self._corpus.texts.__getitem__, self.sources.breaks, self.sources.message_at(starts), progress
-            )
-            words, starts, ends = some.corpus.symbols(WORDS), some.moved(starts), some.moved(ends)
-        return ~_inside(words, starts) & ~_inside(words, ends)
+            return _inside(self._scanners[WORDS].symbols, offsets)
+        inside, settled = _between_plain_letters(self._scanner(CHARACTERS, progress).symbols, offsets)
+        if len(rest := offsets[~settled]):
+            some = Excerpt(self._corpus.texts.__getitem__, self.sources.breaks, self.sources.message_at(rest), progress)
+            inside[~settled] = _inside(some.corpus.symbols(WORDS), some.moved(rest))
+        return inside
 
     def _scanner(self, view: SymbolView, progress: Progress) -> Scanner:
         if view not in self._scanners:
@@ -134,9 +134,19 @@ class Index:
         return self._scanners[view]
 
 
-def _inside(words: Symbols, offsets: Integers) -> NDArray[np.bool_]:
+def _between_plain_letters(characters: Symbols, offsets: Integers) -> tuple[Flags, Flags]:
+    """Which offsets are inside a word; and where that is settled, as it is between two ASCII characters."""
+    plain = np.array([label.isascii() for label in characters.labels])
+    letter = np.array([label.isalnum() or label == "_" for label in characters.labels])
+    following = np.clip(characters.before(offsets), 1, len(characters.codes) - 1)
+    left, right = characters.take(following - 1), characters.take(following)
+    settled = plain[left.codes] & plain[right.codes] & (left.starts == offsets - 1) & (right.starts == offsets)
+    return letter[left.codes] & letter[right.codes], settled
+
+
+def _inside(words: Symbols, offsets: Integers) -> Flags:
     tokens = words.take(words.before(offsets) - 1)
-    inside: NDArray[np.bool_] = offsets < tokens.starts + tokens.lengths
+    inside: Flags = offsets < tokens.starts + tokens.lengths
     return inside
 
 

@@ -35,35 +35,17 @@ REFERENCE = Scope(roles=(Role.REFERENCE,))
 
 
 @dataclass(frozen=True, eq=False)
-class Sources:
-    """The writers and then the questioned texts, with their messages end to end and a line break around each."""
+class EndToEnd:
+    """The messages of the writers and then of the questioned texts, with a line break around each."""
 
-    names: Sequence[str]
-    roles: Sequence[Role | None]
-    words: Sequence[int]
     firsts: Integers  # each source's first message, and then the number of messages
     messages: Sequence[Message]
     breaks: Integers  # message i lies after break i
 
-    @classmethod
-    def of(cls, material: Material, progress: Progress = SILENT, words: Sequence[int] | None = None) -> "Sources":
-        """`words` are counted here unless they are given, for each writer and then each questioned text."""
-        groups = groups_of(material)
-        messages = list(chain.from_iterable(groups))
-        lengths = ([len(message.text) for message in messages[part]] for part in slices(len(messages), _BLOCK))
-        return cls(
-            [writer.name for writer in material.writers] + [text.name for text in material.questioned],
-            [writer.role for writer in material.writers] + [None] * len(material.questioned),
-            [_words_in(group) for group, _ in progress.each(groups)] if words is None else words,
-            np.cumsum([0, *map(len, groups)]),
-            messages,
-            np.cumsum(np.concatenate([[-1], *lengths]) + 1),
-        )
-
     @cached_property
     def owners(self) -> Integers:
         """The source of each message."""
-        return np.repeat(np.arange(len(self.names), dtype=np.int32), np.diff(self.firsts))
+        return np.repeat(np.arange(len(self.firsts) - 1, dtype=np.int32), np.diff(self.firsts))
 
     @cached_property
     def positions(self) -> dict[int, int]:
@@ -72,6 +54,35 @@ class Sources:
 
     def message_at(self, offsets: Integers) -> Integers:
         return np.searchsorted(self.breaks[:-1], offsets, "right") - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Sources(EndToEnd):
+    """A source is a writer or a questioned text."""
+
+    names: Sequence[str]
+    roles: Sequence[Role | None]
+    words: Sequence[int]
+
+    @classmethod
+    def of(cls, material: Material, progress: Progress = SILENT, words: Sequence[int] | None = None) -> "Sources":
+        """`words` are counted here unless they are given, for each writer and then each questioned text."""
+        groups = groups_of(material)
+        messages = list(chain.from_iterable(groups))
+        lengths = ([len(message.text) for message in messages[part]] for part in slices(len(messages), _BLOCK))
+        return cls(
+            np.cumsum([0, *map(len, groups)]),
+            messages,
+            np.cumsum(np.concatenate([[-1], *lengths]) + 1),
+            [writer.name for writer in material.writers] + [text.name for text in material.questioned],
+            [writer.role for writer in material.writers] + [None] * len(material.questioned),
+            [_words_in(group) for group, _ in progress.each(groups)] if words is None else words,
+        )
+
+    @property
+    def known(self) -> int:
+        """How many messages the writers have."""
+        return int(self.firsts[sum(role is not None for role in self.roles)])
 
     def seconds(self, messages: Integers) -> Integers:
         """The times of the messages at these positions, counted from the year 1. Nought where there is none."""
@@ -107,7 +118,7 @@ class Sources:
         ]
         breaks = np.append(0, np.cumsum(np.diff(self.breaks)[chosen]))
         return Sources(
-            [self.names[at] for at in kept], [self.roles[at] for at in kept], words, firsts, messages, breaks
+            firsts, messages, breaks, [self.names[at] for at in kept], [self.roles[at] for at in kept], words
         )
 
     def count(self, role: Role) -> int:

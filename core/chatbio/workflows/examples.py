@@ -42,7 +42,7 @@ def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
     texts = survey_of(case).texts
     hits = hits_of(case, row.variable)
     hits = hits.where(~texts.borrowed[hits.starts] & (hits.ends > hits.starts))
-    owners, material = texts.sources[hits.messages], texts.material
+    owners, material = texts.owners[hits.messages], texts.material
     names = [writer.name for writer in material.writers] + [text.name for text in material.questioned]
     having = np.unique(owners).tolist()
     candidates = [at for at in having if at < texts.writers and names[at] in table.candidates]
@@ -58,6 +58,7 @@ def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
     order = [*questioned[:1], *candidates[:2], *questioned[1:], *candidates[2:]]
     for at in chain.from_iterable(zip_longest(*map(firsts, order[:50]))):
         if at is not None:
-            origin = int(texts.breaks[hits.messages[at]]) + 1
+            message = int(hits.messages[at])
+            origin = int(texts.breaks[message]) + 1
             start, end = int(hits.starts[at]) - origin, int(hits.ends[at]) - origin
-            yield Quote(names[owners[at]], texts.messages[hits.messages[at]], max(start, 0), end)
+            yield Quote(names[owners[at]], texts.messages[message], max(start, 0), end)

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 import numpy as np
 
+from chatbio.habits import wording
 from chatbio.habits.counting import Hits
 from chatbio.habits.records import as_data, as_sheet
 from chatbio.habits.survey import Survey
@@ -103,7 +104,7 @@ def concordance(
         hits = hits.where((hits.messages >= whose.first) & (hits.messages < whose.end))
     else:
         chosen = [w.role is whose if isinstance(whose, Role) else w.name == whose for w in texts.material.writers]
-        hits = hits.where(np.isin(texts.sources[hits.messages], np.flatnonzero(chosen)))
+        hits = hits.where(np.isin(texts.owners[hits.messages], np.flatnonzero(chosen)))
     if (hits.variants == variant).any():
         hits = hits.where(hits.variants == variant)
     return ConcordanceLines(survey.sources(progress), hits.starts, hits.ends)
@@ -116,17 +117,19 @@ def marked_habits(
     survey = _survey(case, material, progress.part(0, 0.3))
     table, texts = _presented(case, survey, progress.part(0.3, 1)), survey.texts
     strikes, coded = case.variables.strikes(), case.codebook.places()
-    marks: dict[int, dict[int, MarkedHit]] = defaultdict(dict)
+    marks: dict[int, dict[tuple[int, int], MarkedHit]] = defaultdict(dict)
     for row in table.rows if table.asked else ():
         if row.problem:
             continue
         hits = survey.hits(row.variable, strikes, coded)
         hits = hits.where((hits.messages >= texts.known) & ~texts.borrowed[hits.starts])
-        users = [tuple(table.candidates[at] for at in row.users(each)) for each in range(len(row.variable.variants))]
+        variants = range(len(row.variable.variants))
+        names = [wording.habit(row, variant) for variant in variants]
+        users = [tuple(table.candidates[writer] for writer in row.users(variant)) for variant in variants]
         for start, end, variant, message in zip(*(column.tolist() for column in hits), strict=True):
-            origin, name = int(texts.breaks[message]) + 1, row.variable.variants[variant].name
-            mark = MarkedHit(start - origin, end - origin, row.variable.name, name, users[variant])
-            marks[texts.messages[message].id].setdefault(start, mark)
+            origin = int(texts.breaks[message]) + 1
+            mark = MarkedHit(start - origin, end - origin, names[variant], users[variant])
+            marks[texts.messages[message].id].setdefault((start, end), mark)
     return {message: sorted(found.values()) for message, found in marks.items()}
 
 

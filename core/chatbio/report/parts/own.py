@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from chatbio.habits.wording import reservations
 from chatbio.presentation import answers
 from chatbio.report.blocks import Callout, Emphasis, ListItem, Piece, Text, TextLine, titled
 from chatbio.report.draft import ReportDraft, run_title
@@ -69,7 +70,7 @@ def _show(draft: ReportDraft, shown: ShownItem, headed: bool) -> None:
             quoting.quotations(draft, shown)
         case HabitItem(at, examples) if table := draft.dossier.habits:
             known, *questioned = in_words(table, table.rows[at])
-            draft.say(titled(table.rows[at].variable.name, known))
+            draft.say(titled(table.rows[at].variable.name, f"{known} {reservations(table)}"))
             draft.bullets(*questioned[:MOST_TEXTS_IN_BODY])
             if examples.quotes:
                 quoting.quotations(draft, examples)
