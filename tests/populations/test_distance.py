@@ -14,9 +14,15 @@ from chatbio.fitness import as_for_a_run, assess
 from chatbio.model import Material, MethodChoice, Question, Request, Role
 from chatbio.presentation import findings, validation
 from chatbio.presentation.checks import worded
+from chatbio.presentation.populations import described
 from chatbio.results import CheckCode, Outcome, SplitBy
+from chatbio.store import Case
+from chatbio.workflows import runs
 from chatbio.workflows.analyse import analyse
+from chatbio.workflows.attribute import take_in_files
+from chatbio.workflows.populations import PopulationFile, attach
 from material import lines, make_questioned, make_writer, name
+from populations.communities import built, questioned, rows, saved
 
 FUSION = Request(methods=(MethodChoice("fusion"),), explained=False)
 NEAR, FAR, OUTSIDERS = range(20, 32), range(40, 64), range(100, 120)
@@ -94,6 +100,25 @@ def test_the_ratio_is_limited_by_the_stand_ins_and_rules_nobody_out():
         assert 1 / 5.01 < 10 ** finding.ratios[0, 0] < len(check.writers) + 0.01
     assert "corrected" in worded(check).finding and "stood in" in validation.reliability(run)
     assert findings.against(run) == "another writer of the candidate's community"
+    lowest = min(run.findings, key=lambda finding: finding.ratios[0, 0])
+    assert findings.interval_words(lowest, lowest.ranking(run.candidates)[0]) == "at the limit"
+
+
+def test_two_populations_are_each_said_to_be_distant_and_no_method_is_said_to_rank_a_lone_candidate(tmp_path):
+    near, far = (
+        built(tmp_path, rows(numbers, 200, change=dialect(ending)), ending)
+        for numbers, ending in ((NEAR, "y"), (FAR, "z"))
+    )
+    known = saved(tmp_path / "known.jsonl", rows([0], 200, change=OWN_DIALECT))
+    with Case.in_memory() as stored:
+        take_in_files(stored, [known], [questioned(tmp_path, OUTSIDERS[0], change=OWN_DIALECT)])
+        for path in near, far:
+            with PopulationFile(path) as file:
+                attach(stored, file)
+        run = stored.runs.get(runs.run(stored, Request()))
+    said = " ".join(described(run))
+    assert said.count("found none of them to be of the candidate's community") == 2 and "kept them all" not in said
+    assert findings.methods_agree(run, 0) is None and not findings.retests(run.findings[0])
 
 
 def test_a_text_is_judged_alike_whatever_else_is_questioned():

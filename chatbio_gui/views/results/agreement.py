@@ -29,10 +29,8 @@ class AgreementTab(Tab[AttributionRun]):
         run, finding, position = self.reading.run, self.reading.finding, self.reading.position
         rankings = [result.findings[position].ranking(run.candidates) for result in run.results]
         first = rankings[0][0].writer
-        firsts = {findings.most_similar(run, result.findings[position]) for result in run.results}
-        agreed = firsts == {first} if len(rankings) > 1 else None
         clear(self.checks)
-        self._add("agreement", agreed, findings.agreement_sentence(run, position))
+        self._add("agreement", findings.methods_agree(run, position), findings.agreement_sentence(run, position))
         for retest in findings.retests(finding):
             self._add(retest.measure, None if retest.first is None else retest.first == first, retest.sentence(first))
         columns = map(_ranks, run.results, rankings)

@@ -57,7 +57,7 @@ def show_run(run: Run, top: int | None, json: bool, explain: bool = False, habit
     if habits:
         _show_description(run, habits)
     for draw in run.draws:
-        say(f"Population {draw.population.name}: {choice(draw, set(run.reference))}")
+        say(f"Population {draw.population.name}: {choice(draw, run)}")
     if explain and run.set_aside:
         rows = [(item.key, *set_aside.worded(item)[1:]) for item in run.set_aside]
         show_table(("For --restore", "Example", "Messages", "Of", "State"), rows)
@@ -86,7 +86,7 @@ def _state(statement: Statement, *more: str) -> None:
 
 def _show_finding(run: AttributionRun, index: int, top: int, explain: bool) -> None:
     finding = run.findings[index]
-    agreement = [findings.agreement_sentence(run, index)] if len(run.results) > 1 else []
+    agreement = [] if findings.methods_agree(run, index) is None else [findings.agreement_sentence(run, index)]
     _state(answers.statement(run, index), *agreement)
     rows = [
         (
@@ -147,15 +147,16 @@ def _show_evidence(evidence: Evidence, text: str) -> None:
 
 
 def _show_validation(run: AttributionRun) -> None:
-    rows = []
+    rows, ranked = [], len(run.candidates) > 1
     for validation in sorted(applied_validations(run), key=lambda validation: validation.length):
         ratios = validation.ratios
-        rates = rate_text(validation.accuracy), percent(validation.chance)
+        rates = (rate_text(validation.accuracy), percent(validation.chance)) if ranked else ()
         outsiders = rate_text(ratios.outsider_named if ratios else None)
         rows.append((validation.length, *rates, ratios.cllr if ratios else None, outsiders))
     if rows:
         say(f"Trials of {run.results[0].method} on this case's known texts, divided {SPLITS[run.split.by]}:")
-        show_table(("Characters", "Accuracy", "Chance", "Cllr", MEASURES["outsider_named"].title), rows)
+        of_ranking = ("Accuracy", "Chance") if ranked else ()
+        show_table(("Characters", *of_ranking, "Cllr", MEASURES["outsider_named"].title), rows)
         say()
 
 

@@ -155,9 +155,15 @@ class AgainstNeighbours(AgainstAnyWriter):
     The lead over those writers then says nothing more than the score does.
     """
 
+    # Never more than weakly against: a new subject lowers a writer's score as much as another hand does.
+    LOWEST = -np.log10(POLICY.held_ratio)
+
     def ratios(self, scores: Scores, texts: Integers, writers: Integers) -> LogRatios:
-        """Never more than weakly against: a new subject lowers a writer's score as much as another hand does."""
-        return LogRatios(np.maximum(super().ratios(scores, texts, writers), -np.log10(POLICY.held_ratio)))
+        return LogRatios(np.maximum(super().ratios(scores, texts, writers), self.LOWEST))
+
+    def reach(self, scores: Scores, texts: Integers, writers: Integers, resamples: Floats) -> Floats:
+        within_limit = self.ratios(scores, texts, writers) > self.LOWEST
+        return np.asarray(super().reach(scores, texts, writers, resamples) * within_limit)
 
     @staticmethod
     def _features(scores: Floats, texts: Integers, writers: Integers) -> Floats:

@@ -96,7 +96,7 @@ _TEMPLATES = {
         "Fit of the reference writers",
         "The {reference:reference writer} used are of another community than the candidate, which makes any text from "
         "the candidate's own community look like the candidate's. The size of that effect was measured on "
-        "{stand_ins:writer} of a third community ({writers}), and the ratios are corrected for it. The correction "
+        "{stand_ins:writer} of a third community, and the ratios are corrected for it. The correction "
         "assumes that the people around the candidate resemble each other no more than those writers do. The "
         "candidate cannot be ruled out.",
         _ADD_WRITERS,

@@ -251,8 +251,8 @@ class Retest(NamedTuple):
 
 
 def retests(finding: Finding) -> tuple[Retest, ...]:
-    """None for a tie, which has no first candidate to keep or lose."""
-    if finding.is_tied:
+    """None for a tie or a lone candidate, where there is no first place to keep or lose."""
+    if finding.is_tied or len(finding.scores) == 1:
         return ()
     return (
         Retest(
@@ -270,9 +270,19 @@ def retests(finding: Finding) -> tuple[Retest, ...]:
     )
 
 
+def methods_agree(run: AttributionRun, text_index: int) -> bool | None:
+    """On who ranks first. None where they could not have disagreed."""
+    if len(run.results) == 1 or len(run.candidates) == 1:
+        return None
+    firsts = {most_similar(run, result.findings[text_index]) for result in run.results}
+    return len(firsts) == 1 and None not in firsts
+
+
 def agreement_sentence(run: AttributionRun, text_index: int) -> str:
     if len(run.results) == 1:
         return f"Only the method {run.results[0].method} was run."
+    if len(run.candidates) == 1:
+        return "A lone candidate ranks first whoever wrote the text, so compare the methods' ratios."
     choosing = defaultdict(list)
     for result in run.results:
         choosing[most_similar(run, result.findings[text_index]) or "no one"].append(result.method)

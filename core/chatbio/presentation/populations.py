@@ -1,13 +1,13 @@
 """Populations, and the choice of writers from them, in words for a court."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from chatbio.model import Draw, Population, Taken, WriterFit
 from chatbio.populations.records import Member
 from chatbio.presentation.languages import language_name
-from chatbio.results import AttributionRun, Run
+from chatbio.results import AttributionRun, CheckCode, Run
 from chatbio.text.plural import counted, listed
 
 NOT_STATED = "not stated"
@@ -41,7 +41,7 @@ def described(run: Run) -> list[str]:
         "text had any part in the choice. They are not a random sample of any community. A likelihood ratio or a base "
         "rate that rests on them is sound only if the other people who could have written the text write as they do."
     )
-    return [opening, *(f"{_about(d.population)} {choice(d, set(run.reference))}" for d in run.draws), closing]
+    return [opening, *(f"{_about(d.population)} {choice(d, run)}" for d in run.draws), closing]
 
 
 def particulars(population: Population) -> dict[str, str]:
@@ -72,9 +72,9 @@ def _about(population: Population) -> str:
     )
 
 
-def choice(draw: Draw, used: Collection[str] | None = None) -> str:
-    """Which writers were taken, and why. `used` are the reference writers whom an analysis kept."""
-    return " ".join([*_passed_over(draw), *_taken(draw, used)])
+def choice(draw: Draw, run: Run | None = None) -> str:
+    """Which writers were taken and why, and what a run then made of them."""
+    return " ".join([*_passed_over(draw), *_taken(draw, run)])
 
 
 def _passed_over(draw: Draw) -> list[str]:
@@ -92,7 +92,7 @@ def _passed_over(draw: Draw) -> list[str]:
     return said
 
 
-def _taken(draw: Draw, used: Collection[str] | None) -> list[str]:
+def _taken(draw: Draw, run: Run | None) -> list[str]:
     counts = Counter(fit.taken for fit in draw.fits)
     chosen = [fit for fit in draw.fits if fit.taken is Taken.CHOSEN]
     said = []
@@ -108,13 +108,24 @@ def _taken(draw: Draw, used: Collection[str] | None) -> list[str]:
         )
     if chosen:
         said.append(_alike(chosen))
-    if used is not None and chosen:
-        kept = sum(fit.writer in used for fit in chosen)
-        gone = f"left out {len(chosen) - kept:,} of them, and kept {kept or 'none'}"
-        said.append(f"The checks of fitness {gone if kept < len(chosen) else 'kept them all'}.")
+    if run and chosen:
+        said.append(_after_checks({fit.writer for fit in chosen}, run))
     if more := counts[Taken.COUNTED]:
         said.append(f"Up to {more:,} more, if they pass those checks, help to show how common each habit is.")
     return said
+
+
+def _after_checks(chosen: set[str], run: Run) -> str:
+    kept = len(chosen.intersection(run.reference))
+    stand_ins = [name for check in run.checks if check.code is CheckCode.DISTANCE_CORRECTED for name in check.writers]
+    if stand_ins:
+        return (
+            f"The checks of fitness found none of them to be of the candidate's community. Of them, {kept or 'none'} "
+            f"served as distant reference writers, and {len(chosen.intersection(stand_ins)) or 'none'} to measure the "
+            "effect of that distance."
+        )
+    gone = f"left out {len(chosen) - kept:,} of them, and kept {kept or 'none'}"
+    return f"The checks of fitness {gone if kept < len(chosen) else 'kept them all'}."
 
 
 def _alike(chosen: Sequence[WriterFit]) -> str:

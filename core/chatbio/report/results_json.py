@@ -85,7 +85,7 @@ def _summary(run: Run, top: int | None, explained: int, progress: Progress) -> J
         "normalised": run.request.normalise,
         "candidates": list(run.candidates),
         "reference_writers": len(run.reference),
-        "populations": [_draw(draw, set(run.reference)) for draw in run.draws],
+        "populations": [_draw(draw, run) for draw in run.draws],
         "scale": {"name": run.request.scale.name, "steps": [list(step) for step in run.request.scale.steps]},
         "results": [],
         "checks": [{"level": check.level, **worded(check)._asdict(), "code": check.code} for check in run.checks],
@@ -122,9 +122,10 @@ def _pair(run: OneHandRun, pair: PairFinding) -> Json:
     return asdict(pair) | {"reason": pair.obstacle, "finding": one_hand.pair_sentence(run, pair)}
 
 
-def _draw(draw: Draw, used: set[str]) -> Json:
+def _draw(draw: Draw, run: Run) -> Json:
+    used = set(run.reference)
     fits = [asdict(fit) | {"used": fit.writer in used} for fit in draw.fits]
-    return asdict(draw.population) | {"choice": choice(draw, used), "fits": fits}
+    return asdict(draw.population) | {"choice": choice(draw, run), "fits": fits}
 
 
 def _said(statement: Statement) -> Json:

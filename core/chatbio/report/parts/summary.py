@@ -12,6 +12,7 @@ from chatbio.results import CheckCode, Level, LinkingRun, OneHandRun, Run
 from chatbio.text.plural import counted, listed
 
 _MOST_DOUBTS = 4
+_LONGEST_DOUBT = 600  # characters: more than any check has, unless a name is very long
 _ALWAYS = (
     "A way of writing is not unique to a person. It changes with the occasion, and it can be shared, disguised or "
     "copied. The comparison cannot show who was holding a telephone or using an account.",
@@ -82,6 +83,6 @@ def _doubts(draft: ReportDraft) -> list[Text]:
     doubts = ["The case file failed its integrity check."] if draft.dossier.integrity_problems else []
     for analysis in draft.dossier.analyses:
         doubts += chapters(analysis.run).doubts()
-        doubts += (shortened(check.finding, 300) for check in at_level(analysis.run.checks, Level.WARNING))
+        doubts += (shortened(check.finding, _LONGEST_DOUBT) for check in at_level(analysis.run.checks, Level.WARNING))
         doubts += (worded(check).finding for check in analysis.run.checks if check.code is CheckCode.SHORT_TEXTS)
     return [*list(dict.fromkeys(doubts))[:_MOST_DOUBTS], *_ALWAYS]
