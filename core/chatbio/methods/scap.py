@@ -19,9 +19,9 @@ class Scap(FrequentProfiles):
         "the questioned text, and counts how many are on both lists."
     )
     citation = (
-        "G. Frantzeskou, E. Stamatatos, S. Gritzalis, C. E. Chaski and B. S. Howald, Identifying authorship by byte- "
-        "level n-grams: the source code author profile (SCAP) method, International Journal of Digital Evidence 6(1), "
-        "1–18, 2007."
+        "G. Frantzeskou, E. Stamatatos, S. Gritzalis, C. E. Chaski and B. S. Howald, Identifying authorship by "
+        "byte-level n-grams: the source code author profile (SCAP) method, International Journal of Digital Evidence "
+        "6(1), 1–18, 2007."
     )
 
     def agreement(self, x: Floats, y: Floats) -> Floats:

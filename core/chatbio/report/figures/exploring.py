@@ -51,12 +51,12 @@ def writer_map(map: Map, look: Look) -> Figure:
 
 
 def _name_points(axes: Axes, look: Look, map: Map) -> None:
-    """Each name takes the first free place beside its point, texts first. In a crowd some go unnamed."""
+    """Each name takes the first free place beside its point, texts and candidates first. Some may get none."""
     corner, extent = np.array([axes.get_xlim(), axes.get_ylim()]).T, np.array(look.size) * 72 - (12, 36)
     points = (map.points - corner[0]) / (corner[1] - corner[0]) * extent
     taken = [(x - 3, x + 3, y) for x, y in points.tolist()]
     names = (*map.writers, *map.texts)
-    for number in reversed(range(len(names))):
+    for number in (*range(len(map.writers), len(names)), *range(len(map.writers))):
         name, (x, y) = label(names[number], 2.2 if len(names) <= 12 else 1.4), points[number]
         width = 72 * width_of(name)
         for side, rise in ((1, 0), (-1, 0), (1, 9), (-1, 9), (1, -9), (-1, -9)):
