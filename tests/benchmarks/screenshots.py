@@ -1,6 +1,6 @@
 """Takes the manual's pictures of the window, from the demo case.
 
-    PYTHONPATH=tests QT_QPA_PLATFORM=xcb xvfb-run -s "-screen 0 1600x1000x24" python tests/benchmarks/screenshots.py
+PYTHONPATH=tests QT_QPA_PLATFORM=xcb xvfb-run -s "-screen 0 1600x1000x24" python tests/benchmarks/screenshots.py
 """
 
 import sys
@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from chatbio_gui import app, theme
@@ -21,6 +22,7 @@ IMAGES = Path(__file__).parents[2] / "docs" / "images"
 def take_pictures(window, folder):
     def take(name):
         settle(window)
+        QTest.qWait(300)  # for wrapped text to find its height
         if focused := window.focusWidget():
             focused.clearFocus()
         window.grab().save(str(folder / f"{name}.png"))
