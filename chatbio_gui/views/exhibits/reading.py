@@ -151,40 +151,39 @@ class ReadingView(QWidget):
         reading, options = file.preview.reading, file.preview.exhibit.options
         clear(self._grid)
         self.choices = {}
-
-        def offer(name: str, among: dict[str, Any], chosen: object, change: Callable[[Any], None]) -> None:
-            box: QComboBox = choice(name, among, lambda: change(box.currentData()))
-            box.setMinimumContentsLength(6)
-            box.view().setMinimumWidth(220)
-            set_choice(box, chosen)
-            field = column(label(name, "muted", wrap=False), box)
-            field.setSpacing(2)
-            self._grid.addLayout(field, *divmod(len(self.choices), _ACROSS))
-            self.choices[name] = box
-
-        def option(name: str, field: str, among: dict[str, Any], chosen: object) -> None:
-            offer(name, among, chosen, lambda value: self._correct(**{field: value}))
-
-        formats = {
-            "Recognise it": "",
-            **{title: name for name, title in sorted(FORMATS.items(), key=lambda each: each[1].casefold())},
-        }
+        by_title = {title: name for name, title in sorted(FORMATS.items(), key=lambda each: each[1].casefold())}
         chosen = reading.format if reading else options.format
-        offer("Format", formats, chosen, lambda name: self._correct(format=name, layout=""))
+        formats = {"Recognise it": "", **by_title}
+        self._offer("Format", formats, chosen, lambda name: self._correct(format=name, layout=""))
         encoding = reading.encoding if reading else options.encoding
         if encoding or not reading:
-            option("Encoding", "encoding", {"Detect it": "", **{e: e for e in (encoding, *ENCODINGS) if e}}, encoding)
+            encodings = {"Detect it": "", **{name: name for name in (encoding, *ENCODINGS) if name}}
+            self._offer("Encoding", encodings, encoding, lambda name: self._correct(encoding=name))
         if reading and reading.date_order:
-            option("Date order", "date_order", {"Not chosen": None, **_DATE_ORDERS}, reading.date_order)
-        option("Time zone", "time_zone", zones(), options.time_zone)
-        if table is None:
-            return
+            orders = {"Not chosen": None, **_DATE_ORDERS}
+            self._offer("Date order", orders, reading.date_order, lambda order: self._correct(date_order=order))
+        self._offer("Time zone", zones(), options.time_zone, lambda zone: self._correct(time_zone=zone))
+        if table is not None:
+            self._offer_columns(table, options.sheet)
+
+    def _offer_columns(self, table: SheetPreview, sheet: str) -> None:
         if len(table.sheets) > 1:
             sheets = {"All with messages": "", **{name: name for name in table.sheets}}
-            offer("Sheet", sheets, options.sheet, lambda sheet: self._correct(sheet=sheet, columns={}))
+            self._offer("Sheet", sheets, sheet, lambda name: self._correct(sheet=name, columns={}))
         headings = {"None": "", **{heading: heading for heading in table.headings if heading}}
-        for name in FIELDS:
-            offer(f"{name.capitalize()} column", headings, table.columns.get(name, ""), partial(self._map, table, name))
+        for field in FIELDS:
+            chosen = table.columns.get(field, "")
+            self._offer(f"{field.capitalize()} column", headings, chosen, partial(self._map, table, field))
+
+    def _offer(self, name: str, among: dict[str, Any], chosen: object, change: Callable[[Any], None]) -> None:
+        box: QComboBox = choice(name, among, lambda: change(box.currentData()))
+        box.setMinimumContentsLength(6)
+        box.view().setMinimumWidth(220)
+        set_choice(box, chosen)
+        field = column(label(name, "muted", wrap=False), box)
+        field.setSpacing(2)
+        self._grid.addLayout(field, *divmod(len(self.choices), _ACROSS))
+        self.choices[name] = box
 
     def _name_of(self, sender: Sender | None) -> str:
         return self._file.name_of(sender) if self._file else ""

@@ -33,27 +33,14 @@ _LONGEST_SPAN = 50
 
 def show_run(run: Run, top: int | None, json: bool, explain: bool = False, habits: "HabitTable | None" = None) -> None:
     """`habits` describe the texts of a lone suspect."""
-    for notice in answers.notices(run):
-        warn(notice)
-    for warning in warning_lines(run.checks):
+    for warning in (*answers.notices(run), *warning_lines(run.checks)):
         warn(warning)
     if aside := set_aside.summary(run.set_aside):
         warn(f"{aside} See --explain and --restore.", "Note")
     if json:
         write_line(json_pieces(run, top, habits=habits))
         return
-    match run:
-        case AttributionRun():
-            for index in range(len(run.findings)):
-                _show_finding(run, index, top or _LISTED, explain)
-            _show_validation(run)
-        case LinkingRun():
-            _show_links(run, top or _LISTED)
-        case OneHandRun():
-            _show_pairs(run, top or _LISTED, explain)
-        case RollingRun():
-            for index in range(len(run.timelines)):
-                _show_timeline(run, index)
+    _show_answers(run, top or _LISTED, explain)
     if habits:
         _show_description(run, habits)
     for draw in run.draws:
@@ -65,6 +52,21 @@ def show_run(run: Run, top: int | None, json: bool, explain: bool = False, habit
     say(answers.reliability(run))
     if meaning := answers.ratio_meaning(run):
         say(meaning)
+
+
+def _show_answers(run: Run, top: int, explain: bool) -> None:
+    match run:
+        case AttributionRun():
+            for index in range(len(run.findings)):
+                _show_finding(run, index, top, explain)
+            _show_validation(run)
+        case LinkingRun():
+            _show_links(run, top)
+        case OneHandRun():
+            _show_pairs(run, top, explain)
+        case RollingRun():
+            for index in range(len(run.timelines)):
+                _show_timeline(run, index)
 
 
 def _show_description(run: Run, habits: "HabitTable") -> None:

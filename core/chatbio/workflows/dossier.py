@@ -17,6 +17,7 @@ from chatbio.report.outline import WORDS_ONLY, all_sections
 from chatbio.report.pseudonyms import pseudonymised
 from chatbio.results import AttributionRun, Run, Study
 from chatbio.store import Case, RunInfo, Stage
+from chatbio.store.types import LogEntry
 from chatbio.text.markup import LiveItem, SectionPart, parse
 from chatbio.workflows.examples import first_examples
 from chatbio.workflows.habits import marked_habits
@@ -35,16 +36,16 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
     lookup = LiveLookup(case, run, read, reading)
     sections = _sections(case, lookup, options)
     materials = {n: case.runs.material(n, reading) for n in _relied_on(case, run, sections.values())}
-    analyses = [_analysis(case, number, read(number), material) for number, material in materials.items()]
-    if options.habits:
-        analyses = [_marked(case, each, materials[each.record.number], reading) for each in analyses]
+    analyses = []
+    for number, material in materials.items():
+        analysis = _analysis(case, number, read(number), material)
+        analyses.append(_marked(case, analysis, material, reading) if options.habits else analysis)
     if problems:
         analyses[0] = replace(analyses[0], run=replace(analyses[0].run, case_failed=True))
     habits = lookup.habits if _needs_habits(case, analyses[0].run, sections, options) else None
     chosen = any(isinstance(each, HabitItem | Quotations) for each in sections.get("habits", ()))
     listed, names = _all_runs(case, lambda n: read(n) if n in materials else case.runs.get(n), progress.part(0.7, 0.8))
-    # An export leaves the log of the next one as it was, so that the same run gives the same bytes.
-    log = tuple(entry for entry in case.log.entries() if entry.action != "export")
+    log = _log_without_exports(case)
     dossier = Dossier(
         details=case.settings.details(),
         status=f"{_STATUSES[state.stage if state.run == run else Stage.DRAFT]}, version {state.version}",
@@ -73,6 +74,11 @@ def gather(case: Case, run: int, options: ReportOptions, progress: Progress) -> 
 def runs_relied_on(case: Case, run: int, options: ReportOptions = _DEFAULTS) -> list[int]:
     """The run that is reported, the further ones that the expert chose, and those that a live item shows."""
     return _relied_on(case, run, _sections(case, LiveLookup(case, run, case.runs.get, SILENT), options).values())
+
+
+def _log_without_exports(case: Case) -> tuple[LogEntry, ...]:
+    """An export leaves the log of the next one as it was, so that the same run gives the same bytes."""
+    return tuple(entry for entry in case.log.entries() if entry.action != "export")
 
 
 def _relied_on(case: Case, run: int, sections: Iterable[tuple[ShownItem, ...]]) -> list[int]:

@@ -75,17 +75,11 @@ def csv_grid(source: Source) -> SheetCells:
     # Spaces after the delimiters are padding only if the header has them too.
     header = max(lines[:TITLE_ROWS], key=lambda line: len(find_columns(line.split(delimiter))), default="")
     padded = delimiter != "\t" and header.count(delimiter + " ") == header.count(delimiter) > 0
-    width, rows, done = (
-        len(next(csv.reader([header.rstrip("\r\n")], delimiter=delimiter), [])),
-        list[Sequence[object]](),
-        0,
-    )
-    # A writer that doubles a quotation mark, or quotes a cell for its delimiter, can be trusted with line breaks too.
-    escaped = re.compile(
-        rf'[^"{delimiter}]""|(?:^|[{delimiter}])"[^"\n{delimiter}]*[{delimiter}][^"\n]*"(?:[{delimiter}]|\s*$)'
-    )
-    quotes_cells = any(escaped.search(line) for line in lines[:_SAMPLED_LINES] if '"' in line)
+    width = len(next(csv.reader([header.rstrip("\r\n")], delimiter=delimiter), []))
+    quotes_cells = _quotes_cells(lines[:_SAMPLED_LINES], delimiter)
     starts = Counter(line.partition(delimiter)[0] for line in lines[:_SAMPLED_LINES])
+    rows: list[Sequence[object]] = []
+    done = 0
     while done < len(lines):
         start = done
         rest = (lines[number] for number in range(start, len(lines)))
@@ -98,14 +92,26 @@ def csv_grid(source: Source) -> SheetCells:
                 rows.append(row)
                 done = end
         if done < len(lines):  # a quotation mark was typed, and costs nothing but its meaning as a quoted cell
-            line = lines[done].rstrip("\r\n")
-            cells = line.split(delimiter)
-            rows.append(cells if delimiter == "\t" or len(cells) == width or _typed_last(cells, width) else line)
+            rows.append(_unquoted_row(lines[done].rstrip("\r\n"), delimiter, width))
             done += 1
             source.progress.check()
     if len(rows) == len(lines) and _quotes_nothing(lines, header, delimiter, width):
         rows = [line.rstrip("\r\n").split(delimiter) for line in lines]
     return SheetCells("", rows, delimiter=delimiter)
+
+
+def _quotes_cells(lines: list[str], delimiter: str) -> bool:
+    """A writer that doubles a quotation mark, or quotes a cell for its delimiter, can be trusted with line breaks."""
+    escaped = re.compile(
+        rf'[^"{delimiter}]""|(?:^|[{delimiter}])"[^"\n{delimiter}]*[{delimiter}][^"\n]*"(?:[{delimiter}]|\s*$)'
+    )
+    return any(escaped.search(line) for line in lines if '"' in line)
+
+
+def _unquoted_row(line: str, delimiter: str, width: int) -> Sequence[object]:
+    """Its cells, or the line itself where they cannot be told."""
+    cells = line.split(delimiter)
+    return cells if delimiter == "\t" or len(cells) == width or _typed_last(cells, width) else line
 
 
 def _are_rows(joined: list[str], delimiter: str, width: int, starts: Counter[str]) -> bool:

@@ -112,14 +112,17 @@ def _undo_word_editors(source: Source, roots: list[Element]) -> None:
     revisers = {_attribute(change, "author") for change in changes}
     editors = editors_among(source, revisers, _creator(source, "docProps/core.xml", "creator"), all_tracked)
     for change in reversed(changes):  # deletions first, as one may lie within an insertion
-        if _attribute(change, "author") not in editors:
-            continue
-        for run in change.iter():
-            if _name(change) == "ins" and _name(run) == "t":
-                run.text = not_typed(run.text or "", Reason.EDITOR)
-            elif _name(run) == "delText" and _name(change) == "del":
-                run.tag = "t"
-        change.tag = "undone"
+        if _attribute(change, "author") in editors:
+            _undo_word_change(change)
+
+
+def _undo_word_change(change: Element) -> None:
+    for run in change.iter():
+        if _name(change) == "ins" and _name(run) == "t":
+            run.text = not_typed(run.text or "", Reason.EDITOR)
+        elif _name(change) == "del" and _name(run) == "delText":
+            run.tag = "t"
+    change.tag = "undone"
 
 
 def _undo_odt_editors(source: Source, root: Element) -> None:

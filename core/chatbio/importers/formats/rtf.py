@@ -37,6 +37,13 @@ class _Group(NamedTuple):
     deleter: int = -1
     inserter: int = -1
 
+    def is_shown(self, editors: set[int]) -> bool:
+        """What an editor deleted was the writer's."""
+        return not self.deleted or self.deleter in editors
+
+    def marked(self, words: str, editors: set[int]) -> str:
+        return f"{_EDITORS_WORDS}{words}{_END_OF_THEM}" if self.inserted and self.inserter in editors else words
+
 
 def recognise(source: Source) -> bool:
     return source.data[:20].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf")
@@ -94,11 +101,8 @@ def _rearranged(markup: str, editors: set[int]) -> tuple[str, bool]:
         group, word, number = groups[-1], token["word"], int(token["number"] or 1)
         kept, words = notes if group.in_note else body, markup[position : token.start()]
         position = token.end()
-        shown = not group.deleted or group.deleter in editors
-        if shown:
-            kept.append(
-                f"{_EDITORS_WORDS}{words}{_END_OF_THEM}" if group.inserted and group.inserter in editors else words
-            )
+        if shown := group.is_shown(editors):
+            kept.append(group.marked(words, editors))
         if token[0] == "{":
             groups.append(group._replace(is_note=False))
         elif token[0] == "}" and len(groups) == 2:

@@ -12,6 +12,21 @@ _CLOCK_CHANGE = timedelta(hours=1)
 _LONGEST_PASTE = 200  # messages; a longer stretch is rather a second export joined to the first
 
 
+class _Chat:
+    """What gives a pasted stretch away."""
+
+    def __init__(self, messages: list[Record]) -> None:
+        self._copies = Counter((record.time, record.sender, record.text) for record in messages)
+        self._sent = Counter(record.sender for record in messages)
+
+    def has_sender_only_in(self, stretch: list[Record]) -> bool:
+        within = Counter(record.sender for record in stretch)
+        return any(self._sent[sender] == count for sender, count in within.items())
+
+    def repeats(self, stretch: list[Record]) -> bool:
+        return any(self._copies[record.time, record.sender, record.text] > 1 for record in stretch)
+
+
 def check_order(source: Source, records: list[Record]) -> None:
     """Exclude the stretches that late delivery cannot explain, and point out the others."""
     messages = [record for record in records if record.reason is None and record.time]
@@ -19,23 +34,14 @@ def check_order(source: Source, records: list[Record]) -> None:
     jumps = [at for at, (last, time) in enumerate(pairwise(times), 1) if time < last and last - time > _CLOCK_CHANGE]
     if not jumps:
         return
-    copies = Counter((record.time, record.sender, record.text) for record in messages)
-    sent = Counter(record.sender for record in messages)
-
-    def is_pasted(stretch: list[Record], time: datetime) -> bool:
-        """It is older than the chat, or holds all that one of its senders wrote, or repeats a message."""
-        return (
-            time < times[0] - _CLOCK_CHANGE
-            or any(sent[sender] == count for sender, count in Counter(record.sender for record in stretch).items())
-            or any(copies[record.time, record.sender, record.text] > 1 for record in stretch)
-        )
-
+    chat = _Chat(messages)
     pasted, doubtful = [], []
     for start in jumps:
         if messages[start].reason:
             continue
         stretch = messages[start : _resumption(times, start)]
-        if stretch and is_pasted(stretch, times[start]):
+        predates_chat = times[start] < times[0] - _CLOCK_CHANGE
+        if stretch and (predates_chat or chat.has_sender_only_in(stretch) or chat.repeats(stretch)):
             pasted.append(messages[start].locator)
             for record in stretch:
                 record.reason = Reason.QUOTE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from chatbio.importers.decoding import unix_lines
@@ -100,12 +100,13 @@ def getter(path: str) -> _Getter:
     key, _, rest = path.partition(".")
     if not rest:
         return lambda row: row.get(key)
-    if rest.startswith("*."):  # the pieces of one text
-        piece = getter(rest[2:])
-        return lambda row: (
-            "".join([str(piece(one) or "") for one in pieces if type(one) is dict])
-            if type(pieces := row.get(key)) is list
-            else None
-        )
+    if rest.startswith("*."):
+        return partial(_joined_pieces, key, getter(rest[2:]))
     inner = getter(rest)
     return lambda row: inner(value) if type(value := row.get(key)) is dict else None
+
+
+def _joined_pieces(key: str, text_of: _Getter, row: ExportRow) -> str | None:
+    if type(pieces := row.get(key)) is not list:
+        return None
+    return "".join([str(text_of(piece) or "") for piece in pieces if type(piece) is dict])

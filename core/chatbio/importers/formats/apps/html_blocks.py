@@ -52,8 +52,8 @@ class Blocks:
         transcript, blocks = Transcript(source, self.service, heading=self.order), self._blocks(source)
         parts = (self.sender, self.time, self.text, self.attachment)
         sender_in, time_in, text_in, attachment_in = (re.compile(part).search for part in parts)
-        title = re.search(self.title, block := next(blocks))
-        thread = marked_up(title[1])[0].strip() if title else transcript.thread
+        block = next(blocks)
+        thread = self._thread(block, transcript.thread)
         sender_of = cache(lambda name: transcript.sender(marked_up(name)[0].partition(self.bot or "\0")[0]))
         name, attached, forward, bot = "", {}, self.forward, self.bot
         for number, block in enumerate(blocks, 1):
@@ -63,8 +63,7 @@ class Blocks:
             text, spans = marked_up(words[1].strip(" \n")) if words else ("", ())
             record = Record(text, sender_of(name), None, f"message {number}", thread)
             if not time and not words:
-                notice = re.search(self.notice, block)
-                record.text, record.reason = marked_up(notice[1] if notice else block)[0].strip(), Reason.NOTICE
+                record.text, record.reason = self._notice(block), Reason.NOTICE
             elif forwarded:
                 record.reason = Reason.FORWARD
             elif bot and bot in name:
@@ -77,6 +76,14 @@ class Blocks:
             self.review(records, attached)
         if "</html>" not in block[-1_000:].lower():
             source.warn("The page is cut off, and was read only as far as it goes.")
+
+    def _thread(self, head: str, otherwise: str) -> str:
+        title = re.search(self.title, head)
+        return marked_up(title[1])[0].strip() if title else otherwise
+
+    def _notice(self, block: str) -> str:
+        notice = re.search(self.notice, block)
+        return marked_up(notice[1] if notice else block)[0].strip()
 
     def _blocks(self, source: Source) -> Iterator[str]:
         """What comes before the first message, and then each message's block."""

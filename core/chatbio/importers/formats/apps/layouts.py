@@ -41,18 +41,8 @@ def marked_layout(opening: str, marks: dict[str, tuple[int, int]]) -> str:
 @lru_cache(maxsize=100)
 def described(layout: str, strict: bool = False) -> LineLog:
     """Raises ValueError with what is wrong with the layout."""
-    opening, text, closing = layout.partition("{text}")
-    pieces = [piece for piece in _PIECE.split(opening.lstrip(" ")) if piece]
-    parts = [piece[1:-1] for piece in pieces if re.fullmatch(r"\{\w*\}", piece)]
-    if not text or closing.strip() or parts.count("sender") != 1:
-        raise ValueError("a layout needs one {sender}, and {text} at its end, as in [{time}] {sender}: {text}")
-    if any(parts.count(part) > (_MOST_SKIPS if part == "skip" else part in _PARTS) for part in parts):
-        raise ValueError(
-            f"a layout may have one {{time}}, one {{date}} and {_MOST_SKIPS} of {{skip}}, and no other part"
-        )
-    if pieces[-1] in ("{sender}", "{skip}"):
-        raise ValueError("something must stand between the text and what comes before it")
-    if "date" in parts and "time" not in parts:
+    pieces = _pieces(layout)
+    if "{date}" in pieces and "{time}" not in pieces:
         return described(layout.replace("{date}", "{time}"))
     patterns = [_pattern(piece, strict) for piece in pieces]
     if re.search(r"\\n|\n", pieces[-1]):
@@ -66,6 +56,22 @@ def described(layout: str, strict: bool = False) -> LineLog:
     return LineLog(
         "log", header, "", aside, Reason.NOT_UNDERSTOOD, day_line="<<DAY>>", tidy=str.strip, cuts=_PASTED_CUTS
     )
+
+
+def _pieces(layout: str) -> list[str]:
+    """The parts that come before the text, and what stands between them."""
+    opening, text, closing = layout.partition("{text}")
+    pieces = [piece for piece in _PIECE.split(opening.lstrip(" ")) if piece]
+    parts = [piece[1:-1] for piece in pieces if re.fullmatch(r"\{\w*\}", piece)]
+    if not text or closing.strip() or parts.count("sender") != 1:
+        raise ValueError("a layout needs one {sender}, and {text} at its end, as in [{time}] {sender}: {text}")
+    if any(parts.count(part) > (_MOST_SKIPS if part == "skip" else part in _PARTS) for part in parts):
+        raise ValueError(
+            f"a layout may have one {{time}}, one {{date}} and {_MOST_SKIPS} of {{skip}}, and no other part"
+        )
+    if pieces[-1] in ("{sender}", "{skip}"):
+        raise ValueError("something must stand between the text and what comes before it")
+    return pieces
 
 
 def _pattern(piece: str, strict: bool) -> str:

@@ -166,14 +166,18 @@ def _collect(source: Source, mail: Mail, part: Message, attached: list[Message],
     if kind == "message/rfc822":
         attached += inner
     elif kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
-        text = decode_body(cast(bytes, part.get_payload(decode=True)), part.get_content_charset() or "")
-        if kind == "text/html":
-            mail.html += text
-        elif not (mail.plain and part.get_filename()):
-            flowed, delete_space = (str(part.get_param(name)).lower() for name in ("format", "delsp"))
-            text = _unflow(text, delete_space == "yes") if flowed == "flowed" else text
-            mail.plain = f"{mail.plain.rstrip()}\n{text.lstrip()}" if mail.plain else text
+        _add_text(mail, part)
     return True
+
+
+def _add_text(mail: Mail, part: Message) -> None:
+    text = decode_body(cast(bytes, part.get_payload(decode=True)), part.get_content_charset() or "")
+    if part.get_content_type() == "text/html":
+        mail.html += text
+    elif not (mail.plain and part.get_filename()):
+        flowed, delete_space = (str(part.get_param(name)).lower() for name in ("format", "delsp"))
+        text = _unflow(text, delete_space == "yes") if flowed == "flowed" else text
+        mail.plain = f"{mail.plain.rstrip()}\n{text.lstrip()}" if mail.plain else text
 
 
 def _unflow(text: str, delete_space: bool) -> str:
