@@ -45,11 +45,15 @@ def test_the_ngrams_add_up_to_the_score(both):
     assert {name: each.weights.sum() for name, each in evidence.items()} == pytest.approx(scores, abs=1e-3)
 
 
-def test_an_ngram_that_touches_several_habits_is_counted_in_one():
-    material = replace(phone.material(), questioned=(QuestionedText("Q", (Message("wat ü dun..."),)),))
+def grouper_of(text, material):
+    material = replace(material, questioned=(QuestionedText("Q", (Message(text),)),))
     texts = [message.text for source in (*material.writers, *material.questioned) for message in source.messages]
     masked = HabitTexts.masked(material, texts, texts, SILENT)
-    grouper, yes = Grouper(Inventory.of(masked, SILENT), masked.messages, 0, 12), np.ones(3, bool)
+    return Grouper(Inventory.of(masked, SILENT), masked.messages, 0, len(text))
+
+
+def test_an_ngram_that_touches_several_habits_is_counted_in_one():
+    grouper, yes = grouper_of("wat ü dun...", phone.material()), np.ones(3, bool)
     found = Occurrences(np.array([1.0, 2, 4]), np.array([0, 0, 9]), np.array([12, 3, 12]), yes, yes)
     habits = grouper.habits(found, "Mei", ["Mei", "Darren"])
     assert sum(habit.weight for habit in habits) == 7 and len(habits) > 1
@@ -62,3 +66,16 @@ def test_what_was_used_once_or_on_one_day_is_no_habit(where, listed):
 
     evidence, _ = evidence_on("zonk", "pba", Mei=planted)
     assert ("zonk" in [habit.form for habit in evidence["Mei"].habits]) == listed
+
+
+def test_a_mark_that_everybody_makes_alike_is_shown_by_its_rate_and_not_by_its_share():
+    def asking(writer, every):
+        asked = (m if at % every else m._replace(text=f"eh? {m.text}") for at, m in enumerate(writer.messages))
+        return replace(writer, messages=tuple(asked))
+
+    mei, darren = phone.material().writers
+    grouper = grouper_of("eh?", replace(phone.material(), writers=(asking(mei, 2), asking(darren, 20))))
+    found = Occurrences(np.ones(1), np.array([2]), np.array([3]), np.zeros(1, bool), np.ones(1, bool))
+    (habit,) = grouper.habits(found, "Mei", ["Mei", "Darren"])
+    assert habit.form.startswith("question marks")
+    assert [use_text(use).partition(",")[0] for use in habit.usage] == ["100 times", "10 times"]

@@ -12,7 +12,9 @@ from chatbio.habits.naming import pattern_name
 from chatbio.habits.rules import RULES
 from chatbio.habits.types import VariableKind
 from chatbio.model import Material, Message, Writer
-from chatbio.workflows.habits import tabulate
+from chatbio.store import Case
+from chatbio.workflows.demo import load_demo
+from chatbio.workflows.habits import habit_table, tabulate
 from material import VOCABULARY, make_material
 
 
@@ -105,3 +107,10 @@ def test_a_candidate_is_needed():
 def test_every_variant_of_a_rule_has_a_name_that_stands_alone():
     names = [pattern_name(variant.forms[0]) for rule in RULES.values() for variant in rule.variable.variants]
     assert len(set(names)) == len(names) and not [name for name in names if ": " in name or "{" in name]
+
+
+def test_a_word_that_keepers_of_the_apostrophe_use_too_is_no_dropped_apostrophe(tmp_path):
+    with Case.create(tmp_path / "demo.chatbio") as case:
+        load_demo(case)
+        dropped = named(habit_table(case), "family/apostrophes").variable.variants[1].forms
+    assert {"dont", "its", "ill"} <= set(dropped) and "were" not in dropped

@@ -115,23 +115,25 @@ class Grouper:
             return ()
         numbers = {writer.name: at for at, writer in enumerate(self._inventory.texts.material.writers)}
         writer = numbers[name]
-        contrast, users = self._contrast(writer)
+        contrast, users, by_rate = self._contrast(writer)
         weights = self._weights(found, np.abs(contrast))
         weights[np.sign(weights) != np.sign(contrast)] = 0
         order = np.argsort(-weights, kind="stable")
         order = order[np.abs(weights[order]) > SLIGHT * np.abs(weights).max()]
         chosen = [*order[weights[order] > 0][:MOST_HABITS], *order[weights[order] < 0][-MOST_HABITS:]]
         listed = [numbers[other] for other in ranking[:LISTED_WRITERS]]
-        return tuple(self._habit(at, float(weights[at]), int(users[at]), [writer, *listed]) for at in chosen)
+        return tuple(
+            self._habit(at, float(weights[at]), int(users[at]), [writer, *listed], by_rate[at]) for at in chosen
+        )
 
-    def _contrast(self, writer: int) -> tuple[Floats, Integers]:
+    def _contrast(self, writer: int) -> tuple[Floats, Integers, NDArray[np.bool_]]:
         """For each item, how far the writer's use is above the others', or 0 if it is nobody's habit; and whose it is.
 
-        A mark can be a habit by being chosen over its rivals, or by being used at all.
+        A mark can be a habit by being chosen over its rivals, or else by how often it is used, which the flags say.
         """
         (chosen, chooser), (used, user) = self._chosen.of(writer), self._used.of(writer)
         by_rate = (chosen == 0) & self._avoidable
-        return np.where(by_rate, used, chosen), np.where(by_rate, user, chooser)
+        return np.where(by_rate, used, chosen), np.where(by_rate, user, chooser), by_rate
 
     def _weights(self, found: Occurrences, strength: Floats) -> Floats:
         # A phrase must tell plainly more than its words do.
@@ -159,10 +161,11 @@ class Grouper:
         weights[order] = np.bincount(best, found.shares, len(order) + 1)[1:]
         return weights
 
-    def _habit(self, at: int, weight: float, user: int, writers: list[int]) -> Habit:
+    def _habit(self, at: int, weight: float, user: int, writers: list[int], by_rate: bool) -> Habit:
+        """A habit by rate has no opportunities: shares that do not differ would seem to explain its weight."""
         inventory, item = self._inventory, int(self._items[at])
         texts, counts, days = inventory.texts, _dense_row(inventory.counts, item), _dense_row(inventory.days, item)
-        among = inventory.opportunities(item) if item in inventory.rivals else np.zeros_like(counts)
+        among = inventory.opportunities(item) if item in inventory.rivals and not by_rate else np.zeros_like(counts)
         listed = list(dict.fromkeys([*writers, user]))
 
         def use(name: str | None, some: Sequence[int] | NDArray[np.bool_]) -> HabitUse:

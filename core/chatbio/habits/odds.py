@@ -54,6 +54,8 @@ _FAIRLY_COMMON = -0.7
 _STRENGTH = 5  # pairs of one pattern at which their own record counts for as much as the odds above
 _IN_REACH = -5.0  # odds that the other forms of the same users could make up for
 _MOST_BY_USERS = 3
+_DROPPED_ELSEWHERE = 3  # other words without their apostrophe, enough to tell who drops it
+_BY_KEEPERS, _SLIPS = 7.0, 0.25  # against a form, for the share of its uses by the others beyond the second
 _ROUNDS = 8  # in which pairs learn from each other
 
 
@@ -61,7 +63,7 @@ def odds_of(pairs: FormPairs) -> Floats:
     sides = _by_sides(pairs)
     letters = _by_letters(pairs, sides) * (1 - pairs.crowd)
     odds = _learned(pairs, _by_neighbours(pairs) + sides + _by_shape(pairs) + letters + _by_register(pairs, sides))
-    odds += _by_texters(pairs, odds, sides) + _by_accent_droppers(pairs, odds)
+    odds += _by_texters(pairs, odds, sides) + _by_accent_droppers(pairs, odds) + _by_apostrophe_keepers(pairs, odds)
     return _with_respellings(pairs, odds)
 
 
@@ -211,6 +213,18 @@ def _by_accent_droppers(pairs: FormPairs, odds: Floats) -> Floats:
     plain = np.where(marked, pairs.other[chosen], pairs.one[chosen])
     short = pairs.shape.longer[chosen] <= _SHORT + 1
     added[chosen] = short * np.minimum(_same_users(pairs, plain, odds[chosen]) - 1.5, 0)
+    return added
+
+
+def _by_apostrophe_keepers(pairs: FormPairs, odds: Floats) -> Floats:
+    """A form without its apostrophe is a word of its own, as "were" is, if those who drop no other use it too."""
+    chosen, added = np.flatnonzero(pairs.shape.among(SpellingChange.APOSTROPHE) & (odds > 0)), np.zeros(len(odds))
+    uses, beliefs = pairs.usage.writers[pairs.short[chosen]].toarray(), expit(odds[chosen])
+    dropped = (uses > 0) * beliefs[:, None]
+    keeping = 1 - np.minimum(dropped.sum(axis=0) - dropped, 1)
+    by_keepers = (uses * keeping).sum(axis=1) / uses.sum(axis=1)
+    others = np.minimum((beliefs.sum() - beliefs) / _DROPPED_ELSEWHERE, 1)
+    added[chosen] = -_BY_KEEPERS * others * np.maximum(by_keepers - _SLIPS, 0)
     return added
 
 

@@ -7,6 +7,8 @@ from datetime import datetime
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from chatbio.habits.types import MarkedHit
 from chatbio.model import Message
 from chatbio.presentation import findings
@@ -94,9 +96,14 @@ def leaning(run: AttributionRun, entry: ChronologyEntry) -> str:
 
 
 def contrasted(run: AttributionRun, marks: Iterable[Sequence[MarkedHit]]) -> tuple[str, ...]:
-    """The one or two candidates whose habits are told apart by eye: those whose own habits the messages have most."""
+    """The one or two candidates whose habits are told apart by eye.
+
+    Those whom a finding names come first, then those whose own habits the messages have most, then the most similar.
+    """
     own = Counter(mark.writers[0] for each in marks for mark in each if len(mark.writers) == 1)
-    most = sorted(run.candidates, key=lambda name: -own[name])[:2]
+    named = {findings.first_ranked(run, finding).writer for finding in run.findings if finding.names_one}
+    scores = dict(zip(run.candidates, np.sum([finding.scores for finding in run.findings], axis=0), strict=True))
+    most = sorted(run.candidates, key=lambda name: (name not in named, -own[name], -scores[name]))[:2]
     return tuple(name for name in run.candidates if name in most)
 
 

@@ -75,7 +75,7 @@ class HabitUse:
     writer: str | None  # None: all the writers that are not listed, together
     count: int
     words: int  # of known text
-    of: int  # opportunities, for a pattern; otherwise 0
+    of: int  # opportunities, for a pattern that is preferred to its rivals; otherwise 0
     days: int
     dated: bool  # otherwise stretches of text stand for days
 

@@ -5,7 +5,7 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from chatbio.habits.table import HabitRow, HabitTable
+from chatbio.habits.table import Agreement, HabitRow, HabitTable
 from chatbio.habits.wording import variants_had
 from chatbio.report.items import Quotations, Quote
 from chatbio.store import Case
@@ -32,6 +32,20 @@ def first_examples(case: Case, table: HabitTable) -> Quotations | None:
     return Quotations(f"Examples of {listed(names)}", quotes, f"The software chose them. {_RULE}", by_time=False)
 
 
+def _contrasted(table: HabitTable, row: HabitRow, text: str | None) -> list[str]:
+    """A candidate who agrees with the text here, and one who differs; or else the one who stands out.
+
+    Of several, it is the one with whom the rest of the table agrees most, since that is whom a reader will ask about.
+    """
+    leading = []
+    for asked in [at for at, column in enumerate(table.asked) if column.name == text][:1]:
+        for verdict in (Agreement.AGREES, Agreement.DIFFERS):
+            if such := [at for at in range(len(table.candidates)) if row.verdict(asked, at) is verdict]:
+                agreeing = [sum(each.verdict(asked, at) is Agreement.AGREES for each in table.rows) for at in such]
+                leading.append(such[int(np.argmax(agreeing))])
+    return [table.candidates[at] for at in (*leading, *(row.standing_out or ())[:1])]
+
+
 def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
     """A questioned text, the candidates, then the other texts; and so on through their variants.
 
@@ -46,9 +60,9 @@ def _in_turn(case: Case, table: HabitTable, row: HabitRow) -> Iterator[Quote]:
     names = [writer.name for writer in material.writers] + [text.name for text in material.questioned]
     having = np.unique(owners).tolist()
     candidates = [at for at in having if at < texts.writers and names[at] in table.candidates]
-    standing_out = row.standing_out and table.candidates[row.standing_out[0]]
-    candidates.sort(key=lambda at: names[at] != standing_out)
     questioned = [at for at in having if at >= texts.writers and table.asked]
+    leading = _contrasted(table, row, names[questioned[0]] if questioned else None)
+    candidates.sort(key=lambda at: [*leading, names[at]].index(names[at]))
 
     def firsts(owner: int) -> Sequence[int]:
         own = np.flatnonzero(owners == owner)

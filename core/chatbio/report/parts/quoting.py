@@ -91,7 +91,7 @@ def translation(draft: ReportDraft, message: int) -> tuple[Text, ...]:
 
 def excerpt(before: str, match: str, after: str, mark: Emphasis) -> TextLine:
     """The match with its neighbourhood on the same line. A line break inside it shows as ¶."""
-    before = "" if match.startswith("\n") else before[-_CONTEXT - 1 :].rpartition("\n")[2]
+    before = "" if match.startswith("\n") and match != "\n" else before[-_CONTEXT - 1 :].rpartition("\n")[2]
     after = "" if match.endswith("\n") else after[: _CONTEXT + 1].partition("\n")[0]
     opening, closing = [_CUT] * (len(before) > _CONTEXT), [_CUT] * (len(after) > _CONTEXT)
     before = before[max(before.find(" "), 0) :] if opening else before
