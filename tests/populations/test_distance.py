@@ -7,10 +7,12 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
-from chatbio.decision import Criterion, Ratios
+from chatbio.decision import POLICY, Criterion, Ratios
 from chatbio.errors import SettingError
 from chatbio.evaluation import examination
 from chatbio.fitness import as_for_a_run, assess
+from chatbio.fitness.communities import Communities
+from chatbio.fitness.vocabulary import Vocabularies
 from chatbio.model import Material, MethodChoice, Question, Request, Role
 from chatbio.presentation import findings, validation
 from chatbio.presentation.checks import worded
@@ -173,3 +175,15 @@ def test_where_the_fit_is_doubtful_a_text_must_be_as_like_the_candidate_as_their
     stopped = [finding for finding in run.findings[3:] if finding.failed(Criterion.AS_OWN)]
     assert stopped and all(finding.decision.ratios is Ratios.HELD for finding in stopped)
     assert named(run) and set(named(run)) <= {0, 1, 2}
+
+
+def test_longer_lines_widen_the_gap_though_none_is_too_long():
+    texts = [[m.text for m in make_writer(number, 200).messages] for number in range(7)]
+    vocabularies = Vocabularies.of(texts)
+
+    def gap(words_a_line):
+        measured = replace(vocabularies, line_lengths=np.array([5.0, *[words_a_line] * 6]))
+        return Communities(measured, texts, POLICY).gap(np.array([0]), np.arange(1, 7)).size
+
+    assert gap(7) == gap(5)
+    assert gap(20) - gap(5) == pytest.approx(np.log(25 / 10) - 0.25)

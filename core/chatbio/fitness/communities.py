@@ -42,12 +42,13 @@ class Communities:
         return reference
 
     def gap(self, writers: Integers, group: Integers) -> CommunityGap:
-        """Vocabulary alone misses about half of the other communities, so manner counts too."""
+        """Vocabulary alone misses about half of the other communities, so manner and length of line count too."""
         if len(group) < SMALLEST_GROUP:
             return CommunityGap(0.0, by_words=False, by_size=False)
         own, theirs = ([sample(self.texts[number]) for number in each.tolist()] for each in (writers, group))
         distance = self.vocabularies.distance(writers, group)
-        size, limit = distance + excess_distance(own, theirs), self.policy.group_apart
+        size = distance + excess_distance(own, theirs) + self.vocabularies.line_distance(writers, group)
+        limit = self.policy.group_apart
         if len(own) == 1:
             size, limit = size + LEAD_WEIGHT * (faintest_lead(own[0], theirs) - USUAL_LEAD), self.policy.lone_apart
         return CommunityGap(size, distance > self.policy.reference_distance, size > limit)

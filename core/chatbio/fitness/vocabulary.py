@@ -14,6 +14,7 @@ from chatbio.text.words import find_words
 WRITER_SAMPLE = 12_000  # characters of each writer
 # Chat against prose: so many times the words a line of the nearest candidate. The slack keeps terse chat with chat.
 LINE_LENGTHS, LINE_SLACK = 3, 5
+USUAL_LINE_DISTANCE = 0.25  # between a writer and their own community
 COMMON_WORDS, FEWEST_WORDS = 60, 150
 MOST_USES_COUNTED = 3  # or one pet word would make a stranger of its user
 LACKING = 0.05  # the weight of lacking words beside new ones
@@ -45,6 +46,11 @@ class Vocabularies:
 
     def other_line_length(self, candidates: Integers) -> Flags:
         return unlike_lines(self.line_lengths, self.line_lengths[candidates])
+
+    def line_distance(self, writers: Integers, group: Integers) -> float:
+        """The logarithm of how many times longer or shorter the median writer's lines are, beyond what is usual."""
+        own, theirs = (np.median(self.line_lengths[each]) + LINE_SLACK for each in (writers, group))
+        return max(float(abs(np.log(own / theirs))) - USUAL_LINE_DISTANCE, 0.0)
 
     def distance(self, writers: Integers, group: Integers) -> float:
         """How much further the median writer is from a group's vocabulary than its members are from each other's."""
