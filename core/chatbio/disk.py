@@ -123,7 +123,9 @@ def is_local(path: Path) -> bool:
     import psutil
 
     path = path.resolve()
-    mounts = [mount for mount in psutil.disk_partitions(all=True) if path.is_relative_to(mount.mountpoint)]
+    # Windows would ask each mapped share for its kind, and wait for one that is out of reach.
+    disks = psutil.disk_partitions(all=sys.platform != "win32")
+    mounts = [mount for mount in disks if path.is_relative_to(mount.mountpoint)]
     mount = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
     return mount is not None and mount.fstype.lower() in _LOCAL and "remote" not in mount.opts.split(",")
 

@@ -43,9 +43,10 @@ def _start(font_folder: Path) -> subprocess.Popen[bytes]:
     elif sys.platform == "win32" and sys.prefix != sys.base_prefix:
         # An environment's python.exe only starts the real one, which can outlive a kill and keep the pipes open.
         program[0], variables["__PYVENV_LAUNCHER__"] = sys._base_executable, sys.executable
-    pipe, unseen = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    # Not a hidden console: its host, too, can outlive an early kill and keep the pipes open.
+    pipe, no_console = subprocess.PIPE, getattr(subprocess, "DETACHED_PROCESS", 0)
     return subprocess.Popen(
-        [*program, font_folder], stdin=pipe, stdout=pipe, stderr=pipe, env=variables, creationflags=unseen
+        [*program, font_folder], stdin=pipe, stdout=pipe, stderr=pipe, env=variables, creationflags=no_console
     )
 
 
