@@ -6,12 +6,13 @@ import json
 import sqlite3
 import threading
 from contextlib import closing
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from chatbio.errors import Cancelled, ExportError, SettingError
-from chatbio.model import Role
+from chatbio.model import Message, MethodChoice, QuestionedText, Request, Role
 from chatbio.progress import Progress
 from chatbio.report.fonts import FONT_FOLDER
 from chatbio.report.options import ReportOptions
@@ -19,7 +20,8 @@ from chatbio.report.results_json import json_pieces
 from chatbio.report.typesetter import typeset
 from chatbio.workflows.export import export, issue, preview
 from chatbio.workflows.saving import Destination
-from report.cases import pages, text_of
+from material import make_material
+from report.cases import make_case, pages, text_of
 
 
 @pytest.mark.parametrize("name", ["out.pdf", "out.DOCX", "out.csv", "out.json"])
@@ -102,6 +104,15 @@ def test_cancelling_while_results_are_written_keeps_the_earlier_file(case, tmp_p
         export(case, 1, Destination(tmp_path / name, replace=True), progress=halfway)
     assert (tmp_path / name).read_text() == "earlier"
     assert not list(tmp_path.glob("*.part"))
+
+
+def test_a_method_that_says_nothing_singles_out_no_candidate(tmp_path):
+    request = Request(methods=(MethodChoice("unmasking"),))
+    material = replace(make_material(3, 40), questioned=(QuestionedText("Q1", (Message("see you there then"),)),))
+    with make_case(tmp_path, material, request) as case:
+        said = text_of(preview(case, 1))
+    assert "None of the 3 candidates is more similar" in said
+    assert "underlining points to" not in said and "Features for and against" not in said
 
 
 def test_cancelling_stops_the_typesetter_and_leaves_no_thread(case):

@@ -52,7 +52,7 @@ class AttributionChapters(Chapters):
         self.run = run
         self.terms = _TERMS + _RANKING_TERMS if len(run.candidates) > 1 else _TERMS
         self.has_tests = run.policy is not None
-        self.has_features = any(finding.evidence for finding in run.findings)
+        self.has_features = any(map(self.evidence, range(len(run.findings))))
 
     def summary(self, draft: ReportDraft) -> None:
         run = self.run
@@ -123,7 +123,8 @@ class AttributionChapters(Chapters):
         return self.run.findings[position].turn is not None
 
     def evidence(self, position: int) -> Evidence | None:
-        return next(iter(self.run.findings[position].evidence), None)
+        leading = self.run.findings[position].evidence[:1]
+        return next((evidence for evidence in leading if evidence.spans or evidence.habits), None)
 
 
 def _population(run: AttributionRun) -> str:
