@@ -1,7 +1,10 @@
-"""Fits the weights of chatbio.habits.respelling: python tests/benchmarks/respelling.py CORPUS.jsonl.gz ... [--draws N]
+"""Fits the weights of chatbio.habits.respelling: python tests/benchmarks/respelling.py CORPUS.jsonl.gz[:PROBLEM] ...
 
 Spellings are planted in draws of writers, in more ways than habits.py checks: the number of writers, the share of them
 who respell a word and how often they do all vary. Every other pair of like forms is taken for two words.
+
+The weights in use come from portuguese100, pan18:problem00003, pan18:problem00007 and turkish69: Portuguese, French,
+Polish and Turkish. Check them with habits.py in another language.
 """
 
 import argparse
@@ -59,9 +62,8 @@ def plant(writers, chance):
     return [replace(w, messages=tuple(respelt_by(own, m) for m in w.messages)) for w, own in changed], plants
 
 
-def examples(writers, plants):
+def examples(forms, plants):
     """The clues of each pair, taken both ways round, and whether it is a plant."""
-    forms = known_forms(HabitTexts.of(Material(tuple(writers))), SILENT)
     like = {pair: Pair(*pair, change) for pair, change in like_pairs(forms, SILENT).items()}
     pairs, labels = FormPairs.of(forms, forms.usage, like, SILENT), np.array(forms.labels)
     for made, word in ((pairs.one, pairs.other), (pairs.other, pairs.one)):
@@ -72,11 +74,13 @@ def examples(writers, plants):
         yield found, np.array([plants.get(other) == one for one, other in names], bool)[kept]
 
 
-def drawn_examples(corpora, draws, chance):
-    for corpus in corpora:
-        everyone = read(corpus, None, "known").writers
-        for draw in range(draws):
-            yield from examples(*plant(chance.sample(everyone, WRITERS[draw % len(WRITERS)]), chance))
+def drawn(corpus, draws):
+    """The forms of each draw, and its plants. A corpus is a path, or PATH:PROBLEM."""
+    path, _, problem = corpus.partition(":")
+    everyone, chance = read(path, problem, "known").writers, random.Random(0)
+    for draw in range(draws):
+        writers, plants = plant(chance.sample(everyone, min(WRITERS[draw % len(WRITERS)], len(everyone))), chance)
+        yield known_forms(HabitTexts.of(Material(tuple(writers))), SILENT), plants
 
 
 def fit(found):
@@ -92,6 +96,6 @@ def fit(found):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", nargs="+")
-    parser.add_argument("--draws", type=int, default=30, help="from each corpus")
+    parser.add_argument("--draws", type=int, default=20, help="from each corpus")
     given = parser.parse_args()
-    fit(list(drawn_examples(given.corpora, given.draws, random.Random(0))))
+    fit([each for corpus in given.corpora for draw in drawn(corpus, given.draws) for each in examples(*draw)])

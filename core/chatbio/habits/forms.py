@@ -137,7 +137,8 @@ def _omission(short: str, long: str) -> SpellingChange | None:
 
 def _same_but_for_vowels(short: str, long: str) -> bool:
     """A y may be either, and seems a vowel once its own is dropped, as in "byk" for "buyuk"."""
-    return any(squeezed(vowel.sub("", short)) == squeezed(vowel.sub("", long)) for vowel in (_VOWEL, _PLAIN_VOWEL))
+    pairs = (short, long), (squeezed(short), squeezed(long))
+    return any(vowel.sub("", one) == vowel.sub("", other) for vowel in (_VOWEL, _PLAIN_VOWEL) for one, other in pairs)
 
 
 def _digit_for_letters(short: str, long: str) -> bool:

@@ -10,41 +10,42 @@ from scipy.special import expit
 
 from chatbio.arrays import Floats, Integers
 from chatbio.habits.comparing import PLAINLY_ODD, FormPairs
-from chatbio.habits.forms import SpellingChange, bare
+from chatbio.habits.forms import SpellingChange, bare, consonants
 from chatbio.habits.usage import rows_of, sums
 
 _WEIGHTS = {
-    "any pair": -1.08,
-    "like neighbours": 1.69,
-    "interjections": -3.99,
-    "commonness": 0.60,
-    "sides taken": 0.53,
-    "writers": -2.65,
-    "share of them who use it": -7.37,
-    "uses": 1.96,
-    "uses by each user": -1.54,
-    "users who seldom choose it": -4.00,
-    "others use the word": 0.49,
-    "share of the others who do": 1.64,
-    "its users lack the word": -0.78,
-    "they lack what others often use": 0.41,
-    "more in bursts than the word": -1.70,
-    "odd": 0.72,
-    "very odd": 0.12,
-    "the word is odd": -0.29,
-    "the word's letters": 0.33,
-    "more capitals than the word": -3.31,
-    "fewer capitals than the word": -0.31,
-    "another first letter": -2.39,
-    "doubled": 1.65,
-    "clipped": -0.98,
-    "abbreviated": -3.82,
-    "a letter for its like": -1.53,
-    "a letter for any other": -2.51,
-    "letters added": -2.07,
-    "several letters": -2.48,
-    "pairs that differ likewise": -0.61,
-    "an ending of grammar": -0.30,
+    "any pair": -2.42,
+    "like neighbours": 2.18,
+    "interjections": -1.22,
+    "commonness": 0.96,
+    "sides taken": 0.57,
+    "writers": -3.32,
+    "share of them who use it": -4.28,
+    "writers who do not": 1.91,
+    "uses": 1.02,
+    "uses by each user": -0.98,
+    "users who seldom choose it": -4.35,
+    "others use the word": 0.05,
+    "share of the others who do": 2.38,
+    "they lack what others often use": 0.26,
+    "more in bursts than the word": -2.15,
+    "odd": 0.73,
+    "very odd": 0.18,
+    "the word's consonants": 0.10,
+    "the word is odd": -0.34,
+    "the word's letters": 0.18,
+    "more capitals than the word": -3.68,
+    "another first letter": -1.76,
+    "doubled": 2.16,
+    "cut short": -0.61,
+    "swapped": 0.71,
+    "abbreviated": -3.70,
+    "a letter for its like": -1.61,
+    "a letter for any other": -2.50,
+    "letters added": -1.89,
+    "several letters": -2.21,
+    "pairs that differ likewise": -0.37,
+    "an ending of grammar": -0.32,
 }
 _SIMPLE = (
     SpellingChange.DOUBLED,
@@ -62,7 +63,7 @@ _FEWEST_USES = 5  # of a respelling
 _SHORTEST = 4  # letters, of the longer form
 _SELDOM = 1 / 3  # of a writer's uses of either form
 # Beyond these, more of a clue says no more.
-_NEIGHBOURS, _SIDES, _MISSED, _LETTERS, _COMMONNESS = (-4, 2), (-4, 4), (0, 3), 8, 1
+_NEIGHBOURS, _SIDES, _MISSED, _LETTERS, _CONSONANTS, _COMMONNESS = (-4, 2), (-4, 4), (0, 3), 8, 5, 1
 # The odds are scaled by the number of other respellings that the texts show, as a share of the first of these.
 _USUAL_NUMBER, _LEAST_NUMBER, _MOST_NUMBER = 1.6, 0.12, 8
 _ROUNDS = 4
@@ -121,12 +122,12 @@ def _of_users(pairs: FormPairs, made: Integers, word: Integers) -> dict[str, Flo
     return {
         "writers": np.full(len(made), np.log(min(pairs.writers, MOST_WRITERS_FITTED))),
         "share of them who use it": users / pairs.writers,
+        "writers who do not": np.log(np.minimum(pairs.writers - users, MOST_WRITERS_FITTED) + 0.5),
         "uses": np.log(uses),
         "uses by each user": np.log(uses / users),
         "users who seldom choose it": sums(rows_of(shares), shares.data < _SELDOM, len(made)) / users,
         "others use the word": np.log1p(by_others),
         "share of the others who do": np.diff((plain - by_users).indptr) / np.maximum(pairs.writers - users, 1),
-        "its users lack the word": lacking,
         "they lack what others often use": lacking * np.log1p(by_others),
         "more in bursts than the word": np.maximum(bursts[made] - bursts[word], 0),
     }
@@ -140,17 +141,19 @@ def _of_letters(pairs: FormPairs, chosen: Integers, made: Integers, word: Intege
 
     lengths = np.array([len(label) for label in forms.labels])
     initials = np.array([bare(label)[:1] for label in forms.labels])
+    skeletons = np.minimum(lengths, _CONSONANTS) * [consonants(label) == label for label in map(bare, forms.labels)]
     longer = lengths[made] > lengths[word]
     return {
         "odd": np.minimum(forms.odd[made], PLAINLY_ODD),
-        "very odd": np.clip(forms.odd[made] - PLAINLY_ODD, 0, PLAINLY_ODD),
+        "very odd": np.clip(forms.odd[made] - PLAINLY_ODD, 0, 2 * PLAINLY_ODD),
+        "the word's consonants": changed(SpellingChange.VOWELS_DROPPED) * skeletons[made],
         "the word is odd": np.minimum(forms.odd[word], PLAINLY_ODD),
         "the word's letters": 1.0 * np.minimum(lengths[word], _LETTERS),
         "more capitals than the word": np.maximum(forms.capitals[made] - forms.capitals[word], 0),
-        "fewer capitals than the word": np.maximum(forms.capitals[word] - forms.capitals[made], 0),
         "another first letter": 1.0 * (initials[made] != initials[word]),
         "doubled": changed(SpellingChange.DOUBLED),
-        "clipped": changed(SpellingChange.CLIPPED),
+        "cut short": changed(SpellingChange.CLIPPED, SpellingChange.ENDING_DROPPED),
+        "swapped": changed(SpellingChange.SWAPPED),
         "abbreviated": changed(SpellingChange.ABBREVIATED),
         "a letter for its like": changed(SpellingChange.SOUND),
         "a letter for any other": changed(SpellingChange.LETTER),
