@@ -1,20 +1,42 @@
-"""Giving back memory between the stages of large work."""
+"""Keeping freed memory for the next stage of large work, and giving it back."""
 
 import ctypes
 import sys
+from typing import Any
 
 MUCH_MEMORY = 900e6  # bytes
+MUCH_OF_ALL = 0.2  # of the computer's memory
+LARGEST_KEPT = 1 << 28  # bytes; the system takes back a larger block as soon as it is freed
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # the GNU C library's numbers for its settings
+
+_reusing = False
+
+
+def reuse_freed_memory() -> None:
+    """Let any thread's arrays have what another's have freed. It holds for the whole process, so a program decides.
+
+    The GNU C library would fetch each large array from the system afresh, which takes a tenth of a large run.
+    """
+    global _reusing
+    if choose := _from_c_library("mallopt"):
+        settings = {_ARENA_MAX: 1, _MMAP_THRESHOLD: LARGEST_KEPT, _TRIM_THRESHOLD: LARGEST_KEPT}
+        _reusing = all(choose(*setting) for setting in settings.items())
 
 
 def release_freed_memory() -> None:
-    """The GNU C library keeps freed blocks for itself, where NumPy's large arrays can never use them."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+    """The GNU C library keeps freed blocks for itself."""
+    if trim := _from_c_library("malloc_trim"):
         trim(0)
 
 
 def release_if_much_is_used() -> None:
-    """Between stages that will fetch it again, which takes time."""
+    """Between stages that will fetch it again, which takes time. What they can reuse is worth keeping for longer."""
     import psutil
 
-    if psutil.Process().memory_info().rss > MUCH_MEMORY:
+    much = max(MUCH_MEMORY, MUCH_OF_ALL * psutil.virtual_memory().total) if _reusing else MUCH_MEMORY
+    if psutil.Process().memory_info().rss > much:
         release_freed_memory()
+
+
+def _from_c_library(function: str) -> Any:
+    return getattr(ctypes.CDLL(None), function, None) if sys.platform == "linux" else None

@@ -24,6 +24,7 @@ import gc, sys
 from contextlib import suppress
 from pathlib import Path
 gc.disable()
+sys.setswitchinterval(0.0005)
 with suppress(ImportError):
     from chatbio.processor import suit_numpy
     suit_numpy()
