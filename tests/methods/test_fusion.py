@@ -36,11 +36,21 @@ def test_standardising_leans_on_the_expected_spread_among_few_writers():
     assert scores[0] == pytest.approx([2, -1, -1])
 
 
+def test_a_fold_learns_from_instances_as_long_as_the_whole_gallerys(monkeypatch):
+    monkeypatch.setattr(discriminative, "INSTANCES", {3: 6})
+    gallery = Gallery.of(make_material(3, 300))
+    fold, texts = gallery.take(np.arange(len(gallery.authors)) % 2 == 0), gallery.corpus.questioned
+    shared = Fusion(generative_share=0).adapted(gallery).fit(fold).score(texts)
+    assert not np.allclose(shared, Fusion(generative_share=0).adapted(fold).fit(fold).score(texts))
+    monkeypatch.setattr(discriminative, "INSTANCES", {3: 3})
+    np.testing.assert_allclose(shared, Fusion(generative_share=0).adapted(fold).fit(fold).score(texts))
+
+
 def test_the_regression_is_ridge_regression_without_the_shared_direction(monkeypatch):
     kind = NgramKind(WORDS, 1)
     monkeypatch.setattr(discriminative, "DICTIONARY", {kind: 1000})
     gallery = Gallery.of(make_material(3, 150))
-    table = discriminative.Discriminative.of(gallery, SILENT).kinds[kind].weights
+    table = discriminative.Discriminative.of(gallery, 0, SILENT).kinds[kind].weights
 
     instances, authors = gallery.instances(500)
     counts = instances.counts(*kind).toarray()

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import column_sums, shares, top
+from chatbio.features.matrices import column_sums, column_users, shares, top
 from chatbio.text.corpus import SymbolView, Texts
 
 RANKINGS = ("gfr", "lfr", "ldr")
@@ -37,9 +37,10 @@ def select(profiles: sparse.csr_array, ranking: str, size: int) -> Integers:
     """
     if ranking == "gfr":
         return np.sort(most_frequent(profiles, size))
+    if ranking == "lfr":
+        return np.flatnonzero(column_users(top(profiles, size)))
     frequencies = shares(profiles)
-    chosen = top(profiles, size) if ranking == "lfr" else distinctive(frequencies, language_profile(frequencies), size)
-    return np.flatnonzero(column_sums(chosen))
+    return np.flatnonzero(column_users(distinctive(frequencies, language_profile(frequencies), size)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,11 @@ def column_sums(matrix: sparse.csr_array) -> Floats:
     return np.asarray(np.bincount(matrix.indices, matrix.data, matrix.shape[1]), np.float64)
 
 
+def column_users(matrix: sparse.csr_array) -> Integers:
+    """How many rows have each column."""
+    return np.asarray(np.ones(matrix.shape[0], np.float32) @ presence(matrix), np.int64)
+
+
 def shares(counts: sparse.csr_array) -> sparse.csr_array:
     """Relative frequencies: rows that add up to one."""
     return with_values(counts, counts.data / by_row(counts, np.maximum(row_sums(counts), TINY)))
@@ -61,7 +66,7 @@ def moments(matrix: sparse.csr_array) -> tuple[Floats, Floats]:
     rows = matrix.shape[0]
     means = column_sums(matrix) / rows
     squares = np.bincount(matrix.indices, (matrix.data - means[matrix.indices]) ** 2, len(means))
-    squares = squares + (rows - column_sums(presence(matrix))) * means**2
+    squares = squares + (rows - column_users(matrix)) * means**2
     return means.astype(np.float32), np.sqrt(squares / max(rows - 1, 1)).astype(np.float32)
 
 
@@ -163,7 +168,7 @@ def solve_positive(matrix: Floats, targets: Floats, progress: Progress = SILENT)
 def product(matrix: Matrix | sparse.csc_array, factor: Floats, progress: Progress = SILENT) -> Floats:
     """`matrix @ factor`, with the well-filled rows multiplied as dense ones."""
     if isinstance(matrix, np.ndarray):
-        return matrix @ factor
+        return np.vstack(in_threads(lambda part: matrix[part] @ factor, slices(len(matrix), 2 * PANEL)))
     matrix = matrix.tocsr()
     result = np.empty((matrix.shape[0], factor.shape[1]), np.float32)
     common = np.diff(matrix.indptr) > WELL_FILLED * matrix.shape[1]

@@ -86,7 +86,7 @@ def project(
         mixtures, spreads = mixtures @ rotation, np.linalg.norm(singular_values[:, None] * rotation, axis=0)
     mixtures = np.ascontiguousarray(mixtures / spreads if whiten else mixtures)
     mixtures[:, :1] *= first_axis
-    known = products @ mixtures
+    known = product(products, mixtures)
     origin = known.mean(axis=0) if kind == "pca" and whole_mean else 0.0
     projection = Projection.of(terms, mixtures, singular_values, known - origin, progress.part(0.9, 1))
     return replace(projection, origin=origin)
@@ -106,8 +106,8 @@ def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tup
         return values[::-1][:count], vectors[:, ::-1][:, :count]
     basis = np.random.default_rng(seed).standard_normal((len(products), count + count // 10 + 10), np.float32)
     for _ in progress.each(range(1 + POWER_STEPS)):
-        basis = linalg.qr(products @ basis, mode="economic", check_finite=False)[0]
-    values, vectors = np.linalg.eigh(basis.T @ products @ basis)
+        basis = linalg.qr(product(products, basis), mode="economic", check_finite=False)[0]
+    values, vectors = np.linalg.eigh(basis.T @ product(products, basis))
     return values[::-1][:count], basis @ vectors[:, ::-1][:, :count]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats
-from chatbio.features.matrices import TINY, by_row, column_sums, dense, shares, unit_rows, with_values
+from chatbio.features.matrices import TINY, by_row, column_sums, column_users, dense, shares, unit_rows, with_values
 
 Scheme = Callable[[sparse.csr_array], Floats]
 
@@ -17,7 +17,7 @@ def _augnorm(counts: sparse.csr_array) -> Floats:
 
 
 def _texts_with(counts: sparse.csr_array) -> Floats:
-    return np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1.0)
+    return np.maximum(column_users(counts), 1.0)
 
 
 def _entropy(counts: sparse.csr_array) -> Floats:

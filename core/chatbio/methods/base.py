@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_type_hints
 
 from chatbio.arrays import Floats, Integers
@@ -121,3 +122,7 @@ class Method(ABC):
     @abstractmethod
     def explain(self, text: "Texts", writer: int) -> list[Contribution]:
         """What in one text speaks for (positive) and against (negative) a writer, relative to the others."""
+
+    def explainer(self, text: "Texts") -> Callable[[int], list[Contribution]]:
+        """`explain` for one writer after another."""
+        return partial(self.explain, text)

@@ -113,7 +113,7 @@ class DictionaryMethod(NgramMethod):
     dictionary_: Dictionary = field(init=False, repr=False)
 
     def fit_dictionary(self, gallery: Gallery) -> None:
-        self.dictionary_ = Dictionary.of(gallery.profiles(), self.view, self.n, self.ranking, self.size)
+        self.dictionary_ = gallery.dictionary(self.view, self.n, self.ranking, self.size)
         self.require(len(self.dictionary_))
 
 
@@ -129,9 +129,9 @@ class InstanceMethod(BlockMethod):
         None, "Join messages at random, so many to a text, and not in order and by length; 0 is off", within=(0, 10_000)
     )
 
-    def with_instances(self, gallery: Gallery) -> Self:
+    def with_instances(self, gallery: Gallery, most: int = INSTANCES) -> Self:
         documents = np.bincount(gallery.documents()[1])
-        length = max(SHORTEST_INSTANCE, int(gallery.sizes.sum()) // INSTANCES)
+        length = max(SHORTEST_INSTANCE, int(gallery.sizes.sum()) // most)
         # A writer whose few documents were kept whole would have too few instances to learn from.
         scarce = (documents < FEW_MESSAGES) & (gallery.sizes > 2 * length * documents)
         return filled(self, instance_length=length, whole_messages=not scarce.any(), random_groups=0)

@@ -52,7 +52,7 @@ class Dirichlet(NgramMethod):
         return self.with_length(gallery, chat=3, prose=4)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        self.dictionary_ = Dictionary.of(gallery.profiles(), self.view, self.n, "gfr", self.size)
+        self.dictionary_ = gallery.dictionary(self.view, self.n, "gfr", self.size)
         self.require(len(self.dictionary_))
         counts = self.dictionary_.counts(gallery.profiles())
         self.alphas_, self.counts_ = fit_dirichlet(counts, progress), dense(counts).T.astype(np.float64)

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.arrays import Integers
+from chatbio.features.dictionary import Dictionary
 from chatbio.model import Material, QuestionedText, Role, Writer
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import run_lengths, run_starts
-from chatbio.text.corpus import HOLE, AnnotationCache, Corpus, Texts
+from chatbio.text.corpus import HOLE, AnnotationCache, Corpus, SymbolView, Texts
 from chatbio.text.views import CHARACTERS
 
 PASSAGE_LENGTH = 100  # characters; a message of twice this length or more is cut into passages
@@ -106,6 +107,17 @@ class Gallery:
     def profiles(self) -> Texts:
         """One text for each writer."""
         return self.grouped(self.authors)[0]
+
+    def dictionary(self, view: SymbolView, n: int, ranking: str, size: int) -> Dictionary:
+        """Chosen from the profiles, once for all the methods that ask for the same."""
+        choice = view, n, ranking, size
+        if choice not in self._dictionaries:
+            self._dictionaries[choice] = Dictionary.of(self.profiles(), *choice)
+        return self._dictionaries[choice]
+
+    @cached_property
+    def _dictionaries(self) -> dict[tuple[SymbolView, int, str, int], Dictionary]:
+        return {}
 
     @cached_property
     def occasions(self) -> tuple[Texts, Integers]:

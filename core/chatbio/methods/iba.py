@@ -12,12 +12,15 @@ from chatbio.features.projection import project
 from chatbio.methods.base import Contribution, setting
 from chatbio.methods.classifiers import CLASSIFIERS, Classifier, create_classifier
 from chatbio.methods.classifiers.elm import ELM_RIDGE
-from chatbio.methods.common import THESIS, InstanceMethod, cost_setting, filled
+from chatbio.methods.common import INSTANCES, THESIS, InstanceMethod, cost_setting, filled
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.presets import IBA_PRESETS, PRESET_HELP
 from chatbio.methods.vectors import USUAL_WEIGHTS, Approach
 from chatbio.progress import SILENT, Progress
 from chatbio.text.corpus import Texts
+
+# More take much longer to project, and only many writers need them.
+FEWEST_INSTANCES, INSTANCES_A_WRITER = 2_400, 5
 
 
 @dataclass(kw_only=True, eq=False)
@@ -49,8 +52,9 @@ class Iba(InstanceMethod, Approach):
         # Naive Bayes counts occurrences, and a projection has none.
         method = filled(self, projection="none") if self.classifier in ("multinomial", "bernoulli") else self
         method = filled(method, **IBA_PRESETS[self.preset]).with_length(gallery, chat=4, prose=4)
+        instances = min(max(INSTANCES_A_WRITER * len(gallery.writers), FEWEST_INSTANCES), INSTANCES)
         method = filled(
-            method.with_instances(gallery),
+            method.with_instances(gallery, instances),
             ranking="lfr",
             size=3000,
             **USUAL_WEIGHTS,

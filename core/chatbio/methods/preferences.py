@@ -159,4 +159,4 @@ def _emphasis(kind: NgramKind, corpus: Corpus) -> Floats:
     plain = np.array([label[0].isalnum() or label[0] in " ⟨" for label in labels])
     emphasis = np.where(plain, 1, PUNCTUATED).astype(np.float32)
     emphasis[labels.index("\n")] = LINE_EDGE
-    return reduce(np.maximum, (emphasis[ngrams.symbol(np.arange(ngrams.size), index)] for index in range(kind.n)))
+    return reduce(np.maximum, map(emphasis.take, ngrams.symbols(kind.n)))

@@ -4,6 +4,7 @@ An n-gram's number is its rank in the order of the symbols, so adding text never
 that were there. An n-gram starts at every symbol: near the end, the last symbol is repeated to fill it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -47,16 +48,19 @@ class Ngrams:
         """The code of the first, second or a later symbol of each of these n-grams."""
         return self.codes.take(self.places.take(numbers) + index, mode="clip") if self.n > 1 else numbers
 
+    def symbols(self, count: int) -> Iterator[Integers]:
+        """The first symbol of every n-gram, then the second, and so on. They are longer than one symbol."""
+        places = self.places.astype(np.intp)
+        return (self.codes.take(places + index, mode="clip") for index in range(count))
+
     def _own(self, stored: Integers) -> Integers:
         return stored if self.numbers is None else self.numbers.take(stored)
 
 
 def shortened(longer: Ngrams, n: int) -> Ngrams:
     """The beginnings of longer n-grams, which are in order already."""
-    numbers = np.arange(longer.size)
-    opens = numbers == 0
-    for index in range(n):
-        symbols = longer.symbol(numbers, index)
+    opens = np.arange(longer.size) == 0
+    for symbols in longer.symbols(n):
         opens[1:] |= symbols[1:] != symbols[:-1]
     places = longer.places[opens]
     return Ngrams(longer.codes, n, len(places), longer.stored, places, narrowed(np.cumsum(opens) - 1))

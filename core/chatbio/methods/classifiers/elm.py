@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, Matrix, dense, gram, row_blocks
+from chatbio.features.matrices import TINY, Matrix, dense, gram, product, row_blocks, solve_positive
 from chatbio.methods.classifiers.base import Classifier, contrast
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import slices
+from chatbio.threads import in_threads
 
 ELM_RIDGE = 0.01  # as a share of an instance's mean square length in the hidden layer
 ROUNDING = 1e-7  # of the largest singular value of the hidden layer; anything smaller is float32 rounding
@@ -42,8 +43,13 @@ class Elm(Classifier):
         self._draw(features, progress.part(0, 0.2))
         # A sparse row is slow to multiply, so it counts by its entries.
         width = 1 if isinstance(features, np.ndarray) else 1 + features.nnz // (50 * len(writers))
-        parts = progress.part(0.2, 0.6).each(row_blocks(len(writers), self.units * width))
-        hidden = np.vstack([_multiquadric(self.inputs(features[part])) for part, _ in parts])
+        hidden = np.empty((len(writers), self.units), np.float32)
+
+        def activate(part: slice) -> None:
+            progress.check()
+            hidden[part] = _multiquadric(self.inputs(features[part]))
+
+        in_threads(activate, row_blocks(len(writers), 4 * self.units * width))
         targets = np.where(writers[:, None] == np.arange(writers.max() + 1), np.float32(1), np.float32(-1))
         solve = self._solve_with_ridge if self.ridge else self._solve
         solve(hidden, targets, self.instance_weights(writers), progress.part(0.6, 1))
@@ -85,7 +91,8 @@ class Elm(Classifier):
         products = gram(hidden if few else hidden.T, progress.part(0, 0.5))
         products[np.diag_indices_from(products)] += max(self.ridge * products.trace() / len(hidden), TINY)
         progress.report(0.5)
-        solved = np.linalg.solve(products, targets if few else hidden.T @ targets)  # SciPy's Cholesky holds the GIL
+        solve = solve_positive if self.ridge >= ELM_RIDGE else np.linalg.solve  # a smaller one needs double precision
+        solved = solve(products, targets if few else product(hidden.T, targets))
         self.outputs_ = hidden.T @ solved if few else solved
         self.offsets_ = usual - mean @ self.outputs_
 

@@ -1,7 +1,8 @@
 """The default method: a generative and a discriminative scorer, each standardised across the writers, added."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -36,15 +37,18 @@ class Fusion(BlockMethod):
 
     generative_share: float = setting(None, "The generative scorer's share of the score", within=(0, 1))
 
+    instance_length: float = 0  # that of the whole gallery, so that a fold learns from instances like the final fit's
+
     generative_: Generative = field(init=False, repr=False)
     discriminative_: Discriminative = field(init=False, repr=False)
 
     def adapted(self, gallery: Gallery) -> Self:
+        method = replace(self, instance_length=instance_length(gallery))
         if gallery.across_genres:
-            return filled(self, generative_share=1.0)  # what the regression learns is bound to the genre
+            return filled(method, generative_share=1.0)  # what the regression learns is bound to the genre
         # The regression has less to say, the fewer instances of each writer it learns from.
-        instances = gallery.sizes.mean() / instance_length(gallery)
-        return filled(self, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
+        instances = gallery.sizes.mean() / method.instance_length
+        return filled(method, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
 
     @property
     def ngram_kinds(self) -> Iterable[NgramKind]:
@@ -53,7 +57,7 @@ class Fusion(BlockMethod):
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         number_ahead(gallery.corpus, self.ngram_kinds)
         # The regression goes first, since it leaves less in memory than it needs on the way.
-        self.discriminative_ = Discriminative.of(gallery, progress.part(0, 0.6))
+        self.discriminative_ = Discriminative.of(gallery, self.instance_length, progress.part(0, 0.6))
         self.generative_ = Generative.of(gallery, progress.part(0.6, 1))
         return self
 
@@ -81,9 +85,17 @@ class Fusion(BlockMethod):
         return scores, self._scores(left)
 
     def explain(self, text: Texts, writer: int) -> list[Contribution]:
+        return self.explainer(text)(writer)
+
+    def explainer(self, text: Texts) -> Callable[[int], list[Contribution]]:
         counts = self._counts(text)
+        return partial(self._contributions, counts, self._sums(counts))
+
+    def _contributions(
+        self, counts: NgramCounts, all_sums: list[dict[NgramKind, Sums]], writer: int
+    ) -> list[Contribution]:
         weights = {kind: np.zeros(len(found.ngrams)) for kind, found in counts.items()}
-        for (scorer, share), sums in zip(self._scorers, self._sums(counts), strict=True):
+        for (scorer, share), sums in zip(self._scorers, all_sums, strict=True):
             for kind, terms in scorer.terms(counts, sums, writer).items():
                 weights[kind] += share * terms
         return [Contribution(*kind, counts[kind].ngrams, weights[kind]) for kind in counts]

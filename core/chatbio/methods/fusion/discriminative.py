@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, gram, product, solve_positive, unit_rows, with_values
+from chatbio.features.matrices import TINY, column_users, gram, product, solve_positive, unit_rows, with_values
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.weights import (
     Loss,
@@ -36,8 +36,8 @@ DICTIONARY = {
     NgramKind(PUNCTUATION, 3): 2_000,
 }
 MANY_WRITERS = 1_500  # beyond, the dictionaries shrink, since every writer has a weight for each n-gram
-# The cost grows with the square of the instances, and each writer needs a good few.
-INSTANCES_A_WRITER, FEWEST_INSTANCES, MOST_INSTANCES = 20, 1_600, 3_000
+# By the number of writers. The cost grows with the square of the instances, and each writer needs a good few.
+INSTANCES = {80: 1_600, 120: 2_400, 480: 2_400, 600: 3_000}
 SHORTEST_TRAINING_TEXT = 500
 RIDGE = 0.3
 SIZE_POWER = 0.35  # a writer's scores are divided by this power of their instances, or the wordiest would win
@@ -45,7 +45,7 @@ VARIANCE_INFLATION = 3  # how many times the variance among unrelated writers ex
 
 
 def instance_length(gallery: Gallery) -> float:
-    instances = min(max(INSTANCES_A_WRITER * len(gallery.writers), FEWEST_INSTANCES), MOST_INSTANCES)
+    instances = float(np.interp(len(gallery.writers), list(INSTANCES), list(INSTANCES.values())))
     return max(SHORTEST_TRAINING_TEXT, float(gallery.sizes.sum()) / instances)
 
 
@@ -106,7 +106,7 @@ class _Vectors:
     @classmethod
     def of(cls, kind: NgramKind, instances: Texts, writers: int) -> "_Vectors":
         counts = instances.counts(*kind)
-        users = np.bincount(counts.indices, minlength=counts.shape[1])
+        users = column_users(counts)
         columns = np.flatnonzero(users > 1)
         size = DICTIONARY[kind] * MANY_WRITERS // max(writers, MANY_WRITERS)
         columns = np.sort(columns[np.argsort(-users[columns], kind="stable")[:size]])
@@ -134,8 +134,9 @@ class Discriminative:
     kinds: dict[NgramKind, _Regression]
 
     @classmethod
-    def of(cls, gallery: Gallery, progress: Progress) -> "Discriminative":
-        instances, authors = gallery.instances(instance_length(gallery))
+    def of(cls, gallery: Gallery, length: float, progress: Progress) -> "Discriminative":
+        """From instances of this length, or longer ones where those would be too many."""
+        instances, authors = gallery.instances(max(length, instance_length(gallery)))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances, len(gallery.writers)), DICTIONARY)
         kernel = gram(sparse.hstack([part.rows for part in parts], format="csc"), progress.part(0.3, 0.8))
         shared = np.column_stack([part.rows @ part.shared for part in parts])
