@@ -4,11 +4,12 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from chatbio.memory import release_freed_memory, release_if_much_is_used
+from chatbio.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,9 +44,27 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         release_if_much_is_used()
 
 
-def in_background() -> ThreadPoolExecutor:
-    """One thread that does what it is given in turn, on a core that the caller's work leaves idle."""
-    return _workers(1)
+class Background:
+    """One thread that does what it is given in turn, whenever the caller's work leaves a core idle."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._unseen = Progress(cancelled=lambda: self._left or progress.cancelled())
+        self._left = False
+
+    def __enter__(self) -> Self:
+        # One limit throughout, or the last digits of a product would depend on what the other thread is doing.
+        self._limit, self._pool = _blas().limit(limits=1), _workers(1)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Work that nobody has waited for is cancelled."""
+        self._left = True
+        self._pool.shutdown(cancel_futures=True)
+        self._limit.restore_original_limits()
+
+    def start(self, work: Callable[..., R], *arguments: object) -> Future[R]:
+        """`work` is given a `Progress` after the arguments, by which it is cancelled."""
+        return self._pool.submit(work, *arguments, self._unseen)
 
 
 def in_jobs(work: Callable[[T], R], items: Iterable[T]) -> list[R]:

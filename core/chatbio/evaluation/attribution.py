@@ -1,6 +1,6 @@
 """Who wrote each questioned text: every method validated on the known texts, and then asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -21,6 +21,7 @@ from chatbio.model import Request
 from chatbio.progress import Progress
 from chatbio.results import Finding, MethodResult, Split
 from chatbio.text.corpus import Texts
+from chatbio.threads import Background
 
 SINGLE_MESSAGES = 200  # of a run, that also get a finding of their own
 
@@ -31,11 +32,26 @@ def apply_methods(
     """How the known texts were held out, and each method's findings. The first method is the main one."""
     if len(gallery.writers) == 1:
         return _alone(methods[0], gallery, fitness, policy)
+    holding_out, applying = (0, 0.05, "Holding out known texts"), (0.05, 1)
+    if not request.explained:
+        held, apply = _examined(methods[0], gallery, fitness, request, policy, progress.part(*holding_out))
+        return held, tuple(apply(*job)[1] for job in progress.part(*applying).each(methods))
+    from chatbio.evaluation.explaining import Explainer  # loads the habits, which a bare ranking need not wait for
+
+    with Background(progress) as background:
+        explainer = Explainer(methods, gallery, fitness, background, progress)
+        held, apply = _examined(methods[0], gallery, fitness, request, policy, progress.part(*holding_out))
+        return held, explainer.results(apply, progress.part(*applying))
+
+
+def _examined(
+    main: Method, gallery: Gallery, fitness: Fitness, request: Request, policy: Policy, progress: Progress
+) -> tuple[Split, Callable[[Method, Progress], tuple[Method, MethodResult]]]:
+    """How the known texts are held out, and a function that validates, fits and asks a method."""
     asked, texts = _asked(gallery, fitness, by_message=request.explained)
-    step = progress.part(0, 0.05, "Holding out known texts")
-    number_ahead(gallery.corpus, [*LOOK_KINDS, *methods[0].ngram_kinds])
+    number_ahead(gallery.corpus, [*LOOK_KINDS, *main.ngram_kinds])
     conditions = replace(bare_conditions(gallery, bool(request.closed_set)), doubt=fitness.doubt)
-    examination = Examination.of(gallery, texts, conditions, policy, request.seed, step)
+    examination = Examination.of(gallery, texts, conditions, policy, request.seed, progress)
 
     def apply(method: Method, step: Progress) -> tuple[Method, MethodResult]:
         method = replace(method.adapted(gallery))  # a copy, so that what it learns can be freed
@@ -46,11 +62,7 @@ def apply_methods(
         validations = tuple(each.validation for _, each in sorted(validated.items()) if each.validation)
         return method, MethodResult(method.name, method.chosen(), findings, validations, by_message)
 
-    if not request.explained:
-        return examination.split, tuple(apply(*job)[1] for job in progress.part(0.05, 1).each(methods))
-    from chatbio.evaluation.explaining import explained  # loads the habits, which a bare ranking need not wait for
-
-    return examination.split, explained(methods, apply, gallery, fitness, progress.part(0.05, 1))
+    return examination.split, apply
 
 
 def _alone(method: Method, gallery: Gallery, fitness: Fitness, policy: Policy) -> tuple[Split, tuple[MethodResult]]:

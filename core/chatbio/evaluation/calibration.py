@@ -25,12 +25,28 @@ class Pairs:
 
 def centred(scores: Floats) -> Scores:
     """Scores less each row's mean. A writer who was absent from the row's gallery is at minus infinity."""
-    return Scores(scores - np.mean(scores, axis=1, keepdims=True, where=np.isfinite(scores)))
+    return Scores(scores - _row_means(scores, np.isfinite(scores))[:, None])
+
+
+def _row_means(values: Floats, present: Flags) -> Floats:
+    """NumPy's own `where` argument takes several times as long."""
+    return np.asarray(np.where(present, values, 0).sum(axis=1) / present.sum(axis=1, dtype=np.float32))
+
+
+def _row_variances(scores: Floats) -> Floats:
+    return _row_means(np.square(centred(scores)), np.isfinite(scores))
+
+
+def best_of_others(scores: Floats, writers: Integers) -> Floats:
+    """Each row's highest score, leaving out one writer's."""
+    others = scores.copy()
+    others[np.arange(len(scores)), writers] = -np.inf
+    return np.asarray(others.max(axis=1))
 
 
 def leads(scores: Floats) -> Floats:
     """Each writer's score less the best of the others'."""
-    second, top = np.partition(scores, -2, axis=1)[:, -2:].T[:, :, None]
+    top, second = scores.max(axis=1, keepdims=True), best_of_others(scores, scores.argmax(axis=1))[:, None]
     return np.asarray(scores - np.where(scores == top, second, top))
 
 
@@ -125,7 +141,7 @@ class AgainstAnyWriter:
 
     @classmethod
     def of(cls, scores: Scores, authors: Integers, candidates: int) -> "AgainstAnyWriter":
-        unit = float(np.std(scores, where=np.isfinite(scores))) or 1.0
+        unit = float(scores[np.isfinite(scores)].std()) or 1.0
         trials, writers, same, weights = comparisons(scores, authors, candidates)
         pairs = Pairs(cls._features(scores / unit, trials, writers), same, weights, trials)
         used, coefficients = rising_features(pairs)
@@ -144,7 +160,7 @@ class AgainstAnyWriter:
 
     @staticmethod
     def _features(scores: Floats, texts: Integers, writers: Integers) -> Floats:
-        own, spread = scores[texts, writers], np.std(scores, axis=1, where=np.isfinite(scores))
+        own, spread = scores[texts, writers], np.sqrt(_row_variances(scores))
         standing = own / np.maximum(spread, 1e-9)[texts]
         return np.stack([np.ones_like(own), leads(scores)[texts, writers], own, standing], -1)
 

@@ -83,8 +83,9 @@ def gather(
         text = questioned.take(slice(row, row + 1))
         grouper = Grouper(sources.inventory, sources.messages, row, int(text.lengths[0]) - 2)
         names, traced[row] = [gallery.names[writer] for writer in rankings[row].tolist()], []
+        explain = method.explainer(text)
         for writer, name in zip(rankings[row][:depth].tolist(), names, strict=False):
-            weights, stretches, occurrences = _trace(text, method.explain(text, writer))
+            weights, stretches, occurrences = _trace(text, explain(writer))
             traced[row].append((weights, stretches, grouper.habits(occurrences, name, names)))
     places = _places(gallery, {s.ngram for text in traced.values() for _, stretches, _ in text for s in stretches})
     finder = _Finder(gallery, sources, places)

@@ -1,4 +1,4 @@
-"""The evidence behind each method's findings, gathered on one core while the next method is fitted."""
+"""The evidence behind each method's findings, and the main method's checks, made on one core beside the fits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from chatbio.evaluation.evidence import QuotableTexts, gather
-from chatbio.evaluation.sensitivity import keyboard_checked, topic_checked
+from chatbio.evaluation.sensitivity import firsts_without_topic, keyboard_checked
 from chatbio.fitness import Fitness
+from chatbio.fitness.capacity import has_room_for_two
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
 from chatbio.results import MethodResult
-from chatbio.threads import in_background
+from chatbio.threads import Background
 
 Applying = Callable[[Method, Progress], tuple[Method, MethodResult]]  # gives the fitted method, and its findings
 
@@ -23,44 +24,35 @@ EXPLAINED_IN_COMPARISON = 2
 EXPLANATIONS = 600
 
 
-def explained(
-    methods: Sequence[Method], apply: Applying, gallery: Gallery, fitness: Fitness, progress: Progress
-) -> tuple[MethodResult, ...]:
-    """Each method's result with its evidence. The first is the main method, whose findings are checked too."""
-    main, *others = _with_evidence(methods, apply, _Explainer(gallery, fitness), progress.part(0, 0.9))
-    step = progress.part(0.9, 1, "Repeating without topic words")
-    return replace(main, findings=topic_checked(main.findings, methods[0], gallery, step)), *others
+class Explainer:
+    """What needs no fitted method begins at once, on the `background` thread."""
 
+    def __init__(
+        self, methods: Sequence[Method], gallery: Gallery, fitness: Fitness, background: Background, progress: Progress
+    ) -> None:
+        self._methods, self._gallery, self._background = methods, gallery, background
+        self._firsts = background.start(firsts_without_topic, methods[0], gallery)
+        if not has_room_for_two(len(gallery.corpus)):
+            progress.part(0, 0, "Repeating without topic words")
+            self._firsts.result()
+        self._sources = background.start(QuotableTexts.of, fitness, gallery)
 
-class _Explainer:
-    """For one method after another, the main one first."""
+    def results(self, apply: Applying, progress: Progress) -> tuple[MethodResult, ...]:
+        """Each method's result with its evidence. The first is the main method, whose findings are checked too."""
+        pending = [
+            self._background.start(self._with_evidence, *apply(method, step), number == 0)
+            for number, (method, step) in enumerate(progress.part(0, 0.9).each(self._methods))
+        ]
+        main, *others = (each.result() for each, _ in progress.part(0.9, 1, "Gathering the evidence").each(pending))
+        checked = zip(main.findings, self._firsts.result(), strict=True)
+        return replace(main, findings=tuple(replace(f, first_without_topic=first) for f, first in checked)), *others
 
-    def __init__(self, gallery: Gallery, fitness: Fitness) -> None:
-        self._gallery, self._fitness = gallery, fitness
-        self._sources: QuotableTexts | None = None
-
-    def __call__(self, fitted: Method, result: MethodResult, progress: Progress) -> MethodResult:
-        main = self._sources is None
+    def _with_evidence(self, fitted: Method, result: MethodResult, main: bool, progress: Progress) -> MethodResult:
         findings = keyboard_checked(result.findings, fitted, self._gallery) if main else result.findings
-        self._sources = self._sources or QuotableTexts.of(self._fitness, self._gallery, progress.part(0, 0.3))
         rows = [row for row, finding in enumerate(findings) if row < EXPLANATIONS or (main and finding.names_one)]
         rankings = {row: findings[row].order(EXPLAINED_CANDIDATES) for row in rows}
         depth = int(np.clip(EXPLANATIONS // len(rows), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
-        found = gather(fitted, self._gallery, rankings, depth, self._sources, progress.part(0.3, 1))
+        found = gather(fitted, self._gallery, rankings, depth, self._sources.result(), progress)
         return replace(
             result, findings=tuple(replace(f, evidence=found.get(row, ())) for row, f in enumerate(findings))
         )
-
-
-def _with_evidence(
-    methods: Sequence[Method], apply: Applying, explain: _Explainer, progress: Progress
-) -> list[MethodResult]:
-    *earlier, last = methods
-    share, unseen = len(earlier) / len(methods), Progress(cancelled=progress.cancelled)
-    fitting = progress.part(0, 0.85)
-    with in_background() as background:
-        pending = [background.submit(explain, *apply(*job), unseen) for job in fitting.part(0, share).each(earlier)]
-        fitted, result = apply(last, fitting.part(share, 1))
-        step = progress.part(0.85, 1, "Gathering the evidence")
-        results = [each.result() for each in pending]
-    return [*results, explain(fitted, result, step)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from chatbio.arrays import Flags, Floats, Integers, LogRatios, Scores
 from chatbio.decision import Signals
-from chatbio.evaluation.calibration import AgainstAnyWriter, AgainstTheOthers, Calibration
+from chatbio.evaluation.calibration import AgainstAnyWriter, AgainstTheOthers, Calibration, best_of_others
 from chatbio.evaluation.measuring import Measurements
 from chatbio.evaluation.resemblance import strangeness
 from chatbio.features.matrices import dense, pooled
@@ -102,8 +102,7 @@ class Clarity:
 
 def _score_and_lead(scores: Scores, writers: Integers) -> Floats:
     own = scores[np.arange(len(scores)), writers]
-    others = np.isfinite(scores) & (np.arange(scores.shape[1]) != writers[:, None])
-    return np.column_stack([own, own - np.max(scores, axis=1, where=others, initial=-np.inf)])
+    return np.column_stack([own, own - best_of_others(scores, writers)])
 
 
 def _likeness(scores: Scores, authors: Integers) -> Floats:

@@ -22,15 +22,11 @@ TOPIC_FREE_WORDS = 150
 _KEYBOARD = re.compile(rf"""[{TYPOGRAPHY}]|\.{{3,}}|--+|['"`]|(?:^|(?<=[.!?] ))[^\W\d_]|\b[iI]\b""", re.MULTILINE)
 
 
-def topic_checked(
-    findings: Sequence[Finding], method: Method, gallery: Gallery, progress: Progress
-) -> tuple[Finding, ...]:
-    """The findings, each with the candidate who ranks first when the method learns and scores without topic words."""
-    masked, adapted = without_topic(gallery), replace(method.adapted(gallery))
-    gallery.corpus.forget(but=WORDS)  # the masked corpus needs its memory, and the map its words
-    fitted = adapted.fit(masked, progress.part(0, 0.8))
-    firsts = _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
-    return tuple(replace(f, first_without_topic=first) for f, first in zip(findings, firsts, strict=True))
+def firsts_without_topic(method: Method, gallery: Gallery, progress: Progress) -> list[str]:
+    """For each questioned text, the candidate who ranks first when the method learns and scores without topic words."""
+    masked = without_topic(gallery)
+    fitted = replace(method.adapted(gallery)).fit(masked, progress.part(0, 0.8))
+    return _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
 
 
 def keyboard_checked(findings: Sequence[Finding], fitted: Method, gallery: Gallery) -> tuple[Finding, ...]:

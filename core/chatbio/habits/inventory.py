@@ -10,12 +10,12 @@ from scipy import sparse
 
 from chatbio.arrays import Integers
 from chatbio.habits.counting import Finder
-from chatbio.habits.rules import RULES
+from chatbio.habits.rules import RULES, Rule
 from chatbio.habits.texts import HabitTexts
 from chatbio.habits.usage import distinct
 from chatbio.progress import Progress
 from chatbio.results import HabitKind
-from chatbio.text.arrays import code_points
+from chatbio.text.arrays import code_points, narrowed
 from chatbio.text.corpus import HOLE
 from chatbio.text.masking import ADDRESS, LINK, NAME, NUMBER
 
@@ -56,7 +56,7 @@ class Inventory:
         add(HabitKind.PHRASE, *_phrases(texts))
         add(HabitKind.SIGN, *_signs(texts))
         finder = Finder(texts)
-        for rule, part in progress.each([rule for rule in RULES.values() if rule.key not in _OVERLAPPING]):
+        for rule, part in progress.each(_rules_met(texts)):
             hits, variants = (
                 finder.hits(rule.variable, progress=part),
                 range(len(forms), len(forms) + len(rule.variants)),
@@ -66,7 +66,10 @@ class Inventory:
         uses = np.hstack(parts)
         is_known = uses[1] < texts.breaks[texts.known]
         known, asked = uses[:, is_known], uses[:, ~is_known]
-        known, asked = known[:, np.argsort(known[0], kind="stable")], asked[:, np.argsort(asked[1], kind="stable")]
+        known, asked = (
+            known[:, np.argsort(narrowed(known[0]), kind="stable")],
+            asked[:, np.argsort(asked[1], kind="stable")],
+        )
         progress.check()
         messages, span, shape = texts.message_at(known[1]), max(len(texts.messages), 1), (len(forms), texts.writers)
         items, days = np.divmod(distinct(known[0].astype(np.int64) * span + texts.days[messages]), span)
@@ -110,6 +113,13 @@ class Inventory:
         return {part.start: self.counts[part].sum(axis=0) for part in self.rivals.values()}
 
 
+def _rules_met(texts: HabitTexts) -> list[Rule]:
+    """Those that find something in a questioned text. The known texts are not searched for the others."""
+    asked = "".join([*texts.own, "\n"])[texts.breaks[texts.known] :]
+    rules = (rule for rule in RULES.values() if rule.key not in _OVERLAPPING)
+    return [rule for rule in rules if rule.of_words or rule.pattern.search(asked)]
+
+
 def _shared(keys: Integers, known: int) -> tuple[Integers, Integers, Integers]:
     """The keys that occur from position `known` on; every position that has one of them; and which."""
     wanted = distinct(keys[known:][keys[known:] >= 0])
@@ -120,10 +130,11 @@ def _shared(keys: Integers, known: int) -> tuple[Integers, Integers, Integers]:
 
 def _words(texts: HabitTexts) -> tuple[list[str], _Uses]:
     lexicon = texts.lexicon
-    wanted, tokens, items = _shared(lexicon.words, lexicon.known)
-    return [lexicon.labels[word] for word in wanted.tolist()], _Uses(
-        items, lexicon.starts[tokens], lexicon.ends[tokens]
-    )
+    wanted, items = distinct(lexicon.words[lexicon.known :]), np.full(len(lexicon.labels), -1, np.int32)
+    items[wanted] = np.arange(len(wanted))
+    tokens = np.flatnonzero(items.take(lexicon.words) >= 0)
+    uses = _Uses(items.take(lexicon.words[tokens]), lexicon.starts[tokens], lexicon.ends[tokens])
+    return [lexicon.labels[word] for word in wanted.tolist()], uses
 
 
 def _phrases(texts: HabitTexts) -> tuple[list[str], _Uses]:

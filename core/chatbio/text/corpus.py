@@ -131,14 +131,6 @@ class Corpus:
                 numbered[n] = shortened(longest, n)
             return numbered[n]
 
-    def forget(self, *views: SymbolView, but: SymbolView | None = None) -> None:
-        """Free the memory of these views, or of all. One that is needed again is read again, with the same numbers."""
-        for view in views or list(self._symbols):
-            with self._lock(view):
-                self._ngrams.pop(view, None)
-                if view is not but:
-                    self._symbols.pop(view, None)
-
     def label(self, view: SymbolView, n: int, column: int) -> str:
         """The n-gram that a column of some counts stands for."""
         labels, ngrams = self.symbols(view).labels, self.ngrams(view, n)
