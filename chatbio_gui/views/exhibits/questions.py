@@ -32,7 +32,7 @@ class WhoseQuestion(Notice):
     def __init__(self) -> None:
         self.name = QLineEdit(placeholderText="Name")
         self.name.setAccessibleName("Whose it is")
-        self.name.setFixedWidth(150)
+        self.name.setFixedWidth(240)
         self.name.returnPressed.connect(self._name_given)
         self.all = tick_box("", tip="Only if all the files come from one person's phone or account")
         self._file = ""
