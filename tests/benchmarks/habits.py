@@ -91,7 +91,8 @@ def planted(material, options, chance):
 
             messages = tuple(message._replace(text=WORD.sub(respell, message.text)) for message in writer.messages)
             writers.append(replace(writer, messages=messages))
-        truth = [Counter(lower(w) for m in writer.messages for w in WORD.findall(m.text)) for writer in writers]
+        typed = [Counter(w for m in writer.messages for w in WORD.findall(m.text)) for writer in writers]
+        truth = [_folded(own, {*plants, *(form for _, form in plants.values())}) for own in typed]
         rows = [row for row in tabulate(Material(tuple(writers))).rows if row.variable.kind == "spelling"]
         for word, (way, form) in plants.items():
             if sum(own[form] for own in truth) < SELDOM:
@@ -108,6 +109,15 @@ def planted(material, options, chance):
     print(f"{found.total()} of {tried.total()} found, {found.total() - len(inexact)} with exact counts")
     print("; ".join(f"{way} {found[way]} of {tried[way]}" for way in sorted(tried)))
     print("missed:", *missed, "\ninexact:", *inexact)
+
+
+def _folded(typed, wanted):
+    """The Turkish ARTIK is a use of artık, though nothing in it says that it is Turkish."""
+    counts = Counter()
+    for word, times in typed.items():
+        dotless = lower(word.replace("I", "ı"))
+        counts[dotless if dotless in wanted else lower(word)] += times
+    return counts
 
 
 def _names(row):

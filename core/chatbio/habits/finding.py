@@ -109,7 +109,7 @@ def _edges(texts: HabitTexts, taken: set[str]) -> Iterator[Variable]:
     theirs = _candidates(texts)[texts.owners[texts.token_messages[: lexicon.known]]]
     totals = np.bincount(words, minlength=len(lexicon.labels))
     sides = ((VariableKind.OPENINGS, FormKind.FIRST, "First word"), (VariableKind.CLOSINGS, FormKind.LAST, "Last word"))
-    for (kind, how, name), at_edge in zip(sides, texts.at_edge[:, : lexicon.known], strict=True):
+    for (kind, how, name), at_edge in zip(sides, (texts.at_edge & lexicon.plain)[:, : lexicon.known], strict=True):
         edge, own = (np.bincount(words[chosen], minlength=len(totals)) for chosen in (at_edge, at_edge & theirs))
         fit = np.flatnonzero((edge >= 2 * FEWEST) & (edge >= _AT_EDGE * totals))
         ranked = (lexicon.labels[word] for word in fit[np.lexsort((-edge[fit], -own[fit]))])

@@ -45,7 +45,7 @@ _FAR = (
 )
 _CUT = (SpellingChange.ENDING_DROPPED, SpellingChange.CLIPPED)
 _CONTRACTED = (SpellingChange.VOWELS_DROPPED, SpellingChange.LETTER_DROPPED)
-_IN_EDITED_PROSE = 5.0
+_IN_EDITED_PROSE, _UNMENDED = 5.0, 2.0
 _BEYOND_FITTING = 3.3  # times the log of how far there are more writers than the model has seen
 _ATTESTED, _WELL_ATTESTED = 6, 12  # uses of the rarer form
 _SHORT, _LONG = 3, 7  # letters
@@ -213,6 +213,10 @@ def _by_accent_droppers(pairs: FormPairs, odds: Floats) -> Floats:
     plain = np.where(marked, pairs.other[chosen], pairs.one[chosen])
     short = pairs.shape.longer[chosen] <= _SHORT + 1
     added[chosen] = short * np.minimum(_same_users(pairs, plain, odds[chosen]) - 1.5, 0)
+    # An editor would mend a slip, so there the plain form of one who mostly has the accent is another word.
+    without = pairs.usage.writers[plain].toarray()
+    mostly_marked = pairs.usage.writers[pairs.one[chosen] + pairs.other[chosen] - plain].toarray() > without
+    added[chosen] -= _UNMENDED * (without * mostly_marked) @ pairs.forms.edited / without.sum(axis=1)
     return added
 
 

@@ -1,5 +1,6 @@
 """The pairs of words in the known texts that may be two spellings of one word."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ FEWEST = 3  # uses of a form
 LARGEST_VOCABULARY = 12_000
 LONGEST_WORD = 30  # letters
 COMMON, COMMONEST = 2_000, 300  # words that may be shortened, and those that may lose their first letter too
+_DIGIT = re.compile(r"\d")
 _SHORT = 6  # letters
 _CROWD = 40  # words that share a key; beyond it only the commonest are paired
 
@@ -120,15 +122,24 @@ def like_pairs(forms: Forms, progress: Progress) -> dict[tuple[int, int], Spelli
     words = forms.labels[: forms.words]
     near = chain(_sharing_a_key(words, progress), _shortenings(words, progress))
     keys = distinct(np.fromiter((one * len(words) + other for one, other in near), np.int64))
-    found = {}
+    found, numbered = {}, _numbered(words)
     for part in slices(len(keys), 1000):
         progress.check()
         for one, other in (divmod(key, len(words)) for key in keys[part].tolist()):
-            if how := change(words[one], words[other]):
+            if one not in numbered and other not in numbered and (how := change(words[one], words[other])):
                 found[one, other] = how
     for one, other in forms.joined:
         found[(one, other) if forms.counts[one] >= forms.counts[other] else (other, one)] = SpellingChange.JOINED
     return found
+
+
+def _numbered(words: list[str]) -> set[int]:
+    """The digit of "p6" is no sound where there is a "p5" too."""
+    series = defaultdict(list)
+    for at, word in enumerate(words):
+        if not word.isdigit() and (stem := _DIGIT.sub("0", word)) != word:
+            series[stem].append(at)
+    return {at for members in series.values() if len(members) > 1 for at in members}
 
 
 def _is_word(label: str) -> bool:

@@ -3,7 +3,7 @@
 Each of the three gives odds that two forms are one word. The odds only choose and order what the analyst is shown.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ _BELIEVED, _FIRM = 0.3, 2.0  # log odds, for the second spelling of a word and f
 _FIRMER_IN_A_CROWD = 1.5  # where a real spelling has many users to show it
 _SURER_IF_ODD = 1.5  # as such a form is no word of its own
 _HOPELESS = -6.0  # the odds by form and use that the writers seldom make up for
+_BY_LETTER = 1.0  # that only one of two forms has, in the order in which pairs are joined
 _SHORT = 3  # letters
 _COMMONEST = 200  # forms
 
@@ -84,7 +85,13 @@ def _sets(forms: Forms, heads: Integers, firmness: Floats) -> list[Spelling]:
 
 def _join(believed: dict[tuple[int, int], _Belief], labels: list[str], heads: Integers, firmness: Floats) -> None:
     """Give forms their heads. One joins a set only as a spelling of the set's head, so that no chain forms."""
-    for one, other in sorted(believed, key=lambda pair: -believed[pair].odds):
+
+    def claim(pair: tuple[int, int]) -> float:
+        """A form may fit several inflections of a word, and is most likely made of the nearest."""
+        one, other = (Counter(labels[form]) for form in pair)
+        return believed[pair].odds - _BY_LETTER * ((one - other) + (other - one)).total()
+
+    for one, other in sorted(believed, key=claim, reverse=True):
         head, joining = sorted((int(heads[one]), int(heads[other])))
         if (head, joining) not in believed:
             continue
