@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 import chatbio
@@ -10,11 +11,12 @@ from chatbio.errors import MaterialError
 from chatbio.habits import wording
 from chatbio.habits.naming import pattern_name
 from chatbio.habits.rules import RULES
+from chatbio.habits.table import NO_HABIT
 from chatbio.habits.types import VariableKind
 from chatbio.model import Material, Message, Writer
 from chatbio.store import Case
 from chatbio.workflows.demo import load_demo
-from chatbio.workflows.habits import habit_table, tabulate
+from chatbio.workflows.habits import habit_table, suggested, tabulate
 from material import VOCABULARY, make_material
 
 
@@ -114,3 +116,43 @@ def test_a_word_that_keepers_of_the_apostrophe_use_too_is_no_dropped_apostrophe(
         load_demo(case)
         dropped = named(habit_table(case), "family/apostrophes").variable.variants[1].forms
     assert {"dont", "its", "ill"} <= set(dropped) and "were" not in dropped
+
+
+def changed(**changes):
+    """The phone case with each message of these writers changed, by its number and text."""
+    material = phone.material()
+
+    def anew(writer):
+        change = changes.get(writer.name, lambda _, text: text)
+        messages = (message._replace(text=change(at, message.text)) for at, message in enumerate(writer.messages))
+        return replace(writer, messages=tuple(messages))
+
+    return tabulate(replace(material, writers=tuple(map(anew, material.writers))))
+
+
+def test_the_overview_does_not_leave_out_what_is_like_a_writer_who_varies():
+    table = changed(Mei=lambda at, text: f"{text} ok" + ("!", "", "...")[at % 3], Darren=lambda _, text: f"{text} ok.")
+    said = wording.overview(table, 5)  # "Leave the key"
+    assert any(line.startswith("Often used by Mei alone") and "a line ending in no mark" in line for line in said)
+
+
+def test_one_word_is_suggested_where_its_family_tells_nothing(table):
+    family = named(table, "family/apostrophes")
+    members = [row.variable for row in table.rows if row.variable.family == family.variable.key]
+    assert family.variable in suggested(table) and not set(members) & set(suggested(table))
+    undecided = replace(family, usual=np.full(2, NO_HABIT))
+    chosen = suggested(replace(table, rows=tuple(undecided if row is family else row for row in table.rows)))
+    assert family.variable not in chosen and len(set(members) & set(chosen)) == 1
+
+
+def test_a_digit_that_numbers_things_is_no_spelling():
+    def spellings(*numbers):
+        table = changed(
+            Mei=lambda at, text: text.replace("parcel", f"p{numbers[at % len(numbers)]}").replace("ticket", "p6"),
+            Darren=lambda _, text: text.replace("ticket", "parcel"),
+        )
+        return {
+            variant.name for row in table.rows if row.variable.kind == "spelling" for variant in row.variable.variants
+        }
+
+    assert "p6" in spellings(6) and "p6" not in spellings(5, 6)

@@ -99,28 +99,30 @@ def about_text(table: HabitTable, row: HabitRow, asked: int) -> str:
 
 def overview(table: HabitTable, asked: int) -> list[str]:
     """What a questioned text has over the whole table. A family stands for its members."""
-    rows = [row for row, _ in table.grouped()]
-    owned: dict[tuple[int, ...], list[str]] = {}
-    for row in rows:
-        for variant in variants_had(row, asked):
-            keepers = tuple(np.flatnonzero(row.usual == variant).tolist())
+    owned: dict[tuple[tuple[int, ...], bool], list[str]] = {}
+    for row, _ in table.grouped():
+        for variant in variants_had(row, asked) if (row.usual != NO_HABIT).any() else ():
+            # A variant that is nobody's usual one still tells against whoever keeps to another.
+            kept, users = bool((row.usual == variant).any()), tuple(row.users(variant))
             seldom = (row.known.own[:, variant] <= _SELDOM * row.known.own.sum(axis=1)).all()
-            if keepers or (seldom and (row.usual != NO_HABIT).any()):
+            if kept or seldom or 0 < len(users) < len(table.candidates):
                 times = row.asked.own[asked, variant]
                 said = habit(row, variant) + f" ({_times(times, 'time')})" * bool(times > 1)
-                owned.setdefault(tuple(row.users(variant)) if keepers else (), []).append(said)
-    name, everyone = table.asked[asked].name, len(table.candidates)
+                owned.setdefault((users, kept and len(users) == 1), []).append(said)
     if not owned:
-        return [f"{name} has none of the choices in which a candidate is consistent."]
-    sentences = []
-    for keepers in sorted(owned, key=lambda keepers: (not keepers, len(keepers), keepers)):
-        names = listed([table.candidates[writer] for writer in keepers], MOST_WRITERS_DESCRIBED)
-        if not keepers:
-            whose = f"Seldom or never used by {table.candidates[0] if everyone == 1 else 'any candidate'}"
-        else:
-            whose = f"Usual for {names}" + " alone" * (everyone > 1) if len(keepers) == 1 else f"Used by {names}"
-        sentences.append(f"{whose}: {listed(owned[keepers], MOST_HABITS_NAMED)}.")
-    return sentences
+        return [f"{table.asked[asked].name} has none of the choices in which a candidate is consistent."]
+    order = sorted(owned, key=lambda whose: (not whose[0], len(whose[0]), whose[0], not whose[1]))
+    return [f"{_whose(table, *whose)}: {listed(owned[whose], MOST_HABITS_NAMED)}." for whose in order]
+
+
+def _whose(table: HabitTable, users: Sequence[int], usual: bool) -> str:
+    several = len(table.candidates) > 1
+    if not users:
+        return f"Seldom or never used by {'any candidate' if several else table.candidates[0]}"
+    names = listed([table.candidates[writer] for writer in users], MOST_WRITERS_DESCRIBED)
+    if len(users) > 1:
+        return f"Used by {names}"
+    return f"{'Usual for' if usual else 'Often used by'} {names}{' alone' * several}"
 
 
 def provenance(table: HabitTable) -> str:

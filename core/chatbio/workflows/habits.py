@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -63,17 +64,20 @@ def presented_table(case: Case, material: Material | None = None, progress: Prog
 
 
 def suggested(table: HabitTable) -> list[Variable]:
-    """The most telling variables in which a candidate is consistent, distinctive ones first."""
+    """The most telling variables in which a candidate is consistent, distinctive ones first.
+
+    Where a family as a whole tells nothing, its most telling word stands for it.
+    """
 
     def tells(row: HabitRow) -> bool:
         usual = set(row.usual[row.usual >= 0].tolist())
         lone = len(table.candidates) == 1 and bool(usual) and (not table.reference or row.telling > 0.3)
-        return bool(usual) and (row.distinctive or len(usual) > 1 or lone)
+        wanted = row.variable.decision is not Acceptance.REJECTED and row.variable.kind is not VariableKind.VOCABULARY
+        return wanted and bool(usual) and (row.distinctive or len(usual) > 1 or lone)
 
-    wanted = (row for row, _ in table.grouped() if row.variable.decision is not Acceptance.REJECTED)
-    return [row.variable for row in wanted if row.variable.kind is not VariableKind.VOCABULARY and tells(row)][
-        :MOST_SUGGESTED
-    ]
+    groups = ([row, *members] for row, members in table.grouped() if row.variable.decision is not Acceptance.REJECTED)
+    chosen = {row.variable.key for group in groups for row in islice(filter(tells, group), 1)}
+    return [row.variable for row in table.rows if row.variable.key in chosen][:MOST_SUGGESTED]
 
 
 def hits_of(case: Case, variable: Variable, struck: bool = False, progress: Progress = SILENT) -> Hits:
