@@ -28,6 +28,7 @@ class Policy:
     group_apart: float = 0.35  # in vocabulary and manner together, as `fitness.population` measures them
     lone_apart: float = 0.48  # the same for one candidate, whose own habits no median evens out
     doubtful_apart: float = 0.1  # from which that candidate may still be of another community
+    doubtful_ratio: float = 20.0  # the limit then: the trials cannot show how often such a misfit misleads
     fewest_trials: int = 10  # with fewer, one error is more than the least ratio allows
     most_cllr: float = 0.95  # at the top of its interval; 1 is no information, and chance alone gets just under it
     foreign: float = 7.0  # deviations from the known texts; another language lies beyond

@@ -175,6 +175,7 @@ def test_where_the_fit_is_doubtful_a_text_must_be_as_like_the_candidate_as_their
     stopped = [finding for finding in run.findings[3:] if finding.failed(Criterion.AS_OWN)]
     assert stopped and all(finding.decision.ratios is Ratios.HELD for finding in stopped)
     assert named(run) and set(named(run)) <= {0, 1, 2}
+    assert 10 ** max(abs(finding.ratios).max() for finding in run.findings) == pytest.approx(20)
 
 
 def test_longer_lines_widen_the_gap_though_none_is_too_long():

@@ -67,7 +67,8 @@ class Examination:
         jobs = [(gallery, texts), *((fold.gallery, fold.trials.texts) for fold in held_out)]
         look, *trial_looks = in_threads(lambda job: TextsAgainstGallery.of(*job), jobs)
         conditions = replace(conditions, with_documents=len(gallery.writers) - len(divided.one_document))
-        used, limit = replace(divided, folds=len(held_out)), float(np.log10(max(plan.ratio_limit(), 1)))
+        highest = min(plan.ratio_limit(), policy.doubtful_ratio) if conditions.doubt else plan.ratio_limit()
+        used, limit = replace(divided, folds=len(held_out)), float(np.log10(max(highest, 1)))
         return cls(gallery, rivals, used, held_out, bands, look, trial_looks, conditions, limit)
 
     def measure(self, method: Method, progress: Progress) -> tuple[Floats, Measurements, dict[int, Trials]]:

@@ -89,7 +89,7 @@ _TEMPLATES = {
         "Fit of the reference writers",
         "The candidate writes noticeably unlike the {reference:reference writer} used. That may be the candidate's own "
         "manner, or one shared with a circle to which those writers do not belong. So a text must also resemble the "
-        "candidate about as strongly as their own known texts do.",
+        "candidate about as strongly as their own known texts do, and the ratios are kept modest.",
         _ADD_WRITERS,
     ),
     Code.DISTANCE_CORRECTED: CheckWords(

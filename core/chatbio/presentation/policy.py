@@ -19,6 +19,7 @@ _LIMITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "group_apart": ("So is a group whose vocabulary and manner together are further than this from theirs", _PLAIN),
     "lone_apart": ("The same for a lone candidate", _PLAIN),
     "doubtful_apart": ("The group's fit is doubtful if a lone candidate is further from it than this", _PLAIN),
+    "doubtful_ratio": ("No ratio is then stronger than this, either way", _PLAIN),
     "fewest_trials": ("A ratio needs at least this many trials", _PLAIN),
     "most_cllr": ("Their Cllr must be no higher than this, even allowing for chance", _PLAIN),
     "foreign": ("A text gets no ratio if it is further from the known texts than this many times their spread", _PLAIN),

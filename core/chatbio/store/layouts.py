@@ -58,7 +58,7 @@ LAYOUTS: dict[type, str] = {
         "version most_copied open_set_writers reference_distance fewest_trials most_cllr foreign unusual remote "
         "remote_by_subject held_ratio least_ratio least_odds false_naming subject_decides many_candidates "
         "false_naming_strict habit_allowance ratio_without_habit typical rare wording_behind least_known "
-        "second_account group_apart lone_apart doubtful_apart as_own"
+        "second_account group_apart lone_apart doubtful_apart doubtful_ratio as_own"
     ),
     set_aside.SetAside: "kind wording examples messages restored",
     results.EvidenceSpan: "start end weight ngram kind ngram_start ngram_end usage examples",
