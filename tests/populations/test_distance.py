@@ -102,6 +102,7 @@ def test_the_ratio_is_limited_by_the_stand_ins_and_rules_nobody_out():
         assert 1 / 5.01 < 10 ** finding.ratios[0, 0] < len(check.writers) + 0.01
     assert "corrected" in worded(check).finding and "stood in" in validation.reliability(run)
     assert findings.against(run) == "another writer of the candidate's community"
+    assert all("corrected for that" in " ".join(findings.cautions(run, finding)) for finding in run.findings)
     lowest = min(run.findings, key=lambda finding: finding.ratios[0, 0])
     assert findings.interval_words(lowest, lowest.ranking(run.candidates)[0]) == "at the limit"
 
@@ -176,6 +177,8 @@ def test_where_the_fit_is_doubtful_a_text_must_be_as_like_the_candidate_as_their
     assert stopped and all(finding.decision.ratios is Ratios.HELD for finding in stopped)
     assert named(run) and set(named(run)) <= {0, 1, 2}
     assert 10 ** max(abs(finding.ratios).max() for finding in run.findings) == pytest.approx(20)
+    said = " ".join(findings.cautions(run, run.findings[named(run)[0]]))
+    assert "may be of another community" in said and "too few known passages" not in said
 
 
 def test_longer_lines_widen_the_gap_though_none_is_too_long():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chatbio.decision import POLICY, Criterion, Ratios
 from chatbio.presentation import criteria
 from chatbio.presentation.numbers import SLACK, interval_text, named, ratio_text, ratio_words
-from chatbio.results import AttributionRun, Finding, InconclusiveReason, Outcome, RankedWriter, SplitBy
+from chatbio.results import AttributionRun, CheckCode, Finding, InconclusiveReason, Outcome, RankedWriter, SplitBy
 from chatbio.text.plural import listed
 
 _BEYOND_WEAK = 1  # a ratio of 10
@@ -30,6 +30,11 @@ OUTCOME_LABELS = {
     Outcome.CONDITIONAL: "Conditional on a candidate having written it",
     Outcome.NONE: "None of the candidates",
     Outcome.INCONCLUSIVE: "Inconclusive",
+}
+
+_MISFITS = {
+    CheckCode.REFERENCE_DOUBTFUL: "The reference writers may be of another community, so the ratio is limited.",
+    CheckCode.DISTANCE_CORRECTED: "The reference writers are of another community, so the ratio is corrected for that.",
 }
 
 # Under policy 1, which kept no decision.
@@ -202,10 +207,13 @@ def raised(run: AttributionRun, finding: Finding) -> Iterator[Caution]:
     if finding.turn and finding.reason is not InconclusiveReason.TWO_HANDS:
         two = "The text may also have two writers"
         yield Caution(f"{two}.", f"{two}: {criteria.turn(finding)}.")
+    misfits = [_MISFITS[check.code] for check in run.checks if check.code in _MISFITS and finding.ratios is not None]
+    for misfit in misfits:
+        yield Caution(f"{misfit} People of the candidate's own circle would give a surer result.")
     if is_weakened(finding):
         weakened = "The method may be less reliable on this text than on the known ones, so its ratios were weakened"
         yield Caution(f"{weakened}.", f"{weakened}: they are kept within {interval_text(finding.bounds)}.")
-    elif first.bounded and first.log10_lr:
+    elif first.bounded and first.log10_lr and not misfits:
         yield Caution(
             "The ratio is at the limit for this case: there were too few known passages to test a stronger one.",
             is_doubt=False,
