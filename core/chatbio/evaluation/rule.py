@@ -103,12 +103,12 @@ def _authorship(given: Conditions, signals: Signals, open_set: bool, policy: Pol
         policy.habit_allowance * signals.outsiders_as_clear,
         signals.outsiders_as_clear_without_habit,
     )
-    allowed = min(max(_false_naming(given, signals, policy) / 2, little_lost), 1)
+    allowed = max(_false_naming(given, signals, policy) / 2, little_lost)
     # The wording must agree where much is lost, and where someone else typed the capitals and punctuation.
     must_agree = given.retyped or (open_set and stripped > little_lost)
     behind = policy.wording_behind if open_set else policy.rare
     return [
-        *[at_most(Criterion.WITHOUT_HABIT, stripped, allowed)] * open_set,
+        *[at_most(Criterion.WITHOUT_HABIT, stripped, allowed)] * (open_set and allowed < 1),  # or it could not fail
         at_least(Criterion.RATIO_WITHOUT_HABIT, signals.ratio_without_habit, policy.ratio_without_habit),
         *[at_least(Criterion.AS_OWN, signals.candidate_as_faint, policy.as_own * given.doubt)] * bool(given.doubt),
         at_least(Criterion.THROUGHOUT, signals.own_as_thin, policy.rare),

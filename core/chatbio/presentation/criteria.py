@@ -97,7 +97,7 @@ _CRITERIA = {
     ),
     Criterion.TRIALS: _Words(
         "Could the method be tested on passages of this length?",
-        "Trials that were made on known texts",
+        "Trials on known texts whose writer, candidate or not, was among those compared",
         _count,
         _LEAST,
         "there is too little text to test the method on passages of this length",
