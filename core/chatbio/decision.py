@@ -88,6 +88,7 @@ class Criterion(StrEnum):
     WITHOUT_HABIT = "without habit"
     RATIO_WITHOUT_HABIT = "ratio without habit"
     THROUGHOUT = "throughout"
+    TOGETHER = "together"
     WORDING = "wording"
 
     AGAINST_ALL = "against all"
@@ -152,6 +153,7 @@ class Conditions:
     copied: float = 0.0  # share of its words that are among the known texts
     retyped: bool = False
     one_of: int = 1  # where it is a message, the number in its text, any of which might be taken for a candidate's
+    failed_together: int = 0  # tests of habit and wording that such a text failed, with the same candidate first
     doubt: float = 0.0  # how far a lone candidate is from the reference writers, if that leaves their fit in doubt
 
     def open_set(self, policy: Policy) -> bool:

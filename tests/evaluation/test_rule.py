@@ -82,6 +82,7 @@ FAILURES = [
     (replace(OPEN, doubt=0.3), replace(CLEAR, candidate_as_faint=0.1), Criterion.AS_OWN, HELD),
     (OPEN, replace(CLEAR, outsiders_as_clear_without_habit=0.2), Criterion.WITHOUT_HABIT, HELD),
     (CLOSED, replace(CLEAR, ratio_without_habit=1), Criterion.RATIO_WITHOUT_HABIT, HELD),
+    (replace(OPEN, one_of=2, failed_together=1), CLEAR, Criterion.TOGETHER, HELD),
     (OPEN, replace(CLEAR, own_as_thin=0.01), Criterion.THROUGHOUT, HELD),
     (OPEN, replace(CLEAR, own_as_far_behind=0.01), Criterion.WORDING, HELD),
     (OPEN, replace(CLEAR, own_as_far_behind=0.4, outsiders_as_clear_without_habit=0.012), Criterion.WORDING, HELD),

@@ -34,10 +34,12 @@ _REASONS = {
         InconclusiveReason.UNLIKE,
     ),
     **dict.fromkeys(
-        [Criterion.WITHOUT_HABIT, Criterion.RATIO_WITHOUT_HABIT, Criterion.AGAINST_WITHOUT_HABIT],
+        [Criterion.WITHOUT_HABIT, Criterion.RATIO_WITHOUT_HABIT, Criterion.AGAINST_WITHOUT_HABIT, Criterion.TOGETHER],
         InconclusiveReason.ONE_HABIT,
     ),
 }
+# One message is too short to show these faults, so its whole text answers for it.
+_SHOWN_TOGETHER = Criterion.WITHOUT_HABIT, Criterion.RATIO_WITHOUT_HABIT, Criterion.WORDING, Criterion.AS_OWN
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ def judge(
     amounts[np.isin(candidates, examination.split.one_document)] = 0
     known = {lacking: amounts * ~np.isin(candidates, lacking) for lacking in {one.standing.lacking for one in asked}}
 
-    for band, standard in validated.items():
+    # Longest first, so that a text is decided before its messages.
+    wholes: dict[str, Finding] = {}
+    for band, standard in sorted(validated.items(), reverse=True):
         rows, norms = np.flatnonzero(examination.bands == band), standard.norms
         for part in slices(len(rows), 1 + RATIOS_AT_A_TIME // len(gallery.writers)):
             own, block = measured.take(rows[part]), rows[part].tolist()
@@ -76,13 +80,16 @@ def judge(
             signals = norms.signals(own, shares.min(axis=1)) if norms else [None] * len(block)
             ratios = _ratios(norms, own.scores, seed) if norms else None
             for at, row in enumerate(block):
-                decision = decide(_conditions(standard.conditions, asked[row]), signals[at], policy)
-                finding = unrated(asked[row].name, decision, Scores(scores[row, : gallery.candidates]), band)
+                name, of_candidates = asked[row].name, Scores(scores[row, : gallery.candidates])
+                conditions = _conditions(standard.conditions, asked[row], _failed(wholes.get(name), of_candidates))
+                decision = decide(conditions, signals[at], policy)
+                finding = unrated(name, decision, of_candidates, band)
                 if norms and (decision.ratios is not Ratios.WITHHELD or finding.failed(Criterion.ONE_HAND)):
                     finding = _pointing(finding, asked[row], own.take(slice(at, at + 1)), norms, gallery.names, policy)
                 if norms and ratios is not None and decision.ratios is not Ratios.WITHHELD:
                     finding = _rated(finding, ratios[:, at], norms.limit, shares[at], candidates, policy)
                 findings[row] = finding
+                wholes.setdefault(name, finding)
     return [findings[row] for row in range(len(asked))]
 
 
@@ -103,7 +110,14 @@ def unrated(name: str, decision: Decision, scores: Scores, length: int) -> Findi
     )
 
 
-def _conditions(shared: Conditions, asked: QuestionedPassage) -> Conditions:
+def _failed(whole: Finding | None, scores: Scores) -> int:
+    """Of a message's whole text. The tests of a text by two hands say nothing about either hand."""
+    if whole is None or whole.failed(Criterion.ONE_HAND) or whole.scores.argmax() != scores.argmax():
+        return 0
+    return sum(map(whole.failed, _SHOWN_TOGETHER))
+
+
+def _conditions(shared: Conditions, asked: QuestionedPassage, failed_together: int) -> Conditions:
     standing = asked.standing
     return replace(
         shared,
@@ -112,6 +126,7 @@ def _conditions(shared: Conditions, asked: QuestionedPassage) -> Conditions:
         copied=standing.copied,
         retyped=standing.retyped,
         one_of=asked.one_of,
+        failed_together=failed_together,
     )
 
 

@@ -113,6 +113,7 @@ def _authorship(given: Conditions, signals: Signals, open_set: bool, policy: Pol
         *[at_least(Criterion.AS_OWN, signals.candidate_as_faint, policy.as_own * given.doubt)] * bool(given.doubt),
         at_least(Criterion.THROUGHOUT, signals.own_as_thin, policy.rare),
         at_least(Criterion.WORDING, signals.own_as_far_behind, 1 if must_agree else behind),
+        *[at_most(Criterion.TOGETHER, given.failed_together, 0)] * (given.one_of > 1),
     ]
 
 

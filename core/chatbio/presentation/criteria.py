@@ -220,6 +220,14 @@ _CRITERIA = {
         "the choice of words does not bear out the likeness, which may come from capitals and punctuation alone",
         "Obtain the original text, and find out on which device it was written.",
     ),
+    Criterion.TOGETHER: _Words(
+        "Did the same likeness hold up in the messages together?",
+        "Tests of a single habit, of the words and of the circle that they failed together",
+        _count,
+        _MOST,
+        "in the messages together, the same likeness may come from one habit, a keyboard or a circle",
+        _CHECK_HABIT,
+    ),
     Criterion.AGAINST_ALL: _Words(
         "Does it point more than weakly away from every candidate?",
         "The highest likelihood ratio, before any weakening",
