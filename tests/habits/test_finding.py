@@ -156,3 +156,8 @@ def test_a_digit_that_numbers_things_is_no_spelling():
         }
 
     assert "p6" in spellings(6) and "p6" not in spellings(5, 6)
+
+
+def test_a_digit_for_an_everyday_word_is_found_between_two_writers():
+    table = changed(Darren=lambda at, text: text.replace(" to ", " 2 ") if at % 5 else text)
+    assert {"to", "2"} in [{variant.name for variant in row.variable.variants} for row in table.rows]

@@ -56,6 +56,8 @@ _IN_REACH = -5.0  # odds that the other forms of the same users could make up fo
 _MOST_BY_USERS = 3
 _DROPPED_ELSEWHERE = 3  # other words without their apostrophe, enough to tell who drops it
 _BY_KEEPERS, _SLIPS = 7.0, 0.25  # against a form, for the share of its uses by the others beyond the second
+_REPLACED, _SIDED = 3.0, (1.5, 3.5)  # the most that it adds, and the evidence of sides over which it comes in
+_NOT_UNLIKE = -0.5  # the evidence of neighbours
 _ROUNDS = 8  # in which pairs learn from each other
 
 
@@ -63,6 +65,7 @@ def odds_of(pairs: FormPairs) -> Floats:
     sides = _by_sides(pairs)
     letters = _by_letters(pairs, sides) * (1 - pairs.crowd)
     odds = _learned(pairs, _by_neighbours(pairs) + sides + _by_shape(pairs) + letters + _by_register(pairs, sides))
+    odds += _by_replacement(pairs)
     odds += _by_texters(pairs, odds, sides) + _by_accent_droppers(pairs, odds) + _by_apostrophe_keepers(pairs, odds)
     return _with_respellings(pairs, odds)
 
@@ -194,6 +197,18 @@ def _learned(pairs: FormPairs, evidence: Floats) -> Floats:
         rate = (others(shape.patterns, expit(odds)) + _STRENGTH * usual) / (others(shape.patterns, ones) + _STRENGTH)
         odds = logit(np.clip(rate, least, most)) + evidence
     return np.asarray(odds)
+
+
+def _by_replacement(pairs: FormPairs) -> Floats:
+    """Nobody does without an everyday word, so one who has a digit instead is respelling it, as "4" does "for".
+
+    Unlike a subject's word, it is used by all the writers, by each if only now and then.
+    """
+    users = np.diff(pairs.usage.writers.indptr)
+    by_all = np.maximum(users[pairs.one], users[pairs.other]) == pairs.writers
+    fit = pairs.shape.among(SpellingChange.DIGIT) & by_all & (pairs.alike > _NOT_UNLIKE)
+    sure = np.interp(pairs.taken, _SIDED, (0, 1)) * np.clip(pairs.commonness - 1, 0, 1)
+    return np.asarray(_REPLACED * fit * sure * (1 - pairs.crowd))
 
 
 def _by_texters(pairs: FormPairs, odds: Floats, sides: Floats) -> Floats:
