@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
 _REPEAT = re.compile(r"(.)\1+")
 LENGTHENING = re.compile(r"([^\W\d_])\1\1+")
+# Only the marks that all scripts share, and Hebrew's and Arabic's points: an Indic vowel sign is a letter.
+_MARK = re.compile(f"[{''.join(filter(unicodedata.combining, map(chr, range(0x700))))}]")
 # Letters that lose their mark on a plain keyboard, and that Unicode does not take apart.
-_UNMARKED = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ة": "ه", "ى": "ي"})
+_UNMARKED = {"ı": "i", "ł": "l", "ø": "o", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ة": "ه", "ى": "ي"}
 _VOWELS = "aeiouаеиоуыэюяіαεηιουωاوي"
 _VOWEL = re.compile(f"[{_VOWELS}]|y(?![aeiou])")
 _PLAIN_VOWEL = re.compile(f"[{_VOWELS}]")
@@ -42,17 +45,24 @@ class SpellingChange(Enum):
 
 @_remembered
 def unaccented(word: str) -> str:
-    if word.isascii():
-        return word
-    # Only the marks that all scripts share, and Hebrew's and Arabic's points: an Indic vowel sign is a letter.
-    parts = unicodedata.normalize("NFD", word)
-    bare = "".join(part for part in parts if not (unicodedata.combining(part) and ord(part) < 0x700))
-    return unicodedata.normalize("NFC", bare).translate(_UNMARKED)
+    return word if word.isascii() else _without_marks(word)
 
 
 @_remembered
 def bare(word: str) -> str:
     return unaccented(word).replace("'", "")
+
+
+def all_bare(words: Sequence[str]) -> list[str]:
+    """Quicker than one by one."""
+    return _without_marks("\n".join(words)).replace("'", "").split("\n") if words else []
+
+
+def _without_marks(text: str) -> str:
+    text = unicodedata.normalize("NFC", _MARK.sub("", unicodedata.normalize("NFD", text)))
+    for marked, plain in _UNMARKED.items():
+        text = text.replace(marked, plain)
+    return text
 
 
 @_remembered
@@ -77,7 +87,7 @@ def change(one: str, other: str) -> SpellingChange | None:
     short, long = sorted((bare(one), bare(other)), key=len)
     if short == long:
         return SpellingChange.APOSTROPHE
-    if any(map(str.isdigit, short + long)):
+    if not (short + long).isalpha() and any(map(str.isdigit, short + long)):
         return SpellingChange.DIGIT if _digit_for_letters(short, long) else None
     if one.startswith(f"{other}'") or other.startswith(f"{one}'"):
         return None
@@ -87,7 +97,7 @@ def change(one: str, other: str) -> SpellingChange | None:
         return _omission(short, long)
     if len(long) == 1:
         return None
-    _, lost, gained, _ = difference(short, long)
+    lost, gained = difference(short, long)[1:3] if len(short) == len(long) else ("", "")
     if len(lost) == len(gained) == 1:
         if len(long) < 3 or (consonants(long) == long and (len(long) < 4 or consonants(short) == short)):
             return None
@@ -103,9 +113,11 @@ def change(one: str, other: str) -> SpellingChange | None:
 
 def difference(one: str, other: str) -> tuple[str, str, str, str]:
     """Their common start, what each has in the middle, and their common end."""
-    shorter = min(len(one), len(other))
-    start = next((at for at in range(shorter) if one[at] != other[at]), shorter)
-    end = next((at for at in range(shorter - start) if one[-1 - at] != other[-1 - at]), shorter - start)
+    shorter, start, end = min(len(one), len(other)), 0, 0
+    while start < shorter and one[start] == other[start]:
+        start += 1
+    while end < shorter - start and one[-1 - end] == other[-1 - end]:
+        end += 1
     return one[:start], one[start : len(one) - end], other[start : len(other) - end], one[len(one) - end :]
 
 

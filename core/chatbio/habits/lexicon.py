@@ -20,6 +20,7 @@ APOSTROPHES = "'’‘`´ʼ"
 _SPACE, _APOSTROPHE, _HYPHEN = map(ord, " '-")
 _NOT_BEFORE, _NOT_AFTER, _INNER = ([*map(ord, signs)] for signs in ("$@#%&/\\-=<>{[|+~^:;", "/\\-=<>({[|+@", ".:"))
 _ALONE = 1 << 31  # a flag on a character that is a word by itself
+_FIRST_GREEK = "\u0370"  # before it are the Latin letters, which are not folded further
 _DOTLESS = 0.01  # of the known words; with more that hold ı, the capital I may stand for it
 
 
@@ -76,7 +77,9 @@ class Lexicon:
 
 
 def _plain(form: str) -> bool:
-    return form.isascii() and form.islower() and all(word.replace("'", "").isalnum() for word in form.split(" "))
+    """It is as the lexicon would hold it already."""
+    unchanged = form.isascii() or (max(form) < _FIRST_GREEK and "ʼ" not in form)
+    return unchanged and form.islower() and all(word.replace("'", "").isalnum() for word in form.split(" "))
 
 
 def _tokens(block: str, offset: int, table: NDArray[np.uint32], numbers: dict[str, int]) -> list[NDArray[Any]]:

@@ -22,8 +22,9 @@ from chatbio.text.arrays import slices
 FEWEST = 3  # uses of a form
 LARGEST_VOCABULARY = 12_000
 LONGEST_WORD = 30  # letters
-COMMON, COMMONEST = 2_000, 300  # words that may be shortened, and those that may lose their first letter too
+COMMON, COMMONEST = 1_000, 300  # words that may be shortened, and those that may lose their first letter too
 _DIGIT = re.compile(r"\d")
+_IN_USE = 3_000  # words; a rarer one has too few uses to show that it is a far shortening
 _SHORT = 6  # letters
 _CROWD = 40  # words that share a key; beyond it only the commonest are paired
 
@@ -149,6 +150,7 @@ def _is_word(label: str) -> bool:
 
 def _shortenings(words: list[str], progress: Progress) -> Iterator[tuple[int, int]]:
     """Common words, each with the short ones that have no sound which it lacks."""
+    words = words[:_IN_USE]
     heard = [sounds("".join(filter(str.isalpha, bare(word)))) for word in words]
     letters = np.array([sum({1 << ord(letter) % 61 for letter in word}) for word in heard], np.int64)
     initials, lengths = np.array([word[:1] for word in heard]), np.array(list(map(len, words)))

@@ -110,10 +110,11 @@ class _Choices:
 
 def _spread(uses: sparse.csr_array, shares: Floats) -> Floats:
     """Shape (rows, evenness): the log likelihood of each row's writers, by the Dirichlet-multinomial."""
-    rows, totals = rows_of(uses), uses.sum(axis=1)
+    rows, totals, own = rows_of(uses), uses.sum(axis=1), shares[uses.indices]
     return np.column_stack(
         [
-            np.bincount(rows, _rising(size * shares[uses.indices], uses.data), len(totals)) - _rising(size, totals)
+            sums(rows, gammaln(size * own + uses.data) - gammaln(size * shares)[uses.indices], len(totals))
+            - _rising(size, totals)
             for size in _EVENNESS * len(shares)
         ]
     )

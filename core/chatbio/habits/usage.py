@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.habits.forms import bare
+from chatbio.habits.forms import all_bare
 from chatbio.habits.texts import HabitTexts
 from chatbio.text.arrays import numbered, run_lengths, run_starts, spread
 
@@ -146,7 +146,7 @@ def _neighbours(texts: HabitTexts) -> tuple[Integers, Integers, int]:
     A rare word is known only by its ending, which in many languages tells its class.
     """
     lexicon = texts.lexicon
-    words, plain = lexicon.words[: lexicon.known], list(map(bare, lexicon.labels))
+    words, plain = lexicon.words[: lexicon.known], all_bare(lexicon.labels)
     alike = numbered(plain)
     common = (np.bincount(alike[words], minlength=len(alike))[alike] >= _COMMON).tolist()
     names = numbered(label if kept else f"-{label[-2:]}" for label, kept in zip(plain, common, strict=True))
