@@ -6,7 +6,8 @@ from typing import Any
 
 MUCH_MEMORY = 900e6  # bytes
 MUCH_OF_ALL = 0.2  # of the computer's memory
-LARGEST_KEPT = 1 << 28  # bytes; the system takes back a larger block as soon as it is freed
+LARGEST_KEPT = 1 << 24  # bytes; the system takes back a larger block as soon as it is freed
+MOST_SPARE = 1 << 28  # bytes at the end of the heap
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # the GNU C library's numbers for its settings
 
 _reusing = False
@@ -19,7 +20,7 @@ def reuse_freed_memory() -> None:
     """
     global _reusing
     if choose := _from_c_library("mallopt"):
-        settings = {_ARENA_MAX: 1, _MMAP_THRESHOLD: LARGEST_KEPT, _TRIM_THRESHOLD: LARGEST_KEPT}
+        settings = {_ARENA_MAX: 1, _MMAP_THRESHOLD: LARGEST_KEPT, _TRIM_THRESHOLD: MOST_SPARE}
         _reusing = all(choose(*setting) for setting in settings.items())
 
 

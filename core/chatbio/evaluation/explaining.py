@@ -25,17 +25,19 @@ EXPLANATIONS = 600
 
 
 class Explainer:
-    """What needs no fitted method begins at once, on the `background` thread."""
+    """The check without topic words needs no fitted method, so it begins at once in the `background`."""
 
     def __init__(
         self, methods: Sequence[Method], gallery: Gallery, fitness: Fitness, background: Background, progress: Progress
     ) -> None:
-        self._methods, self._gallery, self._background = methods, gallery, background
+        self._methods, self._gallery, self._fitness, self._background = methods, gallery, fitness, background
         self._firsts = background.start(firsts_without_topic, methods[0], gallery)
         if not has_room_for_two(len(gallery.corpus)):
             progress.part(0, 0, "Repeating without topic words")
             self._firsts.result()
-        self._sources = background.start(QuotableTexts.of, fitness, gallery)
+        self._sources: QuotableTexts | None = None
+        if len(methods) == 1:  # otherwise they wait for the other methods, whose fits leave more time
+            background.start(self._read_sources)
 
     def results(self, apply: Applying, progress: Progress) -> tuple[MethodResult, ...]:
         """Each method's result with its evidence. The first is the main method, whose findings are checked too."""
@@ -47,12 +49,16 @@ class Explainer:
         checked = zip(main.findings, self._firsts.result(), strict=True)
         return replace(main, findings=tuple(replace(f, first_without_topic=first) for f, first in checked)), *others
 
+    def _read_sources(self, progress: Progress) -> QuotableTexts:
+        self._sources = self._sources or QuotableTexts.of(self._fitness, self._gallery, progress)
+        return self._sources
+
     def _with_evidence(self, fitted: Method, result: MethodResult, main: bool, progress: Progress) -> MethodResult:
         findings = keyboard_checked(result.findings, fitted, self._gallery) if main else result.findings
         rows = [row for row, finding in enumerate(findings) if row < EXPLANATIONS or (main and finding.names_one)]
         rankings = {row: findings[row].order(EXPLAINED_CANDIDATES) for row in rows}
         depth = int(np.clip(EXPLANATIONS // len(rows), 1, EXPLAINED_CANDIDATES if main else EXPLAINED_IN_COMPARISON))
-        found = gather(fitted, self._gallery, rankings, depth, self._sources.result(), progress)
+        found = gather(fitted, self._gallery, rankings, depth, self._read_sources(progress), progress)
         return replace(
             result, findings=tuple(replace(f, evidence=found.get(row, ())) for row, f in enumerate(findings))
         )
