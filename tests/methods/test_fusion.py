@@ -36,14 +36,12 @@ def test_standardising_leans_on_the_expected_spread_among_few_writers():
     assert scores[0] == pytest.approx([2, -1, -1])
 
 
-def test_a_fold_learns_from_instances_as_long_as_the_whole_gallerys(monkeypatch):
-    monkeypatch.setattr(discriminative, "INSTANCES", {3: 6})
-    gallery = Gallery.of(make_material(3, 300))
-    fold, texts = gallery.take(np.arange(len(gallery.authors)) % 2 == 0), gallery.corpus.questioned
-    shared = Fusion(generative_share=0).adapted(gallery).fit(fold).score(texts)
-    assert not np.allclose(shared, Fusion(generative_share=0).adapted(fold).fit(fold).score(texts))
-    monkeypatch.setattr(discriminative, "INSTANCES", {3: 3})
-    np.testing.assert_allclose(shared, Fusion(generative_share=0).adapted(fold).fit(fold).score(texts))
+@pytest.mark.parametrize(("wanted", "instances"), [(0, 8), (1 / 6, 6), (1 / 2, 4)])
+def test_a_fold_keeps_the_length_of_the_instances_unless_they_would_be_too_few(wanted, instances, monkeypatch):
+    monkeypatch.setattr(discriminative, "INSTANCES", {2: 4, 3: 8})
+    fold = Gallery.of(make_material(3, 300))
+    size = fold.sizes.sum()
+    assert discriminative.instance_length(fold, wanted * size) == pytest.approx(size / instances)
 
 
 def test_the_regression_is_ridge_regression_without_the_shared_direction(monkeypatch):

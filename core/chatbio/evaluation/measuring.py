@@ -14,6 +14,7 @@ from chatbio.evaluation.resemblance import COMMONEST_WORDS, SURFACE_KINDS, dista
 from chatbio.evaluation.stripping import SEEDS, Stripper
 from chatbio.features.dictionary import most_frequent
 from chatbio.methods.base import Method
+from chatbio.methods.common import SCORING_BLOCK
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
 from chatbio.methods.weights import NgramKind
@@ -25,6 +26,7 @@ from chatbio.threads import in_threads
 
 WORDING_KINDS = (NgramKind(WORDING, 1), NgramKind(WORDING, 2))
 LOOK_KINDS = (*WORDING_KINDS, *SURFACE_KINDS, *SEEDS)
+BLOCKS_TO_SHARE = 12  # among the cores; beyond that larger ones are quicker, as each reads the weights once
 NEIGHBOURS = 3  # a text is at home if it is near so many writers besides the first
 
 
@@ -130,7 +132,9 @@ def measure(
 
     # Texts that overlap go into one block, where the parts that they share are scored once.
     order = look.texts.in_corpus_order()
-    jobs = progress.together([order[part] for part in blocks(look.texts.lengths[order] + len(writers), CORPUS_BLOCK)])
+    costs = look.texts.lengths[order] + len(writers)
+    size = int(np.clip(costs.sum() // BLOCKS_TO_SHARE, CORPUS_BLOCK, SCORING_BLOCK))
+    jobs = progress.together([order[part] for part in blocks(costs, size)])
     scores, measured = zip(*in_threads(of_block, jobs), strict=True)
     back = np.argsort(order)
     return np.concatenate(scores)[back], Measurements.stacked(measured).take(back)

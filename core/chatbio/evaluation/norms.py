@@ -168,7 +168,7 @@ class Norms:
 
     def signals(self, texts: Measurements, least_known: Floats) -> list[Signals]:
         trials, candidates, rows = self.trials, self.candidates, np.arange(len(texts))
-        own, right, outsiders = (trials.measured.take(k) for k in (trials.inside, trials.right, ~trials.inside))
+        own, outsiders = (trials.measured.division[kind] for kind in (trials.inside, ~trials.inside))
         firsts, leaders = texts.scores.argmax(axis=1), texts.scores[:, :candidates].argmax(axis=1)
         ratio, without_habit, highest = (
             np.clip(self._ratios(scores, writers), -HIGHEST, HIGHEST)
@@ -187,8 +187,8 @@ class Norms:
         columns = {
             "strangeness": strangeness(texts.surface, trials.measured.surface),
             "own_as_remote": _as_high(trials.measured.remoteness, texts.remoteness),
-            "own_as_divided": _as_high(own.division, division),
-            "outsiders_as_divided": _as_high((outsiders if len(outsiders) else own).division, division),
+            "own_as_divided": _as_high(own, division),
+            "outsiders_as_divided": _as_high(outsiders if len(outsiders) else own, division),
             "reference_ahead": (texts.scores > texts.scores[rows, leaders, None]).sum(axis=1),
             "ratio": 10 ** self.bounded(ratio),
             "unbounded_ratio": 10**ratio,
@@ -199,9 +199,9 @@ class Norms:
             "outsiders_as_clear_without_habit": share * self.stripped_clarity.among_outsiders(stripped),
             "own_as_faint": np.nan_to_num(_as_high(-self.stripped_clarity.own, -stripped)),
             "candidate_as_faint": _as_high(-self.first_own, -texts.scores[:, 0]),
-            "own_as_thin": _as_high(-_evenness(right), -_evenness(texts)),
+            "own_as_thin": _as_high(-_evenness(trials.measured)[trials.right], -_evenness(texts)),
             "own_as_far_behind": np.where(
-                by_wording >= 0, 1, np.nan_to_num(_as_high(-_wording_leads(right), -by_wording))
+                by_wording >= 0, 1, np.nan_to_num(_as_high(-_wording_leads(trials.measured)[trials.right], -by_wording))
             ),
             "least_known": least_known,
             "second_account": self.likeness[firsts].max(axis=1) * by_reference if by_reference.any() else rows * 0.0,

@@ -54,5 +54,7 @@ def distances(gallery: Gallery, texts: Texts, view: SymbolView, size: int) -> Fl
     profiles, counts = gallery.profiles().counts(view, 1), texts.counts(view, 1)
     commonest = most_frequent(profiles, size)
     writers, own = (np.sqrt(dense(shares(each)[:, commonest])).astype(np.float64) for each in (profiles, counts))
-    squares = np.square(writers).sum(axis=1) - 2 * own @ writers.T + np.square(own).sum(axis=1, keepdims=True)
-    return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
+    squares = -2 * own @ writers.T
+    squares += np.square(writers).sum(axis=1)
+    squares += np.square(own).sum(axis=1, keepdims=True)
+    return np.asarray(np.sqrt(np.maximum(squares, 0, dtype=np.float32)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from chatbio.evaluation.splits import FOLDS, Folds
 from chatbio.methods.gallery import Gallery
 from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS
+from chatbio.threads import in_threads
 
 # A fixed grid, so that the trials for one text are the same whatever else is questioned.
 BANDS = np.rint(8 * np.sqrt(2) ** np.arange(23)).astype(np.int64)
@@ -131,12 +133,12 @@ def cut_trials(
     seed: list[int],
 ) -> TrialTexts:
     """At each length, the `most` texts that each set of passages may give."""
-    texts = [
-        _cut(gallery.take(passages), band, most(band), np.random.default_rng([*seed, band]))
-        for band in bands
-        for passages in sets
-        if passages.any()
-    ]
+
+    def cut(job: tuple[int, Gallery]) -> Texts:
+        band, passages = job
+        return _cut(passages, band, most(band), np.random.default_rng([*seed, band]))
+
+    texts = in_threads(cut, product(bands, [gallery.take(passages) for passages in sets if passages.any()]))
     lengths = np.repeat(np.repeat(bands, len(texts) // len(bands)), list(map(len, texts)))
     stacked = Texts.stacked(texts)
     first = np.searchsorted(gallery.starts, stacked.starts[np.searchsorted(stacked.rows, np.arange(len(stacked)))])

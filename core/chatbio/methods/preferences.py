@@ -113,7 +113,8 @@ class Preferences:
 
     def scaled(self, sums: Sums) -> Floats:
         """Less the baseline, in units of each text's own noise."""
-        scores: Floats = sums.weights - sums.squares[:, None] * self.baseline
+        scores: Floats = sums.squares[:, None] * -self.baseline
+        scores += sums.weights
         scores /= self._noise(sums)[:, None]
         return scores
 

@@ -1,6 +1,6 @@
 """The default method: a generative and a discriminative scorer, each standardised across the writers, added."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
@@ -37,7 +37,7 @@ class Fusion(BlockMethod):
 
     generative_share: float = setting(None, "The generative scorer's share of the score", within=(0, 1))
 
-    instance_length: float = 0  # that of the whole gallery, so that a fold learns from instances like the final fit's
+    instance_length: float = 0  # that of the whole gallery, with which a fold has fewer instances to multiply
 
     generative_: Generative = field(init=False, repr=False)
     discriminative_: Discriminative = field(init=False, repr=False)
@@ -63,7 +63,7 @@ class Fusion(BlockMethod):
 
     @property
     def row_cost(self) -> int:
-        return len(self.generative_.scales)
+        return len(self.generative_.scales) // 2
 
     def score_block(self, texts: Texts, progress: Progress) -> Floats:
         return self._scores(self._sums(self._counts(texts)))
@@ -73,15 +73,15 @@ class Fusion(BlockMethod):
     ) -> tuple[Floats, Floats]:
         """A cut takes few of a text's n-grams, so those are subtracted from the sums of the whole."""
         counts = self._counts(texts)
-        whole = self._sums(counts)
-        scores = self._scores(whole)
+        whole = list(self._sums(counts))
+        scores = self._scores(iter(whole))
         progress.report(0.6)
         kept = cut(scores)
         losses = {kind: Loss.of(counts[kind], texts.cells_lost(kept, *kind)) for kind in counts}
-        left = [
+        left = (
             {kind: sums[kind].less(each.lost(losses[kind])) for kind, each in scorer.kinds.items()}
             for (scorer, _), sums in zip(self._scorers, whole, strict=True)
-        ]
+        )
         return scores, self._scores(left)
 
     def explain(self, text: Texts, writer: int) -> list[Contribution]:
@@ -89,7 +89,7 @@ class Fusion(BlockMethod):
 
     def explainer(self, text: Texts) -> Callable[[int], list[Contribution]]:
         counts = self._counts(text)
-        return partial(self._contributions, counts, self._sums(counts))
+        return partial(self._contributions, counts, list(self._sums(counts)))
 
     def _contributions(
         self, counts: NgramCounts, all_sums: list[dict[NgramKind, Sums]], writer: int
@@ -103,12 +103,13 @@ class Fusion(BlockMethod):
     def _counts(self, texts: Texts) -> NgramCounts:
         return {kind: texts.cells(*kind) for kind in self.generative_.importance | DICTIONARY}
 
-    def _sums(self, counts: NgramCounts) -> list[dict[NgramKind, Sums]]:
-        """For each scorer."""
-        return [{kind: each.sums(counts[kind]) for kind, each in scorer.kinds.items()} for scorer, _ in self._scorers]
+    def _sums(self, counts: NgramCounts) -> Iterator[dict[NgramKind, Sums]]:
+        """For one scorer after the other."""
+        return ({kind: each.sums(counts[kind]) for kind, each in scorer.kinds.items()} for scorer, _ in self._scorers)
 
-    def _scores(self, sums: list[dict[NgramKind, Sums]]) -> Floats:
-        first, second = (share * scorer.score(own)[0] for (scorer, share), own in zip(self._scorers, sums, strict=True))
+    def _scores(self, sums: Iterator[dict[NgramKind, Sums]]) -> Floats:
+        """Each scorer's sums are let go before the next are made."""
+        first, second = (share * scorer.score(next(sums))[0] for scorer, share in self._scorers)
         return np.asarray(first + second, np.float32)
 
     @property

@@ -44,9 +44,11 @@ SIZE_POWER = 0.35  # a writer's scores are divided by this power of their instan
 VARIANCE_INFLATION = 3  # how many times the variance among unrelated writers exceeds that of independent n-grams
 
 
-def instance_length(gallery: Gallery) -> float:
-    instances = float(np.interp(len(gallery.writers), list(INSTANCES), list(INSTANCES.values())))
-    return max(SHORTEST_TRAINING_TEXT, float(gallery.sizes.sum()) / instances)
+def instance_length(gallery: Gallery, wanted: float = 0) -> float:
+    """As near the `wanted` length as gives neither too many instances nor too few."""
+    most = np.interp(len(gallery.writers), list(INSTANCES), list(INSTANCES.values()))
+    size = float(gallery.sizes.sum())
+    return max(SHORTEST_TRAINING_TEXT, float(np.clip(wanted, size / most, size / min(INSTANCES.values()))))
 
 
 def _damped(counts: Floats) -> Floats:
@@ -135,8 +137,7 @@ class Discriminative:
 
     @classmethod
     def of(cls, gallery: Gallery, length: float, progress: Progress) -> "Discriminative":
-        """From instances of this length, or longer ones where those would be too many."""
-        instances, authors = gallery.instances(max(length, instance_length(gallery)))
+        instances, authors = gallery.instances(instance_length(gallery, length))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances, len(gallery.writers)), DICTIONARY)
         kernel = gram(sparse.hstack([part.rows for part in parts], format="csc"), progress.part(0.3, 0.8))
         shared = np.column_stack([part.rows @ part.shared for part in parts])
