@@ -25,7 +25,7 @@ _KEYBOARD = re.compile(rf"""[{TYPOGRAPHY}]|\.{{3,}}|--+|['"`]|(?:^|(?<=[.!?] ))[
 def firsts_without_topic(method: Method, gallery: Gallery, progress: Progress) -> list[str]:
     """For each questioned text, the candidate who ranks first when the method learns and scores without topic words."""
     masked = without_topic(gallery)
-    fitted = replace(method.adapted(gallery)).fit(masked, progress.part(0, 0.8))
+    fitted = method.adapted(gallery).lightened().fit(masked, progress.part(0, 0.8))
     return _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
 
 

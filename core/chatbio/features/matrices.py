@@ -123,7 +123,9 @@ def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floa
         products[panel] = shared_sums(rare[panel], index, np.multiply, progress)
 
     def add(block: Floats, panel: slice) -> None:
-        products[panel, : panel.stop] += block[:, panel].T @ block[:, : panel.stop]
+        own = block[:, panel]
+        products[panel, : panel.start] += own.T @ block[:, : panel.start]
+        products[panel, panel] += own.T @ own  # NumPy multiplies only half of this
 
     if not isinstance(terms, np.ndarray):
         common = is_common(np.diff(terms.indptr), rows)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args, get_type_hints
 
@@ -99,6 +99,10 @@ class Method(ABC):
         """A copy with each automatic setting chosen for this gallery. Validation and the final fit share it."""
         return self
 
+    def lightened(self) -> Self:
+        """An unfitted copy for a check that decides nothing. To be quicker, it may learn a little less exactly."""
+        return replace(self)
+
     @property
     def ngram_kinds(self) -> "Iterable[NgramKind]":
         """Those that are worth numbering beside the run's other counting, before the method is fitted."""
@@ -117,7 +121,10 @@ class Method(ABC):
     ) -> tuple[Floats, Floats]:
         """The scores of one block of texts, and of what is left of them when they are cut in the light of those."""
         scores = self.score(texts, progress.part(0, 0.5))
-        return scores, self.score(cut(scores), progress.part(0.5, 1))
+        kept, left = cut(scores), scores.copy()
+        (shortened,) = (kept.lengths < texts.lengths).nonzero()
+        left[shortened] = self.score(kept.take(shortened), progress.part(0.5, 1))
+        return scores, left
 
     @abstractmethod
     def explain(self, text: "Texts", writer: int) -> list[Contribution]:

@@ -18,6 +18,7 @@ from chatbio.store import format_1
 from chatbio.store.layouts import LAYOUTS, Manifest
 from chatbio.store.shapes import place_for, require_every_field, shape
 from chatbio.store.sql import MESSAGE_BLOCK, Sql
+from chatbio.threads import in_threads
 
 T = TypeVar("T")
 
@@ -59,13 +60,11 @@ def unpack_study(data: bytes, name: str) -> StudyResult | Study:
 
 
 def put_material(sql: Sql, material: Material, progress: Progress) -> str:
-    blobs = [
-        [
-            sql.put_blob(pack(writer.messages[start : start + MESSAGE_BLOCK]))
-            for start in range(0, len(writer.messages), MESSAGE_BLOCK)
-        ]
-        for writer, _ in progress.each(_everyone(material))
-    ]
+    def packed(writer: Writer) -> list[bytes]:
+        progress.check()
+        return [pack(writer.messages[at : at + MESSAGE_BLOCK]) for at in range(0, len(writer.messages), MESSAGE_BLOCK)]
+
+    blobs = [list(map(sql.put_blob, own)) for own, _ in progress.each(in_threads(packed, _everyone(material)))]
     bare = [replace(writer, messages=()) for writer in _everyone(material)]
     return sql.put_blob(pack(Manifest(_with_everyone(material, bare), blobs)))
 

@@ -50,6 +50,9 @@ class Fusion(BlockMethod):
         instances = gallery.sizes.mean() / method.instance_length
         return filled(method, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
 
+    def lightened(self) -> Self:
+        return replace(self, instance_length=np.inf)  # as few instances as any gallery has
+
     @property
     def ngram_kinds(self) -> Iterable[NgramKind]:
         return IMPORTANCE | DICTIONARY
