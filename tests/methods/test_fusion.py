@@ -38,7 +38,7 @@ def test_standardising_leans_on_the_expected_spread_among_few_writers():
 
 @pytest.mark.parametrize(("wanted", "instances"), [(0, 8), (1 / 6, 6), (1 / 2, 4)])
 def test_a_fold_keeps_the_length_of_the_instances_unless_they_would_be_too_few(wanted, instances, monkeypatch):
-    monkeypatch.setattr(discriminative, "INSTANCES", {2: 4, 3: 8})
+    monkeypatch.setattr(discriminative, "INSTANCES_BY_WRITERS", {2: 4, 3: 8})
     fold = Gallery.of(make_material(3, 300))
     size = fold.sizes.sum()
     assert discriminative.instance_length(fold, wanted * size) == pytest.approx(size / instances)

@@ -8,6 +8,7 @@ import numpy as np
 
 from chatbio import __version__
 from chatbio.arrays import Floats
+from chatbio.memory import release_freed_memory
 from chatbio.model import Request
 from chatbio.pairs import PairFinding
 from chatbio.presentation.comparison import ComparedLine, ComparedRun, compared
@@ -52,6 +53,7 @@ def run(case: Case, request: Request | None = None, progress: Progress = SILENT)
     snapshot = case.snapshot(progress.part(0, 0.05, "Collecting the texts"))
     request = replace(request or case.settings.request(), scale=case.settings.scale())
     result = analyse(snapshot.material, request, progress.part(0.05, 0.95), case.annotations)
+    release_freed_memory()
     if case.path and not case.check(progress.part(0.95, 0.95, "Checking the case")).intact:
         result = replace(result, case_failed=True)
     return case.runs.add(result, snapshot, software(), progress.part(0.95, 1, "Saving the run"))

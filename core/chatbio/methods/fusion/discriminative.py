@@ -36,8 +36,8 @@ DICTIONARY = {
     NgramKind(PUNCTUATION, 3): 2_000,
 }
 MANY_WRITERS = 1_500  # beyond, the dictionaries shrink, since every writer has a weight for each n-gram
-# By the number of writers. The cost grows with the square of the instances, and each writer needs a good few.
-INSTANCES = {80: 1_600, 120: 2_400, 480: 2_400, 600: 3_000}
+# The cost grows with the square of the instances, and each writer needs a good few.
+INSTANCES_BY_WRITERS = {80: 1_600, 120: 2_400, 480: 2_400, 600: 3_000}
 SHORTEST_TRAINING_TEXT = 500
 RIDGE = 0.3
 SIZE_POWER = 0.35  # a writer's scores are divided by this power of their instances, or the wordiest would win
@@ -46,9 +46,9 @@ VARIANCE_INFLATION = 3  # how many times the variance among unrelated writers ex
 
 def instance_length(gallery: Gallery, wanted: float = 0) -> float:
     """As near the `wanted` length as gives neither too many instances nor too few."""
-    most = np.interp(len(gallery.writers), list(INSTANCES), list(INSTANCES.values()))
+    most = np.interp(len(gallery.writers), list(INSTANCES_BY_WRITERS), list(INSTANCES_BY_WRITERS.values()))
     size = float(gallery.sizes.sum())
-    return max(SHORTEST_TRAINING_TEXT, float(np.clip(wanted, size / most, size / min(INSTANCES.values()))))
+    return max(SHORTEST_TRAINING_TEXT, float(np.clip(wanted, size / most, size / min(INSTANCES_BY_WRITERS.values()))))
 
 
 def _damped(counts: Floats) -> Floats:
