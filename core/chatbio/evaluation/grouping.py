@@ -168,14 +168,15 @@ class Grouper:
         among = inventory.opportunities(item) if item in inventory.rivals and not by_rate else np.zeros_like(counts)
         listed = list(dict.fromkeys([*writers, user]))
 
-        def use(name: str | None, some: Sequence[int] | NDArray[np.bool_]) -> HabitUse:
-            count, words = int(counts[some].sum()), max(int(inventory.words[some].sum()), 1)
-            dated = bool(texts.dated[some].all())
-            return HabitUse(name, count, words, int(among[some].sum()), int(days[some].sum()), dated)
+        figures = np.column_stack([counts, inventory.words, among, days, ~texts.dated])
 
-        usage = [use(texts.material.writers[writer].name, [writer]) for writer in listed]
+        def use(name: str | None, totals: Integers) -> HabitUse:
+            count, words, opportunities, used_on, undated = totals.tolist()
+            return HabitUse(name, count, max(words, 1), opportunities, used_on, not undated)
+
+        usage = [use(texts.material.writers[writer].name, figures[writer]) for writer in listed]
         if len(listed) < texts.writers:
-            usage.append(use(None, ~np.isin(np.arange(texts.writers), listed)))
+            usage.append(use(None, figures.sum(axis=0) - figures[listed].sum(axis=0)))
         starts, ends = inventory.of_writer(item, user)
         examples = []
         for one in np.linspace(0, len(starts) - 1, min(EXAMPLES, len(starts)), dtype=np.int64).tolist():
