@@ -66,7 +66,6 @@ def _group_for(first_argument: list[str]) -> typer.Typer:
 
 def main() -> None:
     suit_numpy()
-    sys.setswitchinterval(0.0005)  # or each of NumPy's steps would wait 5 ms for a thread that runs Python
     # Millions of messages are made and none is garbage, which the collector would find out again and again.
     gc.set_threshold(500_000, 50, 100)
     atexit.register(gc.freeze)  # nor need it search them once more as the process ends
