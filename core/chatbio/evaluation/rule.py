@@ -1,5 +1,7 @@
 """The rule that turns a text's signals into a finding. Trials and questioned texts both go through it."""
 
+from functools import lru_cache
+
 from chatbio.decision import (
     Conditions,
     Criterion,
@@ -17,7 +19,7 @@ from chatbio.decision import (
 
 def decide(conditions: Conditions, signals: Signals | None, policy: Policy) -> Decision:
     """`signals` is None where there are too few trials to measure them by, which fails a condition."""
-    tests = _conditions(conditions, policy)
+    tests = list(_conditions(conditions, policy))
     if signals is None or not all_passed(tests):
         return Decision(Outcome.INCONCLUSIVE, Ratios.WITHHELD, tuple(tests))
     tests.append(at_most(Criterion.NOT_FOREIGN, signals.strangeness, policy.foreign))
@@ -50,7 +52,8 @@ def can_calibrate(conditions: Conditions, policy: Policy) -> bool:
     return all_passed(_conditions(conditions, policy))
 
 
-def _conditions(given: Conditions, policy: Policy) -> list[Tested[Criterion]]:
+@lru_cache(maxsize=64)  # hundreds of trials share them
+def _conditions(given: Conditions, policy: Policy) -> tuple[Tested[Criterion], ...]:
     """Can there be a ratio at all?"""
     rivals = policy.rivals_of_a_kind(given.writers)
     tests = [
@@ -65,7 +68,7 @@ def _conditions(given: Conditions, policy: Policy) -> list[Tested[Criterion]]:
         tests.append(at_least(Criterion.TRIALS, given.trials, policy.fewest_trials))
     if given.cllr is not None:
         tests.append(at_most(Criterion.VALIDATED, given.cllr, policy.most_cllr))
-    return tests
+    return tuple(tests)
 
 
 def _likeness(signals: Signals, supported: bool, policy: Policy) -> list[Tested[Criterion]]:
