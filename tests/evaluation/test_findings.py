@@ -157,9 +157,7 @@ def test_a_copy_of_known_text_is_inconclusive():
     assert (finding.reason, finding.ratios) == (InconclusiveReason.DUPLICATE, None)
 
 
-@pytest.mark.parametrize("room", [True, False], ids=["beside the fits", "before them"])
-def test_the_topic_check_tells_when_the_lead_came_from_content_words(room, monkeypatch):
-    monkeypatch.setattr("chatbio.evaluation.explaining.has_room_for_two", lambda characters: room)
+def test_the_topic_check_tells_when_the_lead_came_from_content_words():
     chance = random.Random(0)
     topic = ["".join(chance.choices("cjqwxyz", k=7)) for _ in range(400)]
 

@@ -39,7 +39,8 @@ def apply_methods(
     from chatbio.evaluation.explaining import Explainer  # loads the habits, which a bare ranking need not wait for
 
     with Background(progress) as background:
-        explainer = Explainer(methods, gallery, fitness, background, progress)
+        step = progress.part(0, 0.15, "Trying without topic words")
+        explainer, progress = Explainer(methods, gallery, fitness, background, step), progress.part(0.15, 1)
         held, apply = _examined(methods[0], gallery, fitness, request, policy, progress.part(*holding_out))
         return held, explainer.results(apply, progress.part(*applying))
 

@@ -1,4 +1,4 @@
-"""The evidence behind each method's findings, and the main method's checks, made on one core beside the fits."""
+"""The evidence behind each method's findings, gathered on one core while the next method is fitted."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +8,6 @@ import numpy as np
 from chatbio.evaluation.evidence import QuotableTexts, gather
 from chatbio.evaluation.sensitivity import firsts_without_topic, keyboard_checked
 from chatbio.fitness import Fitness
-from chatbio.fitness.capacity import has_room_for_two
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
@@ -25,16 +24,13 @@ EXPLANATIONS = 600
 
 
 class Explainer:
-    """The check without topic words needs no fitted method, so it begins at once in the `background`."""
+    """It begins with the check without topic words, while the run holds little else in memory."""
 
     def __init__(
         self, methods: Sequence[Method], gallery: Gallery, fitness: Fitness, background: Background, progress: Progress
     ) -> None:
         self._methods, self._gallery, self._fitness, self._background = methods, gallery, fitness, background
-        self._firsts = background.start(firsts_without_topic, methods[0], gallery)
-        if not has_room_for_two(len(gallery.corpus)):
-            progress.part(0, 0, "Repeating without topic words")
-            self._firsts.result()
+        self._firsts = firsts_without_topic(methods[0], gallery, progress)
         self._sources: QuotableTexts | None = None
         if len(methods) == 1:  # otherwise they wait for the other methods, whose fits leave more time
             background.start(self._read_sources)
@@ -46,7 +42,7 @@ class Explainer:
             for number, (method, step) in enumerate(progress.part(0, 0.9).each(self._methods))
         ]
         main, *others = (each.result() for each, _ in progress.part(0.9, 1, "Gathering the evidence").each(pending))
-        checked = zip(main.findings, self._firsts.result(), strict=True)
+        checked = zip(main.findings, self._firsts, strict=True)
         return replace(main, findings=tuple(replace(f, first_without_topic=first) for f, first in checked)), *others
 
     def _read_sources(self, progress: Progress) -> QuotableTexts:

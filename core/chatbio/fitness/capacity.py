@@ -27,8 +27,3 @@ def require_memory(material: Material, question: Question) -> None:
             f"questioned texts needs about {needed / 1e9:.1f} GB of memory, and {memory / 1e9:.1f} GB can be used. "
             "Ignore some reference writers, exclude the wordiest writers' oldest messages, or question fewer texts."
         )
-
-
-def has_room_for_two(characters: int) -> bool:
-    """Whether two analyses of so much text can go side by side in the memory that is free."""
-    return bool(2 * (BYTES_FOR_ANY_WORK + BYTES_A_CHARACTER * characters) < psutil.virtual_memory().available)
