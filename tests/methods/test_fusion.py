@@ -26,7 +26,8 @@ def test_a_preference_weight_worked_by_hand():
     trust = min((2 + 1) / (at_random + 1), 1) ** 1.5 * (usual / (usual + 0.02)) ** 0.3
     exposure = 2  # both writers have the mean amount
     weights = table.common[table.rows[gallery.corpus.symbols(WORDS).labels.index("u")]]
-    assert weights == pytest.approx([trust * log(1 + 2 / (0.2 * usual**0.9 * exposure)), 0], rel=1e-5)
+    anns = trust * log(1 + 2 / (0.2 * usual**0.9 * exposure))
+    assert weights == pytest.approx([anns, 0, (anns / 2) ** 2, 1], rel=1e-5)  # with their variance
     assert weights[0] == pytest.approx(1.534, abs=1e-4)
 
 

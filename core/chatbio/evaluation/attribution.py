@@ -32,30 +32,31 @@ def apply_methods(
     """How the known texts were held out, and each method's findings. The first method is the main one."""
     if len(gallery.writers) == 1:
         return _alone(methods[0], gallery, fitness, policy)
+    methods = [method.adapted(gallery) for method in methods]
+    number_ahead(gallery.corpus, [*LOOK_KINDS, *methods[0].ngram_kinds])
     holding_out, applying = (0, 0.05, "Holding out known texts"), (0.05, 1)
     if not request.explained:
-        held, apply = _examined(methods[0], gallery, fitness, request, policy, progress.part(*holding_out))
+        held, apply = _examined(gallery, fitness, request, policy, progress.part(*holding_out))
         return held, tuple(apply(*job)[1] for job in progress.part(*applying).each(methods))
     from chatbio.evaluation.explaining import Explainer  # loads the habits, which a bare ranking need not wait for
 
     with Background(progress) as background:
         step = progress.part(0, 0.15, "Trying without topic words")
         explainer, progress = Explainer(methods, gallery, fitness, background, step), progress.part(0.15, 1)
-        held, apply = _examined(methods[0], gallery, fitness, request, policy, progress.part(*holding_out))
+        held, apply = _examined(gallery, fitness, request, policy, progress.part(*holding_out))
         return held, explainer.results(apply, progress.part(*applying))
 
 
 def _examined(
-    main: Method, gallery: Gallery, fitness: Fitness, request: Request, policy: Policy, progress: Progress
+    gallery: Gallery, fitness: Fitness, request: Request, policy: Policy, progress: Progress
 ) -> tuple[Split, Callable[[Method, Progress], tuple[Method, MethodResult]]]:
     """How the known texts are held out, and a function that validates, fits and asks a method."""
     asked, texts = _asked(gallery, fitness, by_message=request.explained)
-    number_ahead(gallery.corpus, [*LOOK_KINDS, *main.ngram_kinds])
     conditions = replace(bare_conditions(gallery, bool(request.closed_set)), doubt=fitness.doubt)
     examination = Examination.of(gallery, texts, conditions, policy, request.seed, progress)
 
     def apply(method: Method, step: Progress) -> tuple[Method, MethodResult]:
-        method = replace(method.adapted(gallery))  # a copy, so that what it learns can be freed
+        method = replace(method)  # a copy, so that what it learns can be freed
         scoring = step.part(0, 1, f"Validating and scoring with {method.name}")
         scores, measured, trials = examination.measure(method, scoring)
         validated = examination.validate(trials, policy, request.seed)

@@ -17,7 +17,7 @@ Matrix: TypeAlias = sparse.csr_array | Floats
 Number = TypeVar("Number", bound=np.generic)
 Combine = Callable[[Floats, Floats], Floats]
 
-COMMON = 0.06
+COMMON = 0.08
 WELL_FILLED = 0.15
 BLOCK_CELLS = 1 << 22  # in a block of working memory
 PANEL = 256  # rows of a Gram matrix made at a time
@@ -120,7 +120,7 @@ def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floa
     panels = slices(rows, PANEL)[::-1]  # only the lower half is multiplied, so the last rows take longest
 
     def multiply_rare(panel: slice) -> None:
-        products[panel] = shared_sums(rare[panel], index, np.multiply, progress)
+        products[panel, : panel.stop] = shared_sums(rare[panel], index[:, : panel.stop], np.multiply, progress)
 
     def add(block: Floats, panel: slice) -> None:
         own = block[:, panel]

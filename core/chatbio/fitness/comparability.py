@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 
 from chatbio.decision import POLICY
 from chatbio.model import Message, Role
@@ -23,7 +23,7 @@ def profile(name: str, role: Role | None, messages: Sequence[Message]) -> Profil
     sources = {(m.thread, m.exhibit, m.genre, m.retyped): m for m in messages}.values()
     scripts: Counter[str] = Counter()
     for character, count in Counter(_sample(messages, 10, 60)).items():
-        scripts[SCRIPT_NAMES.get(script(character), script(character))] += count
+        scripts[_script_name(character)] += count
     del scripts[""]
     return Profile(
         name,
@@ -38,6 +38,11 @@ def profile(name: str, role: Role | None, messages: Sequence[Message]) -> Profil
         tuple(sorted({m.exhibit for m in sources if m.exhibit})),
         any(m.retyped for m in sources),
     )
+
+
+@cache
+def _script_name(character: str) -> str:
+    return SCRIPT_NAMES.get(script(character), script(character))
 
 
 def _sample(messages: Sequence[Message], count: int, length: int) -> str:

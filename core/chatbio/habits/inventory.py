@@ -115,7 +115,9 @@ class Inventory:
 
 def _rules_met(texts: HabitTexts) -> list[Rule]:
     """Those that find something in a questioned text. The known texts are not searched for the others."""
-    asked = "".join([*texts.own, "\n"])[texts.breaks[texts.known] :]
+    origins, start = np.cumsum([0, *map(len, texts.own)]), texts.breaks[texts.known]
+    first = int(np.searchsorted(origins, start, "right")) - 1
+    asked = "".join([*texts.own[first:], "\n"])[start - origins[first] :]
     rules = (rule for rule in RULES.values() if rule.key not in _OVERLAPPING)
     return [rule for rule in rules if rule.of_words or rule.pattern.search(asked)]
 

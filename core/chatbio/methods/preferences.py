@@ -28,9 +28,10 @@ class _Table:
     """Every writer's weight for the n-grams of one kind, and the variance of those weights."""
 
     rows: Integers  # for each of the corpus's n-grams its row of `common`, or of `rare` counted from the end
-    common: Floats  # the first row is zeros, for the n-grams that no writer uses
+    # After the writers' columns come the variance and a 1, so that one product makes all three sums.
+    common: Floats  # the first row is for the n-grams that are rare, or that no writer uses
     rare: sparse.csr_array
-    variances: Floats  # of the common rows, and then of the rare
+    rare_variances: Floats
 
     @classmethod
     def of(cls, weights: sparse.csr_array, variances: Floats) -> "_Table":
@@ -40,32 +41,31 @@ class _Table:
         common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (users > 0))
         rows = np.zeros(len(users), np.int32)
         rows[common], rows[rare] = 1 + np.arange(len(common)), np.arange(-len(rare), 0)
-        written_out = np.zeros((1 + len(common), weights.shape[1]), np.float32)
-        weights[common].toarray(out=written_out[1:])
-        by_row = np.concatenate([[0], variances[common], variances[rare]], dtype=np.float32)
-        return cls(rows, written_out, weights[rare], by_row)
+        written_out, chosen = np.empty((1 + len(common), weights.shape[1] + 2), np.float32), weights[common]
+        chosen.resize(written_out[1:].shape)
+        chosen.toarray(out=written_out[1:])
+        written_out[0], written_out[1:, -2], written_out[:, -1] = 0, variances[common], 1
+        return cls(rows, written_out, weights[rare], variances[rare])
 
     def sums(self, cells: Cells) -> Sums:
         """Over the n-grams that each text has, however often."""
-        rows, size = self.rows.take(cells.ngrams), len(self.common)
-        present = cells.matrix(_ones(len(rows)), np.maximum(rows, 0), size)
-        weights = present @ self.common
-        variances, distinct = (np.atleast_1d(present @ each) for each in (self.variances[:size], _ones(size)))
+        rows = self.rows.take(cells.ngrams)
+        sums = cells.matrix(_ones(len(rows)), np.maximum(rows, 0, dtype=np.intp), len(self.common)) @ self.common
         if self.rare.nnz:
             at = np.flatnonzero(rows < 0)
             texts, rows = cells.texts.take(at), rows.take(at)
-            variances += np.bincount(texts, self.variances.take(rows), cells.size)
+            sums[:, -2] += np.bincount(texts, self.rare_variances.take(rows), cells.size)
             firsts = self.rare.indptr[:-1].take(rows)
             users = self.rare.indptr[1:].take(rows) - firsts
             entries = spread(firsts, users)
-            places = np.repeat(texts * weights.shape[1], users) + self.rare.indices.take(entries)
-            np.add.at(weights.reshape(-1), places, self.rare.data.take(entries))
-        return Sums(weights, variances, distinct)
+            places = np.repeat(texts * sums.shape[1], users) + self.rare.indices.take(entries)
+            np.add.at(sums.reshape(-1), places, self.rare.data.take(entries))
+        return Sums(sums[:, :-2], sums[:, -2], sums[:, -1])
 
     def mixed(self, ngrams: Integers, mixture: Floats) -> Floats:
         """For each of these n-grams, the writers' weights mixed in these proportions."""
         rows = self.rows[ngrams]
-        weights: Floats = self.common[np.maximum(rows, 0)] @ mixture
+        weights: Floats = self.common.take(np.maximum(rows, 0), axis=0)[:, :-2] @ mixture
         weights[rows < 0] = self.rare[rows[rows < 0]] @ mixture
         return weights
 

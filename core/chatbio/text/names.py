@@ -1,7 +1,7 @@
 """Finding writers' names in texts. A name gives the label away, and anyone can type it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -58,8 +58,10 @@ def learn_addressees(texts: Sequence[str], words: Words) -> Keys:
     joined = Joined(texts)
 
     def keys_at(patterns: Iterable[re.Pattern[str]], capital: bool) -> Keys:
-        found = (texts[number][start:end] for pattern in patterns for number, start, end in joined.matches(pattern))
-        return find_words([word for word in found if not capital or word.istitle()]).keys
+        uses = Counter(word for pattern in patterns for word in joined.strings(pattern))
+        typed = [word for word in uses if not capital or word.istitle()]
+        found = find_words(typed)
+        return np.repeat(found.keys, np.repeat(np.array([uses[word] for word in typed], int), np.diff(found.texts)))
 
     certain = np.append(keys_at(_CALLED, False), keys_at(_GREETED, True))
     keys = np.unique(certain)

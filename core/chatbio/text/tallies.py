@@ -33,7 +33,9 @@ class Cells(NamedTuple):
 
     def matrix(self, values: Floats, columns: Integers, width: int) -> sparse.coo_array:
         """A row for each text, with a value and a column for each cell."""
-        return sparse.coo_array((values, (self.texts, columns)), (self.size, width))
+        matrix = sparse.coo_array((self.size, width), dtype=values.dtype)
+        matrix.data, matrix.coords = values, (self.texts, columns)  # the constructor would read them all to check them
+        return matrix
 
 
 def tally(numbers: Integers, sizes: Integers, width: int) -> RowCounts:

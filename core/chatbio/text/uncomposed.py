@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +57,11 @@ def padding(texts: Sequence[str], parts: Sequence[slice]) -> Iterator[Stretch]:
     """Spaces at the ends of lines, where nearly every line of a writer or a questioned text has them."""
     for part in parts:
         own = texts[part]
-        lines = "\n".join([*own, ""]).replace("\r\n", "\n").split("\n")
-        padded = sum(line.endswith(_SPACES) for line in lines)
-        if padded >= max(FEWEST_PADDED, PADDED * len(own)) and padded >= PADDED * sum(map(bool, map(str.strip, lines))):
+        lines = "\n".join([*own, ""]).replace("\r\n", "\n")
+        padded = sum(lines.count(f"{space}\n") for space in _SPACES)
+        if padded < max(FEWEST_PADDED, PADDED * len(own)):
+            continue
+        if padded >= PADDED * sum(map(bool, map(str.strip, lines.split("\n")))):
             for number, start, end in Joined(own).matches(_TRAILING):
                 yield Stretch(part.start + number, start, end, Uncomposed.EXPORT)
 
@@ -87,6 +90,10 @@ class Joined:
     def __init__(self, texts: Sequence[str]) -> None:
         self._sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 2
         self._blocks = [(part, "\n" + "\0\n".join(texts[part]) + "\0") for part in blocks(self._sizes, CORPUS_BLOCK)]
+
+    def strings(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        """Each match, or its one group."""
+        return chain.from_iterable(pattern.findall(joined) for _, joined in self._blocks)
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[int, int, int]]:
         """The text, start and end of each match, or of its group."""

@@ -6,23 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chatbio.arrays import Integers
 from chatbio.progress import SILENT, Progress
-from chatbio.text.arrays import blocks, code_points, end_to_end, run_starts
+from chatbio.text.arrays import blocks, code_points, end_to_end, run_starts, slices
+from chatbio.threads import from_threads, in_threads
 
 Keys = NDArray[np.uint64]
 
-WORDS_BLOCK = 1 << 16  # characters; small enough for the processor's cache
+WORDS_BLOCK = 1 << 17  # characters; small enough for the processor's cache
 # Scripts written without spaces, and their usual word length. They are cut before every character whose
 # code point is a multiple of it, so that a passage is cut the same way wherever it stands.
 UNSPACED_WORD_LENGTHS = {"Cjk": 2, "Hiragana": 3, "Katakana": 3, "Thai": 5, "Lao": 5, "Khmer": 5, "Myanmar": 5}
-_UNSPACED_RUN = re.compile("[\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3041-\\u30ff\\u3400-\\u9fff]+")
+_UNSPACED_RANGES = (0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3041, 0x30FF), (0x3400, 0x9FFF)
+_UNSPACED_RUN = re.compile("[{}]+".format("".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED_RANGES)))
 LONG_TEXT = 1_000  # characters; the words of a longer one are counted sooner than they are made into strings
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # there is no later space
+_LAST_SPACE = 0x3000
+_OTHER, _SPACE, _UNSPACED = range(3)
 _CUT, _DIGIT = 2, 4  # flags in a character's key, which is odd for all that words are made of
 NUMBER_KEY = 0x9E3779B97F4A7C15  # of every number, so that a template matches whatever its figures
 SIEVE_BITS = 18
@@ -61,11 +65,17 @@ def among(keys: Keys, wanted: Keys) -> NDArray[np.bool_]:
     """Which keys are among a sorted few. A table by their first bits spares nearly all of them the search."""
     table = np.zeros(1 << SIEVE_BITS, np.uint64)
     table[wanted >> 64 - SIEVE_BITS] = wanted
-    held = table.take((keys >> 64 - SIEVE_BITS).view(np.int64))
-    taken = held != 0
-    found: NDArray[np.bool_] = taken & (held == keys)
-    unsure = np.flatnonzero(taken ^ found)
-    found[unsure] = wanted.take(np.searchsorted(wanted, keys[unsure]), mode="clip") == keys[unsure]
+    found = np.empty(len(keys), bool)
+
+    def sift(part: slice) -> None:
+        own = keys[part]
+        held = table.take((own >> 64 - SIEVE_BITS).view(np.int64))
+        taken = held != 0
+        found[part] = taken & (held == own)
+        unsure = np.flatnonzero(taken ^ found[part])
+        found[part][unsure] = wanted.take(np.searchsorted(wanted, own[unsure]), mode="clip") == own[unsure]
+
+    in_threads(sift, slices(len(keys), 1 << SIEVE_BITS))
     return found
 
 
@@ -77,20 +87,38 @@ def script(character: str) -> str:
 
 def count_words(text: str) -> int:
     """What stands between spaces; in a script without spaces, an estimate from the number of letters."""
-    unspaced = () if text.isascii() else _UNSPACED_RUN.findall(text)
-    within = sum((len(run) - 1) // UNSPACED_WORD_LENGTHS.get(script(run[0]), 3) for run in unspaced) if unspaced else 0
     if len(text) < LONG_TEXT:
-        return len(text.split()) + within
-    spaces = _IS_SPACE.take(code_points(f" {text}"), mode="clip")
-    return int(np.count_nonzero(spaces[:-1] > spaces[1:])) + within
+        spaced, unspaced = len(text.split()), not text.isascii()
+    else:
+        sorts = _sorts_of_character().take(code_points(f" {text}"), mode="clip")
+        spaces = sorts == _SPACE
+        spaced, unspaced = int(np.count_nonzero(spaces[:-1] > spaces[1:])), bool(sorts.max() == _UNSPACED)
+    if not unspaced:
+        return spaced
+    runs = _UNSPACED_RUN.findall(text)
+    return spaced + sum((len(run) - 1) // UNSPACED_WORD_LENGTHS.get(script(run[0]), 3) for run in runs)
+
+
+@cache
+def _sorts_of_character() -> NDArray[np.uint8]:
+    """By code point. The last stands for all that come later."""
+    sorts = np.full(_UNSPACED_RANGES[-1][1] + 2, _OTHER, np.uint8)
+    sorts[[code for code in range(_LAST_SPACE + 1) if chr(code).isspace()]] = _SPACE
+    for first, last in _UNSPACED_RANGES:
+        sorts[first : last + 1] = _UNSPACED
+    return sorts
 
 
 def find_words(texts: Sequence[str], progress: Progress = SILENT) -> Words:
     offsets = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
-    keys, starts, ends, counts, opens_line = end_to_end(
-        _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start])
-        for part, _ in progress.each(blocks(np.diff(offsets), WORDS_BLOCK) or [slice(0, 0)])
-    )
+
+    def of_part(job: tuple[slice, Progress]) -> Sequence[NDArray[Any]]:
+        part, step = job
+        step.report(1)
+        return _block(texts[part], offsets[part.start : part.stop + 1] - offsets[part.start])
+
+    jobs = progress.together(blocks(np.diff(offsets), WORDS_BLOCK) or [slice(0, 0)])
+    keys, starts, ends, counts, opens_line = end_to_end(from_threads(of_part, jobs))
     return Words(keys, starts, ends, np.append(0, counts.cumsum()), np.append(np.flatnonzero(opens_line), len(keys)))
 
 

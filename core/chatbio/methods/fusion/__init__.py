@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Self
 
 import numpy as np
@@ -16,6 +16,9 @@ from chatbio.methods.gallery import Gallery
 from chatbio.methods.weights import Loss, NgramCounts, NgramKind, Sums, number_ahead
 from chatbio.progress import SILENT, Progress
 from chatbio.text.corpus import Texts
+
+# The regression has less to say, the fewer instances of each writer it learns from.
+SHARES_BY_INSTANCES = {7: 0.8, 25: 0.62, 100: 0.5}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,27 +43,30 @@ class Fusion(BlockMethod):
     instance_length: float = 0  # that of the whole gallery, with which a fold has fewer instances to multiply
 
     generative_: Generative = field(init=False, repr=False)
-    discriminative_: Discriminative = field(init=False, repr=False)
+    discriminative_: Discriminative | None = field(init=False, repr=False, default=None)  # if it has a share
 
     def adapted(self, gallery: Gallery) -> Self:
         method = replace(self, instance_length=instance_length(gallery))
         if gallery.across_genres:
             return filled(method, generative_share=1.0)  # what the regression learns is bound to the genre
-        # The regression has less to say, the fewer instances of each writer it learns from.
         instances = gallery.sizes.mean() / method.instance_length
-        return filled(method, generative_share=round(float(np.interp(instances, [7, 25, 100], [0.8, 0.62, 0.5])), 2))
+        share = np.interp(instances, list(SHARES_BY_INSTANCES), list(SHARES_BY_INSTANCES.values()))
+        return filled(method, generative_share=round(float(share), 2))
 
     def lightened(self) -> Self:
-        return replace(self, instance_length=np.inf)  # as few instances as any gallery has
+        """With as few instances as any gallery has. A regression that had little to say then says nothing."""
+        slight = self.generative_share >= max(SHARES_BY_INSTANCES.values())
+        return replace(self, instance_length=np.inf, generative_share=1.0 if slight else self.generative_share)
 
     @property
     def ngram_kinds(self) -> Iterable[NgramKind]:
-        return IMPORTANCE | DICTIONARY
+        return IMPORTANCE | DICTIONARY if self.generative_share < 1 else IMPORTANCE
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
         number_ahead(gallery.corpus, self.ngram_kinds)
         # The regression goes first, since it leaves less in memory than it needs on the way.
-        self.discriminative_ = Discriminative.of(gallery, self.instance_length, progress.part(0, 0.6))
+        if self.generative_share < 1:
+            self.discriminative_ = Discriminative.of(gallery, self.instance_length, progress.part(0, 0.6))
         self.generative_ = Generative.of(gallery, progress.part(0.6, 1))
         return self
 
@@ -104,7 +110,8 @@ class Fusion(BlockMethod):
         return [Contribution(*kind, counts[kind].ngrams, weights[kind]) for kind in counts]
 
     def _counts(self, texts: Texts) -> NgramCounts:
-        return {kind: texts.cells(*kind) for kind in self.generative_.importance | DICTIONARY}
+        kinds = dict.fromkeys(kind for scorer, _ in self._scorers for kind in scorer.kinds)
+        return {kind: texts.cells(*kind) for kind in kinds}
 
     def _sums(self, counts: NgramCounts) -> Iterator[dict[NgramKind, Sums]]:
         """For one scorer after the other."""
@@ -112,9 +119,10 @@ class Fusion(BlockMethod):
 
     def _scores(self, sums: Iterator[dict[NgramKind, Sums]]) -> Floats:
         """Each scorer's sums are let go before the next are made."""
-        first, second = (share * scorer.score(next(sums))[0] for scorer, share in self._scorers)
-        return np.asarray(first + second, np.float32)
+        parts = (share * scorer.score(next(sums))[0] for scorer, share in self._scorers)
+        return np.asarray(reduce(np.add, parts), np.float32)
 
     @property
     def _scorers(self) -> list[tuple[Generative | Discriminative, float]]:
-        return [(self.generative_, self.generative_share), (self.discriminative_, 1 - self.generative_share)]
+        both = (self.generative_, self.generative_share), (self.discriminative_, 1 - self.generative_share)
+        return [(scorer, share) for scorer, share in both if scorer]

@@ -61,7 +61,7 @@ class _Regression:
 
     rows: Integers  # for each of the corpus's n-grams, its row or -1
     weights: Floats  # a column for each writer
-    spreads: Floats  # shape (2, rows): the variance of those weights, and the squared IDF
+    spreads: Floats  # shape (rows, 2): the variance of those weights, and the squared IDF
 
     def sums(self, cells: Cells) -> Sums:
         found = cells._replace(ngrams=self.rows.take(cells.ngrams))
@@ -83,10 +83,10 @@ class _Regression:
 
     def _sums(self, found: Cells, values: Floats, squares: Floats) -> Sums:
         """Of cells whose n-grams are given by their rows."""
-        matrix = found.matrix(values, found.ngrams, len(self.weights))
+        matrix = found.matrix(values, found.ngrams.astype(np.intp), len(self.weights))
         weights = matrix @ self.weights
         matrix.data = squares
-        return Sums(weights, *(np.atleast_1d(matrix @ each) for each in self.spreads))
+        return Sums(weights, *(matrix @ self.spreads).T)
 
 
 def _lengths(sums: Sums) -> Floats:
@@ -128,7 +128,8 @@ class _Vectors:
         weights *= self.idf[:, None]
         rows = np.full(self.ngrams, -1, np.int32)
         rows[self.columns] = np.arange(len(self.columns))
-        return _Regression(rows, weights, np.array([weight_variances(weights, np.square(weights)), self.idf**2]))
+        variances = weight_variances(weights, np.square(weights))
+        return _Regression(rows, weights, np.column_stack([variances, self.idf**2]))
 
 
 @dataclass(frozen=True, eq=False)
