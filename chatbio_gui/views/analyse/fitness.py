@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from chatbio.errors import MaterialError
-from chatbio.fitness import assess
-from chatbio.model import Question, question_for
+from chatbio.model import Question
 from chatbio.presentation.checks import CheckWords, worded
 from chatbio.progress import Progress
 from chatbio.results import Level, Profile
 from chatbio.set_aside import SetAside
 from chatbio.text.plural import counted
+from chatbio.workflows.assessing import assessed
 from chatbio_gui.session import Session
 from chatbio_gui.widgets.checks import PROFILE_COLUMNS, CheckList, ReferenceHint
 from chatbio_gui.widgets.controls import button, label
@@ -71,11 +71,11 @@ class FitnessPanel(QTabWidget):
         case, restored = self._session.case, self.restored
 
         def work(progress: Progress) -> _Assessed:
-            material = case.material(progress)
+            snapshot = case.snapshot(progress)
             try:
-                fitness = assess(material, question_for(material, question), progress, restored)
+                fitness = assessed(snapshot, question, progress, restored)
             except MaterialError as error:
-                return _Assessed([(Level.WARNING, CheckWords("Not ready", str(error)))], len(material.writers))
+                return _Assessed([(Level.WARNING, CheckWords("Not ready", str(error)))], len(snapshot.material.writers))
             checks = [(check.level, worded(check)) for check in fitness.checks]
             return _Assessed(checks, len(fitness.material.writers), fitness.profiles, fitness.set_aside)
 
@@ -94,8 +94,8 @@ class FitnessPanel(QTabWidget):
         if self._pending and not self._session.work.tasks:
             self.assess(self._pending)
 
-    def _show(self, assessed: _Assessed) -> None:
-        checks, writers, profiles, set_aside = assessed
+    def _show(self, found: _Assessed) -> None:
+        checks, writers, profiles, set_aside = found
         warnings = sum(level is Level.WARNING for level, _ in checks)
         if not profiles:
             self.verdict.setText("The material cannot answer this question yet")

@@ -140,7 +140,7 @@ class Case:
             if latest is None or (latest.state, latest.labels) != (state, labels):
                 latest = self._snapshot = None  # so that two never fill the memory together
                 own = read_material(sql, progress.part(0, 0.9))
-                latest = self._snapshot = Snapshot(with_attached(sql, own, progress.part(0.9, 1)), state, labels)
+                latest = self._snapshot = Snapshot(with_attached(sql, own, progress.part(0.9, 1)), state, labels, {})
                 release_freed_memory()
         return latest
 

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from chatbio.model import Material, Message, QuestionedText, Role, Writer
+from chatbio.model import Material, Message, Question, QuestionedText, Role, Writer
 from chatbio.progress import Progress
 from chatbio.store.clock import on_clock
 from chatbio.store.names import Addressees, shown_names
 from chatbio.store.selection import AUTHORED, CURRENT, TIME_SQL
 from chatbio.store.sql import MESSAGE_BLOCK, Sql
 from chatbio.store.writers import identities
+
+if TYPE_CHECKING:
+    from chatbio.fitness import Fitness
 
 _COLUMNS: dict[str, Any] = {
     "id": list[int],
@@ -35,6 +38,7 @@ class Snapshot(NamedTuple):
     material: Material
     state: str
     labels: dict[str, str]  # the name behind each blind label in it; empty where labels are not blind
+    assessed: dict[tuple[Question, tuple[str, ...]], "Fitness"]  # the latest, by its question and what was restored
 
 
 def read_material(sql: Sql, progress: Progress) -> Material:

@@ -1,6 +1,8 @@
 """Putting a question to the material."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from chatbio.decision import POLICY, Policy
@@ -30,14 +32,19 @@ def analyse(
     request: Request = DEFAULT_REQUEST,
     progress: Progress = SILENT,
     annotations: AnnotationCache | None = None,
+    assessing: Callable[[Question, Progress, tuple[str, ...]], Fitness] | None = None,
 ) -> Run:
-    """Check the material and answer the question, in that question's kind of run."""
+    """Check the material and answer the question, in that question's kind of run.
+
+    `assessing` stands in for `assess` of this material, where its answer may be known already.
+    """
     material, request = checked_material(material), checked_request(request)
     request = replace(request, question=question_for(material, request.question))
     methods = [create_method(choice, request.seed) for choice in request.methods]
     policy = policy_for(request, material)
     require_memory(material, request.question)
-    fitness = assess(material, request.question, progress.part(0, 0.08), request.restored)
+    assessing = assessing or partial(assess, material)
+    fitness = assessing(request.question, progress.part(0, 0.08), request.restored)
     _require_validation(request, fitness)
     cleaning = None
     if request.explained:

@@ -2,7 +2,9 @@
 
 import platform
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -49,12 +51,16 @@ def run(case: Case, request: Request | None = None, progress: Progress = SILENT)
     Without a request, the case's own settings are used: the locked ones, if it has any.
     """
     from chatbio.workflows.analyse import analyse  # loads SciPy, which opening a case must not pay for
+    from chatbio.workflows.assessing import assessed
 
     snapshot = case.snapshot(progress.part(0, 0.05, "Collecting the texts"))
     request = replace(request or case.settings.request(), scale=case.settings.scale())
-    result = analyse(snapshot.material, request, progress.part(0.05, 0.95), case.annotations)
-    release_freed_memory()
-    if case.path and not case.check(progress.part(0.95, 0.95, "Checking the case")).intact:
+    with ThreadPoolExecutor(1) as beside:  # the analysis begins on one core
+        verdict = beside.submit(case.check, Progress(cancelled=progress.cancelled)) if case.path else None
+        analysing = progress.part(0.05, 0.95)
+        result = analyse(snapshot.material, request, analysing, case.annotations, partial(assessed, snapshot))
+        release_freed_memory()
+    if verdict and not verdict.result().intact:
         result = replace(result, case_failed=True)
     return case.runs.add(result, snapshot, software(), progress.part(0.95, 1, "Saving the run"))
 
