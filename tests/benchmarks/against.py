@@ -2,8 +2,8 @@
 
     python tests/benchmarks/against.py CORPORA OTHER_CHECKOUT [WORK...] [--repeats N]
 
-Each work is a whole process, from start-up through reading the files to the last byte of output. The two checkouts take
-turns, and each one's best is kept. On a busy machine trust the processor's seconds and not the clock's.
+Each work but `window` is a whole process, from start-up through reading the files to the last byte of output. The two
+checkouts take turns, each in its own `.venv`, and the median of each is given.
 """
 
 import argparse
@@ -14,11 +14,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from papers import having, read
 
 COMMAND = "from chatbio.cli import main; main()"
-# What the window does when Analyse is pressed: three methods, with evidence and checks, stored in the case.
+# Three methods, with evidence and checks, stored in the case.
 DEFAULT_RUN = """
 import gc, sys
 from contextlib import suppress
@@ -35,12 +36,46 @@ with Case.in_memory() as case:
     attribute.take_in_files(case, [Path(sys.argv[3])], [Path(sys.argv[5])])
     runs.run(case, Request())
 """
+# The same run in the real window, on a case file: from pressing Analyse, on a page that is ready, until it is stored.
+WINDOW = """
+import sys, tempfile, time
+from contextlib import suppress
+from pathlib import Path
+with suppress(ImportError):
+    from chatbio.processor import suit_numpy
+    suit_numpy()
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from chatbio.store import Case
+from chatbio.workflows import attribute
+from chatbio_gui import app
+from gui.driving import settle
+with tempfile.TemporaryDirectory() as folder:
+    with Case.create(Path(folder, "large.chatbio")) as case:
+        attribute.take_in_files(case, [Path(sys.argv[3])], [Path(sys.argv[5])])
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    window = app.start(QApplication([]))
+    window.cases.open(Path(folder, "large.chatbio"))
+    settle(window)
+    page = window.open_page("Analyse")
+    settle(window)
+    window.session.work.ended.connect(lambda task: QApplication.exit())
+    began = time.perf_counter(), time.process_time()
+    page.start.click()
+    QApplication.exec()
+    seconds = f"{time.perf_counter() - began[0]} {time.process_time() - began[1]}"
+    Path(sys.argv[3]).with_name("seconds").write_text(seconds)
+    assert window.session.case.runs.all()
+    window.close()
+"""
 # The corpus, how many of its questioned texts are asked about, and the program.
 WORKS = {
     "chat-cases": ("chat-cases", None, COMMAND),
     "c50": ("c50", None, COMMAND),
     "chat403": ("chat403", None, COMMAND),
     "default-run": ("chat403", 10, DEFAULT_RUN),
+    "window": ("chat403", 10, WINDOW),
 }
 
 
@@ -66,16 +101,18 @@ def write_first_problem(rows, questioned, folder):
 
 def cost(checkout, program, arguments):
     """Seconds by the clock and of the processor, and the peak in GB."""
-    paths = os.pathsep.join(str(checkout / folder) for folder in ("core", "resources"))
-    started = time.perf_counter()
+    environment = os.environ | {"PYTHONPATH": str(checkout / "tests"), "QT_QPA_PLATFORM": "offscreen"}
+    command, started = [checkout / ".venv/bin/python", "-P", "-c", program, *arguments], time.perf_counter()
     with tempfile.TemporaryFile("w+") as errors:
-        command, environment = [sys.executable, "-c", program, *arguments], os.environ | {"PYTHONPATH": paths}
         process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             errors.seek(0)
             sys.exit(f"{checkout} failed:\n{errors.read()}")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+    seconds = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    if program is WINDOW:
+        seconds = map(float, Path(arguments[2]).with_name("seconds").read_text().split())
+    return *seconds, usage.ru_maxrss / 2**20
 
 
 def main():
@@ -92,7 +129,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             arguments = write_first_problem(read(options.corpora, corpus), questioned, Path(folder))
             turns = [[cost(each, program, arguments) for each in checkouts] for _ in range(options.repeats)]
-        own, other = ([min(values) for values in zip(*runs, strict=True)] for runs in zip(*turns, strict=True))
+        own, other = ([median(values) for values in zip(*runs, strict=True)] for runs in zip(*turns, strict=True))
         times = (f"{other[at] / own[at]:.2f} times as fast ({own[at]:.1f} s, {other[at]:.1f} s)" for at in (0, 1))
         print(f"| {work}", *times, f"{own[2]:.2f} GB, {other[2]:.2f} GB |", sep=" | ", flush=True)
 
