@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 C = TypeVar("C", bound=StrEnum)
 
@@ -161,8 +161,7 @@ class Conditions:
         return self.writers >= policy.open_set_writers and not self.closed_set
 
 
-@dataclass(frozen=True, slots=True)
-class Signals:
+class Signals(NamedTuple):
     """What the scores say of a text, each measured against the trials. "First" is the closest of all the writers.
 
     Every share is of trials: the smaller, the more the text stands out.

@@ -16,6 +16,8 @@ def suit_numpy() -> None:
     NumPy reads the variable as it loads, and refuses to have both. Its arrays also come sooner from memory in hand.
     """
     reuse_freed_memory()
+    # After a product, OpenBLAS's idle threads would spin on the cores that ChatBio's own threads need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     if "NPY_ENABLE_CPU_FEATURES" not in os.environ and _ZEN_4.search(_description()):
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4")
 

@@ -6,9 +6,13 @@ import numpy as np
 import pytest
 
 from chatbio.errors import Cancelled, MaterialError
+from chatbio.evaluation.sensitivity import without_topic
+from chatbio.methods.gallery import Gallery
 from chatbio.model import Material, Message, MethodChoice, Request, Writer
 from chatbio.progress import Progress
 from chatbio.results import InconclusiveReason, Outcome, SplitBy
+from chatbio.text.corpus import Corpus
+from chatbio.text.views import WORDS
 from chatbio.workflows.analyse import analyse
 from material import VOCABULARY, lines, make_material, make_questioned, name
 
@@ -171,6 +175,16 @@ def test_the_topic_check_tells_when_the_lead_came_from_content_words():
     text = [on_topic(line) for line in lines(1, 30, "asked")]
     (finding,) = findings(material, text, request=replace(FUSION, explained=True))
     assert (finding.scores.argmax(), finding.first_without_topic) == (0, name(1))
+
+
+def test_the_words_of_the_topic_check_are_those_of_its_masked_texts():
+    whole = Gallery.of(restyled(make_material(3), {0: str.title, 1: lambda text: f"{text}, 42 times!"}))
+    masked = without_topic(whole).corpus
+    read_again = Corpus(masked.texts)
+    own, again = (
+        [each.labels[code] for code in each.codes] for each in (masked.symbols(WORDS), read_again.symbols(WORDS))
+    )
+    assert own == again and {"x", "X"} < set(own)
 
 
 def test_explaining_changes_no_finding(explained):

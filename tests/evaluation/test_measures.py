@@ -53,6 +53,13 @@ def test_cllr_of_worked_examples():
     assert measures.cllr(np.array([1.0, -2, 1]), same) == pytest.approx(expected)
 
 
+def test_the_reach_of_cllr_is_that_of_its_resampled_values():
+    ratios, same = normal_trials(0)
+    resamples = np.random.default_rng(0).exponential(size=(30, len(same)))
+    spread = np.std([measures.cllr(ratios, same, weights) for weights in resamples])
+    assert measures.cllr_reach(ratios, same, resamples) == pytest.approx(1.96 * spread, rel=1e-3)
+
+
 def test_cllr_min_is_nothing_for_separated_scores_and_one_for_equal_ones():
     same = np.array([False, False, True])
     assert measures.cllr_min(np.array([0.0, 1, 2]), same) == 0

@@ -1,4 +1,4 @@
-"""The formulas of docs/fusion.md, worked by hand and by other means."""
+"""The formulas of docs/methods.md, worked by hand and by other means."""
 
 from dataclasses import replace
 from math import exp, log
@@ -76,6 +76,21 @@ def test_a_writer_to_whom_other_peoples_texts_are_drawn_is_held_back():
     levelled = fusion.score(gallery.corpus.questioned)[:, -1].mean()
     fusion.generative_ = replace(fusion.generative_, scales=np.ones(12), shifts=np.zeros(12))
     assert levelled < fusion.score(gallery.corpus.questioned)[:, -1].mean() - 0.2
+
+
+def test_parts_are_scored_by_the_generative_scorer_and_the_whole_by_both():
+    gallery = Gallery.of(make_material(4, 40))
+    both, alone = (Fusion(generative_share=share).fit(gallery) for share in (0.5, 1.0))
+    texts = gallery.corpus.questioned
+    before = both.score(texts)
+    np.testing.assert_array_equal(both.for_parts().score(texts), alone.score(texts))
+    np.testing.assert_array_equal(both.score(texts), before)
+    assert alone.discriminative_ is None and not np.allclose(before, alone.score(texts))
+
+
+@pytest.mark.parametrize(("share", "lightened"), [(0.5, 0.5), (0.77, 0.77), (0.8, 1)])
+def test_a_check_leaves_out_only_a_regression_that_has_little_to_say(share, lightened):
+    assert Fusion(generative_share=share).lightened().generative_share == lightened
 
 
 @pytest.mark.parametrize("writers", [3, 110])

@@ -111,8 +111,9 @@ def _trace(text: Texts, contributions: list[Contribution]) -> tuple[Floats, list
     for kind, part in enumerate(contributions):
         positions = text.positions(part.view, part.n)[0]
         columns = corpus.ngrams(part.view, part.n).at(positions)
-        weighed = np.isin(columns, part.columns)
-        entries = np.searchsorted(part.columns, columns[weighed])
+        entries = np.searchsorted(part.columns, columns)
+        weighed = np.append(part.columns, -1)[entries] == columns
+        entries = entries[weighed]
         starts, ends = corpus.symbols(part.view).offsets(positions[weighed], part.n)
         shares = part.weights[entries] / np.bincount(entries)[entries]
         found.append(np.stack([shares, starts - origin, ends - origin, np.full(len(shares), kind), columns[weighed]]))

@@ -58,7 +58,16 @@ def balanced(same: NDArray[np.bool_], weights: Floats | None = None) -> Floats:
 
 def cllr(ratios: Floats, same: NDArray[np.bool_], weights: Floats | None = None) -> float:
     """Bruemmer and du Preez's cost of ratios: 0 is perfect, 1 is no information."""
-    return float(balanced(same, weights) @ np.logaddexp(0, np.where(same, -ratios, ratios) * LN10)) / math.log(2)
+    return float(balanced(same, weights) @ _costs(ratios, same))
+
+
+def cllr_reach(ratios: Floats, same: NDArray[np.bool_], resamples: Floats) -> float:
+    """Half of the cost's 95% interval, over several weightings of the comparisons."""
+    return Z95 * float(np.std(balanced(same, resamples) @ _costs(ratios, same)))
+
+
+def _costs(ratios: Floats, same: NDArray[np.bool_]) -> Floats:
+    return np.asarray(np.logaddexp(0, np.where(same, -ratios, ratios) * LN10) / math.log(2))
 
 
 def cllr_min(scores: Floats, same: NDArray[np.bool_], weights: Floats | None = None) -> float:

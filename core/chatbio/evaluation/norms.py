@@ -108,9 +108,8 @@ def _score_and_lead(scores: Scores, writers: Integers) -> Floats:
 def _likeness(scores: Scores, authors: Integers) -> Floats:
     present, writers = np.isfinite(scores), scores.shape[1]
     own = np.maximum(scores[np.arange(len(scores)), authors], 0)
-    sums, totals = (
-        dense(pooled(cells, authors, writers)) for cells in (np.where(present, scores, 0), present * own[:, None])
-    )
+    cells = np.hstack([np.where(present, scores, 0), present * own[:, None]])
+    sums, totals = np.hsplit(dense(pooled(cells, authors, writers)), 2)
     # One usual trial's worth of doubt, so that a writer with few trials is nobody's double by chance.
     return np.asarray((sums + sums.T) / (totals + totals.T + own.mean() + 1e-9))
 
@@ -206,8 +205,8 @@ class Norms:
             "least_known": least_known,
             "second_account": self.likeness[firsts].max(axis=1) * by_reference if by_reference.any() else rows * 0.0,
         }
-        values = ([None if value != value else value for value in column.tolist()] for column in columns.values())
-        return [Signals(**dict(zip(columns, row, strict=True))) for row in zip(*values, strict=True)]
+        values = ([None if value != value else value for value in columns[name].tolist()] for name in Signals._fields)
+        return list(map(Signals._make, zip(*values, strict=True)))
 
     def _ratios(self, scores: Scores, writers: Integers) -> Floats:
         """A trial from which every candidate was absent speaks against them."""

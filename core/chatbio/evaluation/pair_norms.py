@@ -119,8 +119,7 @@ class PairNorms:
         judged, same = [found.get(row) for row in range(len(trials.weights))], trials.same
         ratios = np.log10([signals.ratio if signals else 1 for signals in judged])
         cllr = measures.cllr(ratios, same, trials.weights)
-        spread = np.std([measures.cllr(ratios, same, weights) for weights in trials.resampled(seed)])
-        highest = cllr + measures.Z95 * float(spread)
+        highest = cllr + measures.cllr_reach(ratios, same, trials.resampled(seed))
         outcomes = np.array([decide_pair(given._replace(cllr=highest), each, policy)[0] for each in judged])
 
         def rate(outcome: PairOutcome, rows: Flags) -> Rate:

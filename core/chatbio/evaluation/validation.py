@@ -81,8 +81,7 @@ def validate_ratios(
             signals |= dict(zip(np.flatnonzero(held_out).tolist(), learnt.signals(own, np.ones(len(own))), strict=True))
 
     cllr = measures.cllr(ratios, same, weights)
-    costs = [measures.cllr(ratios, same, weights * drawn[texts]) for drawn in resamples(trials, seed)]
-    highest = cllr + measures.Z95 * float(np.std(costs))
+    highest = cllr + measures.cllr_reach(ratios, same, weights * resamples(trials, seed).take(texts, axis=1))
     conditions = replace(conditions, cllr=highest)
     outcomes = [decide(conditions, signals.get(row), policy).outcome for row in range(len(trials))]
     named = np.isin(outcomes, [Outcome.CANDIDATE, Outcome.CONDITIONAL])

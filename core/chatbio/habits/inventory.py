@@ -65,11 +65,9 @@ class Inventory:
             add(HabitKind.PATTERN, [v.forms[0] for v in rule.variable.variants], _Uses(hits.variants, *hits[:2]))
         uses = np.hstack(parts)
         is_known = uses[1] < texts.breaks[texts.known]
-        known, asked = uses[:, is_known], uses[:, ~is_known]
-        known, asked = (
-            known[:, np.argsort(narrowed(known[0]), kind="stable")],
-            asked[:, np.argsort(asked[1], kind="stable")],
-        )
+        known, asked = uses.compress(is_known, axis=1), uses.compress(~is_known, axis=1)
+        known = known.take(np.argsort(narrowed(known[0]), kind="stable"), axis=1)
+        asked = asked.take(np.argsort(asked[1], kind="stable"), axis=1)
         progress.check()
         messages, span, shape = texts.message_at(known[1]), max(len(texts.messages), 1), (len(forms), texts.writers)
         items, days = np.divmod(distinct(known[0].astype(np.int64) * span + texts.days[messages]), span)
@@ -104,8 +102,8 @@ class Inventory:
         """Starts and ends, in the texts end to end."""
         first, end = np.searchsorted(self.known.items, np.array([item, item + 1], np.int32))
         starts, ends = self.known.starts[first:end], self.known.ends[first:end]
-        low, high = self.texts.breaks[self.texts.firsts[writer : writer + 2]]
-        own = (starts >= low) & (starts < high)
+        edges = self.texts.breaks[self.texts.firsts[writer : writer + 2]]
+        own = slice(*np.searchsorted(starts, edges.astype(np.int32)))
         return starts[own], ends[own]
 
     @cached_property

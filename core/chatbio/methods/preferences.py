@@ -17,7 +17,8 @@ SMOOTHING = 0.2  # of an average writer's use
 BURSTS = 1.5  # how strongly an n-gram that comes in bursts is distrusted
 RARE = 0.02  # occasions a writer, below which an n-gram is trusted less
 # How a line starts and ends, and how it is punctuated, outlast the topic.
-LINE_EDGE, PUNCTUATED = 1.8, 1.4
+_PLAIN, _PUNCTUATED, _LINE_EDGE = range(3)
+_EMPHASES = np.array([1, 1.4, 1.8], np.float32)
 NOISE_FLOOR = 5  # typical n-grams' worth, so that one rare n-gram cannot decide a very short text
 # A dense row is quicker, so it may take a little more room: that of this share of the writers, and of so many more.
 DENSE_FROM, DENSE_ALLOWANCE = 0.1, 3
@@ -87,7 +88,7 @@ class Preferences:
         # What comes in bursts is on fewer occasions than its count would give at random.
         at_random = -len(occasions) * np.expm1(-occurrences / len(occasions))
         trust = np.minimum((totals + 1) / (at_random + 1), 1) ** BURSTS * (usual / (usual + RARE)) ** 0.3
-        trust *= _emphasis(kind, occasions.corpus)
+        trust *= _EMPHASES.take(occasions.corpus.shared(_emphasis, kind))
         exposure = (1 + 2 * sizes / max(sizes.mean(), 1)) * (2 / 3)
 
         # The uses become the weights in place, as they are the largest thing that a large gallery makes.
@@ -152,12 +153,12 @@ def _ones(size: int) -> Floats:
     return np.ones(size, np.float32)
 
 
-def _emphasis(kind: NgramKind, corpus: Corpus) -> Floats:
-    """For each n-gram, that of its weightiest symbol."""
+def _emphasis(corpus: Corpus, kind: NgramKind) -> Integers:
+    """For each n-gram, that of its weightiest symbol, as a place in `_EMPHASES`."""
     labels, ngrams = corpus.symbols(kind.view).labels, corpus.ngrams(*kind)
     if kind.n == 1:
-        return _ones(len(labels))
+        return np.full(len(labels), _PLAIN, np.uint8)
     plain = np.array([label[0].isalnum() or label[0] in " ⟨" for label in labels])
-    emphasis = np.where(plain, 1, PUNCTUATED).astype(np.float32)
-    emphasis[labels.index("\n")] = LINE_EDGE
+    emphasis = np.where(plain, _PLAIN, _PUNCTUATED).astype(np.uint8)
+    emphasis[labels.index("\n")] = _LINE_EDGE
     return reduce(np.maximum, map(emphasis.take, ngrams.symbols(kind.n)))

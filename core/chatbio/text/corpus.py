@@ -1,11 +1,11 @@
 """All the texts of a run end to end, and counts for any stretches of it."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +19,7 @@ from chatbio.text.tallies import Cells, tallied, tally, tally_by_number
 from chatbio.threads import from_threads
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 # A position that counts as nothing, so that masking keeps the offsets of the original.
 HOLE = "\uffff"
@@ -70,6 +71,7 @@ class Corpus:
         self.annotations = annotations
         self._symbols: dict[SymbolView, Symbols] = {}
         self._ngrams: dict[SymbolView, dict[int, Ngrams]] = {}
+        self._shared: dict[Hashable, Any] = {}
         self._locks: dict[SymbolView, threading.RLock] = {}
 
     def __len__(self) -> int:
@@ -135,6 +137,12 @@ class Corpus:
         """The n-gram that a column of some counts stands for."""
         labels, ngrams = self.symbols(view).labels, self.ngrams(view, n)
         return view.separator.join(labels[ngrams.symbol(np.array([column]), index)[0]] for index in range(n))
+
+    def shared(self, work: Callable[["Corpus", K], T], key: K) -> T:
+        """What `work` makes of the corpus, kept for every fold and method that asks for the same."""
+        if (work, key) not in self._shared:
+            self._shared[work, key] = work(self, key)
+        return self._shared[work, key]  # type: ignore[no-any-return]
 
     def _lock(self, view: SymbolView) -> threading.RLock:
         return self._locks.setdefault(view, threading.RLock())

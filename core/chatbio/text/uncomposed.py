@@ -28,7 +28,7 @@ _INVISIBLE = re.compile(f"{_UNSEEN}{_UNSEEN}*")  # found several times as fast a
 _ENTITY = re.compile(r"&(?:amp;)*(?:#[0-9]{2,7}|#[xX][0-9a-fA-F]{2,6}|[a-zA-Z]{2,8});")
 _BACKSLASHED = re.compile(r"""\\(?:['"]|u[0-9a-fA-F]{4})""")
 _TRAILING = re.compile(r"[ \t\u00a0](?<![ \t\u00a0].)[ \t\u00a0]*+(?=\r?[\n\0])")
-_SPACES = (" ", "\t", "\u00a0")
+_PADDED_END = re.compile(r"\n(?<=[ \t\u00a0]\n)")
 FEWEST_PADDED, PADDED = 10, 0.8
 # Not the faces >_< >.< >:( and >:D
 _QUOTED = re.compile(rf"\n([ {HOLE}]*>[> {HOLE}]*(?:(?<=[> ])[^\W_]|(?<= )[^\s<:.]|(?=[\n\0])).*?)(?=[\n\0])")
@@ -58,7 +58,7 @@ def padding(texts: Sequence[str], parts: Sequence[slice]) -> Iterator[Stretch]:
     for part in parts:
         own = texts[part]
         lines = "\n".join([*own, ""]).replace("\r\n", "\n")
-        padded = sum(lines.count(f"{space}\n") for space in _SPACES)
+        padded = len(_PADDED_END.findall(lines))
         if padded < max(FEWEST_PADDED, PADDED * len(own)):
             continue
         if padded >= PADDED * sum(map(bool, map(str.strip, lines.split("\n")))):
