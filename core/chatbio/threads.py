@@ -33,7 +33,7 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
 def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """The same, one result at a time, for results that are too large to be held all at once."""
     items = list(items)
-    if len(items) < 2 or getattr(_pool, "inside", False):
+    if len(items) < 2 or free_cores() == 1:
         yield from map(work, items)
         return
     began = time.monotonic()
@@ -42,6 +42,11 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from pool.map(work, items)
     if time.monotonic() - began > LONG_WORK:
         release_if_much_is_used()
+
+
+def free_cores() -> int:
+    """Those that `in_threads` would use, if it were called here."""
+    return 1 if getattr(_pool, "inside", False) else CORES
 
 
 class Background:

@@ -14,7 +14,6 @@ from chatbio.evaluation.resemblance import COMMONEST_WORDS, SURFACE_KINDS, dista
 from chatbio.evaluation.stripping import SEEDS, Stripper
 from chatbio.features.dictionary import most_frequent
 from chatbio.methods.base import Method
-from chatbio.methods.common import SCORING_BLOCK
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.preferences import Preferences
 from chatbio.methods.weights import NgramKind
@@ -22,11 +21,13 @@ from chatbio.progress import Progress
 from chatbio.text.arrays import blocks
 from chatbio.text.corpus import CORPUS_BLOCK, Texts
 from chatbio.text.views import COMMON_WORDS, WORDING
-from chatbio.threads import in_threads
+from chatbio.threads import free_cores, in_threads
 
 WORDING_KINDS = (NgramKind(WORDING, 1), NgramKind(WORDING, 2))
 LOOK_KINDS = (*WORDING_KINDS, *SURFACE_KINDS, *SEEDS)
-BLOCKS_TO_SHARE = 12  # among the cores; beyond that larger ones are quicker, as each reads the weights once
+# Large blocks are quicker, as each reads the weights once, but every further core needs a few to share the work.
+LARGEST_BLOCK, BLOCKS_A_CORE = 1 << 20, 7
+WRITER_COST = 3  # a writer's scores for a text and its parts take as much memory as so many characters
 NEIGHBOURS = 3  # a text is at home if it is near so many writers besides the first
 
 
@@ -132,8 +133,8 @@ def measure(
 
     # Texts that overlap go into one block, where the parts that they share are scored once.
     order = look.texts.in_corpus_order()
-    costs = look.texts.lengths[order] + len(writers)
-    size = int(np.clip(costs.sum() // BLOCKS_TO_SHARE, CORPUS_BLOCK, SCORING_BLOCK))
+    costs = look.texts.lengths[order] + WRITER_COST * len(writers)
+    size = int(np.clip(costs.sum() // (1 + BLOCKS_A_CORE * (free_cores() - 1)) + 1, CORPUS_BLOCK, LARGEST_BLOCK))
     jobs = progress.together([order[part] for part in blocks(costs, size)])
     scores, measured = zip(*in_threads(of_block, jobs), strict=True)
     back = np.argsort(order)
