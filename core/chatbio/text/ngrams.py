@@ -41,8 +41,9 @@ class Ngrams:
         """The same for stretches of symbols, end to end."""
         if sizes.sum() <= LONG_STRETCH * len(sizes):
             return self.at(spread(starts, sizes))
-        edges = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
-        return self._own(np.concatenate([self.stored[start:end] for start, end in edges]))
+        # NumPy would give up the GIL for each stretch, and wait to get it back.
+        stored, edges = self.stored.data, zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+        return self._own(np.frombuffer(b"".join([stored[start:end] for start, end in edges]), self.stored.dtype))
 
     def symbol(self, numbers: Integers, index: int) -> Integers:
         """The code of the first, second or a later symbol of each of these n-grams."""
