@@ -5,12 +5,9 @@ import sys
 from typing import Any
 
 MUCH_MEMORY = 900e6  # bytes
-MUCH_OF_ALL = 0.2  # of the computer's memory
 LARGEST_KEPT = 1 << 24  # bytes; the system takes back a larger block as soon as it is freed
 MOST_SPARE = 1 << 28  # bytes at the end of the heap
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # the GNU C library's numbers for its settings
-
-_reusing = False
 
 
 def reuse_freed_memory() -> None:
@@ -18,10 +15,10 @@ def reuse_freed_memory() -> None:
 
     The GNU C library would fetch each large array from the system afresh, which takes a tenth of a large run.
     """
-    global _reusing
     if choose := _from_c_library("mallopt"):
-        settings = {_ARENA_MAX: 1, _MMAP_THRESHOLD: LARGEST_KEPT, _TRIM_THRESHOLD: MOST_SPARE}
-        _reusing = all(choose(*setting) for setting in settings.items())
+        choose(_ARENA_MAX, 1)
+        choose(_MMAP_THRESHOLD, LARGEST_KEPT)
+        choose(_TRIM_THRESHOLD, MOST_SPARE)
 
 
 def release_freed_memory() -> None:
@@ -31,11 +28,10 @@ def release_freed_memory() -> None:
 
 
 def release_if_much_is_used() -> None:
-    """Between stages that will fetch it again, which takes time. What they can reuse is worth keeping for longer."""
+    """Between stages that will fetch it again, which takes time."""
     import psutil
 
-    much = max(MUCH_MEMORY, MUCH_OF_ALL * psutil.virtual_memory().total) if _reusing else MUCH_MEMORY
-    if psutil.Process().memory_info().rss > much:
+    if psutil.Process().memory_info().rss > MUCH_MEMORY:
         release_freed_memory()
 
 

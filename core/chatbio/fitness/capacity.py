@@ -6,7 +6,7 @@ from chatbio.errors import MaterialError
 from chatbio.model import Material, Question, Role
 
 # Measured with the default methods on galleries of chat.
-BYTES_FOR_ANY_WORK = 600_000_000  # the program, and the products of as many instances as a method learns from
+BYTES_FOR_ANY_WORK = 900_000_000  # the window, and the products of as many instances as a method learns from
 BYTES_A_CHARACTER = 62
 BYTES_A_PAIR, BYTES_A_LINKED_PAIR = 60, 100  # of writers
 BYTES_A_SCORE = 40  # of one questioned text for one writer, with its ratios
