@@ -78,14 +78,12 @@ def test_a_writer_to_whom_other_peoples_texts_are_drawn_is_held_back():
     assert levelled < fusion.score(gallery.corpus.questioned)[:, -1].mean() - 0.2
 
 
-def test_parts_are_scored_by_the_generative_scorer_and_the_whole_by_both():
+def test_a_regression_without_a_share_is_not_fitted_and_changes_no_score():
     gallery = Gallery.of(make_material(4, 40))
-    both, alone = (Fusion(generative_share=share).fit(gallery) for share in (0.5, 1.0))
-    texts = gallery.corpus.questioned
-    before = both.score(texts)
-    np.testing.assert_array_equal(both.for_parts().score(texts), alone.score(texts))
-    np.testing.assert_array_equal(both.score(texts), before)
-    assert alone.discriminative_ is None and not np.allclose(before, alone.score(texts))
+    fitted, alone = (Fusion(generative_share=share).fit(gallery) for share in (0.5, 1.0))
+    fitted.generative_share, texts = 1.0, gallery.corpus.questioned
+    assert alone.discriminative_ is None
+    np.testing.assert_array_equal(alone.score(texts), fitted.score(texts))
 
 
 @pytest.mark.parametrize(("share", "lightened"), [(0.5, 0.5), (0.77, 0.77), (0.8, 1)])

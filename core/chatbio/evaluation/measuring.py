@@ -112,7 +112,8 @@ def measure(
 
         scores, stripped = fitted.score_twice(texts, strip, step.part(0, 0.6))
         first, parts = scores[:, : len(present)].argmax(axis=1), Parts.of(texts, FEWEST_PARTS)
-        part_scores = centred(fitted.for_parts().score(parts.texts, step.part(0.6, 1))[:, : len(present)])
+        # By the whole method: with half of `fusion`, a few lines of pasted code pass for the writer's own.
+        part_scores = centred(fitted.score(parts.texts, step.part(0.6, 1))[:, : len(present)])
         median_part, division, turn = divisions(parts, Scores(part_scores[parts.rows]), first)
         turn[:, 1:] = present[turn[:, 1:]]
         others = look.distances[rows].astype(np.float32)

@@ -126,10 +126,6 @@ class Method(ABC):
         left[shortened] = self.score(kept.take(shortened), progress.part(0.5, 1))
         return scores, left
 
-    def for_parts(self) -> Self:
-        """The fitted method as it scores the parts of a text, which are many and are only compared with each other."""
-        return self
-
     @abstractmethod
     def explain(self, text: "Texts", writer: int) -> list[Contribution]:
         """What in one text speaks for (positive) and against (negative) a writer, relative to the others."""

@@ -1,7 +1,6 @@
 """The default method: a generative and a discriminative scorer, each standardised across the writers, added."""
 
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from typing import Self
@@ -93,12 +92,6 @@ class Fusion(BlockMethod):
             for (scorer, _), sums in zip(self._scorers, whole, strict=True)
         )
         return scores, self._scores(left)
-
-    def for_parts(self) -> Self:
-        """The generative scorer alone shows a second hand as often, in little more than half the time."""
-        alone = copy(self)
-        alone.generative_share, alone.discriminative_ = 1.0, None
-        return alone
 
     def explain(self, text: Texts, writer: int) -> list[Contribution]:
         return self.explainer(text)(writer)
