@@ -62,6 +62,14 @@ def test_tokens_keep_case_marks_and_emoji(text, expected):
     assert tokens(text) == expected
 
 
+@pytest.mark.parametrize("signs", [0, 1_500])
+def test_words_that_differ_in_one_letter_or_in_length_stay_apart(signs):
+    chance = np.random.default_rng(0)
+    words = [f"{'a' * before}{letter}{'a' * after}" for before in range(32) for letter in "ab" for after in (0, 1, 9)]
+    typed = [*chance.permutation(words * 3).tolist(), *map(chr, range(0x4E00, 0x4E00 + signs))]
+    assert tokens(" ".join(typed)) == typed
+
+
 def test_a_hole_counts_as_nothing_and_keeps_offsets():
     corpus = Corpus([], [f"a{HOLE}{HOLE} b"])
     assert counted(corpus.questioned, CHARACTERS, 2) == [by_hand("a b", 2)]

@@ -69,11 +69,13 @@ def _wording(text: str) -> str:
 
 def _masked(text: str, stretches: list[Stretch]) -> str:
     """A line that goes takes its line break along, or empty lines would mark those who paste."""
-    characters = list(text)
+    first = min(stretch.start for stretch in stretches)
+    last = max(stretch.end for stretch in stretches) + 1
+    characters = list(text[first:last])
     for _, start, end, _, meaning in stretches:
         if not meaning and text[start - 1 : start] in ("", "\n") and text[end : end + 1] == "\n":
             end += 1
-        characters[start:end] = meaning.ljust(end - start, HOLE)
-    masked = "".join(characters)
+        characters[start - first : end - first] = meaning.ljust(end - start, HOLE)
+    masked = text[:first] + "".join(characters) + text[last:]
     kept = masked.rstrip(HOLE)
     return kept.rstrip(f"\n{HOLE}").ljust(len(text), HOLE) if kept != masked and kept.endswith("\n") else masked

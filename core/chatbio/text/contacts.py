@@ -88,12 +88,12 @@ def may_hold_contacts(text: str) -> bool:
         return True
     if "." in text and (_DOMAIN_SIGN.search(text) or ("@" in text and _AT_SIGN.search(text))):
         return True
-    return _has_long_number(text)
+    return bool(_first_long_number(text))
 
 
-def _has_long_number(text: str) -> bool:
+def _first_long_number(text: str) -> re.Match[bytes] | re.Match[str] | None:
     """A pattern finds one particular byte several times as fast as any digit."""
-    return bool(_ZEROS.search(text.encode().translate(_TO_ZEROS)) if text.isascii() else _DIGITS.search(text))
+    return _ZEROS.search(text.encode().translate(_TO_ZEROS)) if text.isascii() else _DIGITS.search(text)
 
 
 def contacts(text: str) -> list[Contact]:
@@ -162,10 +162,12 @@ def _is_domain(host: str, path: str) -> bool:
 
 
 def _numbers(text: str) -> list[tuple[int, int]]:
-    if not _has_long_number(text):
+    if not (first := _first_long_number(text)):
         return []
-    loose = [found.span() for found in _compiled(_LOOSE_NUMBER).finditer(text) if _can_be_dialled(found[0])]
-    return sorted([*loose, *_spans(_NUMBER, _without(text, loose))])
+    numbers = _compiled(_LOOSE_NUMBER).finditer(text, first.start())
+    loose = [found.span() for found in numbers if _can_be_dialled(found[0])]
+    others = _compiled(_NUMBER).finditer(_without(text, loose), first.start())
+    return sorted([*loose, *(found.span() for found in others)])
 
 
 def _can_be_dialled(number: str) -> bool:
@@ -177,10 +179,6 @@ def _can_be_dialled(number: str) -> bool:
 
     # Germany's numbers have every length that any country's have.
     return is_possible_number_string(_compiled(f"[{_DIRECTION}{_SPACE}]").sub("", number), "DE")
-
-
-def _spans(pattern: str, text: str) -> list[tuple[int, int]]:
-    return [found.span() for found in _compiled(pattern).finditer(text)]
 
 
 def _without(text: str, spans: list[tuple[int, int]]) -> str:

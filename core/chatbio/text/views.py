@@ -15,6 +15,7 @@ from chatbio.text.symbols import Characters, Symbols
 from chatbio.text.word_lists import fold
 
 COMMON_WORDS = 300
+TWIN_SORTS = 3
 
 SPACE, LETTER, SINGLE, MARK = range(4)
 _KINDS = regex.compile(
@@ -85,17 +86,22 @@ def _token_edges(kinds: Integers, points: Integers) -> tuple[Integers, Integers]
 
 def _twins(characters: Symbols, first: Integers, last: Integers) -> Integers:
     """For each token the first that is the same, so that few need be made into strings. A long one is its own twin."""
-    own, sizes = np.arange(len(first)), last - first + 1
-    bits, character_bits = len(own).bit_length(), len(characters.labels).bit_length()
-    # A short token's characters and its place share one integer, so that a plain sort brings the twins together.
-    keys, longest = np.zeros(len(own), np.int64), (62 - bits) // character_bits
-    for index in range(longest):
-        keys <<= character_bits
-        keys |= (characters.codes.take(first + index, mode="clip").astype(np.int32) + 1) * (sizes > index)
-    keys = np.where(sizes > longest, -1 - own, keys) << bits | own
-    keys.sort()
-    order, firsts, twins = keys & (1 << bits) - 1, run_starts(keys >> bits), np.empty_like(own)
-    twins[order] = np.repeat(order[firsts], run_lengths(firsts, len(own)))
+    twins, sizes = np.zeros(len(first), np.int64), last - first + 1
+    bits, character_bits = len(first).bit_length(), len(characters.labels).bit_length()
+    unsure, read = np.arange(len(first)), 0
+    for turn in range(TWIN_SORTS):
+        # A token's twin so far, its next characters and its place share one integer, so that a plain sort does.
+        keys, starts, left = twins.take(unsure), first.take(unsure) + read, sizes.take(unsure) - read
+        fitting = (61 - bits - (bits if turn else 0)) // character_bits
+        for index in range(fitting):
+            keys <<= character_bits
+            keys |= (characters.codes.take(starts + index, mode="clip").astype(np.int32) + 1) * (left > index)
+        keys = (keys << 1 | (left > fitting)) << bits | unsure
+        keys.sort()
+        order, firsts = keys & (1 << bits) - 1, run_starts(keys >> bits)
+        twins[order] = np.repeat(order[firsts], run_lengths(firsts, len(order)))
+        unsure, read = unsure[left > fitting], read + fitting
+    twins[unsure] = unsure
     return twins
 
 
