@@ -18,6 +18,8 @@ def small_blocks(monkeypatch):
 
 def test_gram_is_the_product_with_the_transpose():
     np.testing.assert_array_equal(matrices.gram(SPARSE), COUNTS @ COUNTS.T)
+    parts = [SPARSE[:, :3].tocsc(), SPARSE[:, 3:3].tocsc(), SPARSE[:, 3:].tocsc()]
+    np.testing.assert_array_equal(matrices.gram_of_parts(parts, SILENT), COUNTS @ COUNTS.T)
 
 
 def test_shared_sums_combine_every_pair_of_rows():

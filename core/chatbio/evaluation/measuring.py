@@ -15,7 +15,6 @@ from chatbio.evaluation.stripping import SEEDS, Stripper
 from chatbio.features.dictionary import most_frequent
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
-from chatbio.methods.preferences import Preferences
 from chatbio.methods.weights import NgramKind
 from chatbio.progress import Progress
 from chatbio.text.arrays import blocks
@@ -44,7 +43,8 @@ class TextsAgainstGallery:
 
     @classmethod
     def of(cls, gallery: Gallery, texts: Texts) -> "TextsAgainstGallery":
-        words, pairs = (Preferences.of(kind, *gallery.occasions) for kind in WORDING_KINDS)
+        # The default method learns the pairs too.
+        words, pairs = (gallery.preferences(kind, again=kind.n == 2) for kind in WORDING_KINDS)
         common = most_frequent(gallery.profiles().counts(WORDING, 1), COMMON_WORDS)
         wording = np.empty((len(texts), len(gallery.writers)), np.float16)  # kept for the whole run
         by_subject = np.empty(len(texts), np.int64)

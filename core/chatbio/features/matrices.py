@@ -1,6 +1,6 @@
 """Operations on sparse matrices whose rows are texts and whose columns are n-grams."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
 
@@ -114,10 +114,23 @@ def is_common(uses: Integers, rows: int) -> NDArray[np.bool_]:
 
 def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floats:
     """The dot product of every pair of rows."""
-    rows, width = matrix.shape
-    products, columns = np.zeros((rows, rows), matrix.dtype), np.arange(width)
-    terms = matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
-    panels = slices(rows, PANEL)[::-1]  # only the lower half is multiplied, so the last rows take longest
+    return gram_of_parts([matrix], progress)
+
+
+def gram_of_parts(parts: Sequence[Matrix | sparse.csc_array], progress: Progress) -> Floats:
+    """The same for matrices side by side, which would take twice the memory if they were joined."""
+    rows = parts[0].shape[0]
+    products, panels = np.zeros((rows, rows), parts[0].dtype), slices(rows, PANEL)
+    panels.reverse()  # only the lower half is multiplied, so the last rows take longest
+    dense_blocks, rare_terms = [], []
+    for part in parts:
+        terms, columns = part.T, np.arange(part.shape[1])
+        if not isinstance(terms, np.ndarray):
+            terms = terms.tocsr()
+            common = is_common(np.diff(terms.indptr), rows)
+            columns = np.flatnonzero(common)
+            rare_terms.append(terms[np.flatnonzero(~common)])
+        dense_blocks += [(terms, columns[block]) for block in row_blocks(len(columns), rows // 2)]
 
     def multiply_rare(panel: slice) -> None:
         products[panel, : panel.stop] = shared_sums(rare[panel], index[:, : panel.stop], np.multiply, progress)
@@ -127,13 +140,12 @@ def gram(matrix: Matrix | sparse.csc_array, progress: Progress = SILENT) -> Floa
         products[panel, : panel.start] += own.T @ block[:, : panel.start]
         products[panel, panel] += own.T @ own  # NumPy multiplies only half of this
 
-    if not isinstance(terms, np.ndarray):
-        common = is_common(np.diff(terms.indptr), rows)
-        index, columns = terms[np.flatnonzero(~common)], np.flatnonzero(common)
+    if rare_terms:
+        index = sparse.vstack(rare_terms, format="csr")
         rare = index.T.tocsr()
         in_threads(multiply_rare, panels)
-    for part, _ in progress.each(row_blocks(len(columns), rows // 2)):
-        in_threads(partial(add, _dense_rows(terms, columns[part])), panels)
+    for (terms, columns), _ in progress.each(dense_blocks):
+        in_threads(partial(add, _dense_rows(terms, columns)), panels)
     for panel in panels:
         products[: panel.start, panel] = products[panel, : panel.start].T
     return products

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from chatbio.arrays import Integers
 from chatbio.features.dictionary import Dictionary
+from chatbio.methods.preferences import Preferences
+from chatbio.methods.weights import NgramKind
 from chatbio.model import Material, QuestionedText, Role, Writer
 from chatbio.progress import SILENT, Progress
 from chatbio.text.arrays import run_lengths, run_starts
@@ -117,6 +119,17 @@ class Gallery:
 
     @cached_property
     def _dictionaries(self) -> dict[tuple[SymbolView, int, str, int], Dictionary]:
+        return {}
+
+    def preferences(self, kind: NgramKind, *, again: bool = False) -> Preferences:
+        """If they are wanted `again`, they are kept until then."""
+        preferences = self._kept.pop(kind, None) or Preferences.of(kind, *self.occasions)
+        if again:
+            self._kept[kind] = preferences
+        return preferences
+
+    @cached_property
+    def _kept(self) -> dict[NgramKind, Preferences]:
         return {}
 
     @cached_property

@@ -6,6 +6,7 @@ What is found in any known writer's texts is looked for in all texts. A question
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from chatbio.set_aside import Uncomposed
 from chatbio.text.arrays import run_starts, spread
 from chatbio.text.uncomposed import Stretch
 from chatbio.text.words import MIX, NUMBER_KEY, Keys, Words, among
+from chatbio.threads import in_threads
 
 # A prefix or footer. One word, such as "lol" or "xx", is a typed habit however often it recurs.
 FEWEST_USES = 5
@@ -83,8 +85,9 @@ class Recurring:
 
     @classmethod
     def of(cls, lines: WordedLines) -> "Recurring":
-        keys = {kind: np.unique(_affixes(lines, step)[0]) for kind, step in _EDGES.items()}
         line_keys = lines.words.line_keys
+        affixes = in_threads(partial(_affixes, lines), _EDGES.values())
+        keys = {kind: np.unique(found) for kind, (found, _) in zip(_EDGES, affixes, strict=True)}
         keys[Uncomposed.TEMPLATE] = np.unique(line_keys[_templates(lines)])
         keys |= {kind: np.unique(line_keys[_recurring_at_edge(lines, kind)]) for kind in EDGE_WORDS}
         return cls(keys, _shared_words(lines), len(lines.words.keys) < CHAT_LINE * len(lines.sizes))

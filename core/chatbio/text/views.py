@@ -13,6 +13,7 @@ from chatbio.text.arrays import code_points, end_to_end, narrowed, run_lengths, 
 from chatbio.text.corpus import CORPUS_BLOCK, HOLE, Corpus, SymbolView
 from chatbio.text.symbols import Characters, Symbols
 from chatbio.text.word_lists import fold
+from chatbio.threads import from_threads
 
 COMMON_WORDS = 300
 TWIN_SORTS = 3
@@ -45,7 +46,7 @@ def _characters(corpus: Corpus) -> Symbols:
         starts, ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2).T
         return code_of.take(points.compress(kept)), starts + part[0], ends - starts
 
-    codes, starts, lengths = end_to_end(map(read, parts))
+    codes, starts, lengths = end_to_end(from_threads(read, parts))
     return Characters(codes, starts, lengths, list(map(chr, alphabet.tolist())))
 
 

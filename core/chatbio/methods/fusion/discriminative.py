@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
-from chatbio.features.matrices import TINY, column_users, gram, product, solve_positive, unit_rows, with_values
+from chatbio.features.matrices import TINY, column_users, gram_of_parts, product, solve_positive, unit_rows, with_values
 from chatbio.methods.gallery import Gallery
 from chatbio.methods.weights import (
     Loss,
@@ -140,7 +140,7 @@ class Discriminative:
     def of(cls, gallery: Gallery, length: float, progress: Progress) -> "Discriminative":
         instances, authors = gallery.instances(instance_length(gallery, length))
         parts = in_threads(lambda kind: _Vectors.of(kind, instances, len(gallery.writers)), DICTIONARY)
-        kernel = gram(sparse.hstack([part.rows for part in parts], format="csc"), progress.part(0.3, 0.8))
+        kernel = gram_of_parts([part.rows for part in parts], progress.part(0.3, 0.8))
         shared = np.column_stack([part.rows @ part.shared for part in parts])
         kernel -= shared @ shared.T
         kernel[np.diag_indices(len(kernel))] += RIDGE

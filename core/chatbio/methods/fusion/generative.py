@@ -51,9 +51,8 @@ class Generative:
 
     @classmethod
     def of(cls, gallery: Gallery, progress: Progress) -> "Generative":
-        occasions, authors = gallery.occasions
         importance, writers = ACROSS_GENRES if gallery.across_genres else IMPORTANCE, len(gallery.writers)
-        fitted = in_threads(lambda kind: Preferences.of(kind, occasions, authors), importance)
+        fitted = in_threads(gallery.preferences, importance)
         progress.report(0.8)
         preferences = dict(zip(importance, fitted, strict=True))
         plain = cls(importance, preferences, np.ones(writers, np.float32), np.zeros(writers, np.float32))
