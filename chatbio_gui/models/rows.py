@@ -79,7 +79,8 @@ def cells(
 def sorted_positions(rows: Sequence[Row], column: Column[Row], descending: bool, progress: Progress) -> list[int]:
     """Numbers, then words without regard to case; empty cells come last either way."""
     if column.arrange and rows:
-        return list(column.arrange(rows, progress)[:: -1 if descending else 1].tolist())
+        # A loop in Python, as `tolist` would hold up the window over a million rows.
+        return [int(at) for at in column.arrange(rows, progress)[:: -1 if descending else 1]]
     key = Column(column.title, column.order or column.value)
     values = [value for (value,) in cells(rows, range(len(rows)), [key], progress)]
     numbers = {at: value for at, value in enumerate(values) if isinstance(value, int | float)}

@@ -56,13 +56,14 @@ class _Batch:
     """The messages of several writers or questioned texts in one list, masked step by step."""
 
     def __init__(self, items: Sequence[Writer | QuestionedText], cleaned: Cleaned, ledger: Ledger, progress: Progress):
-        self.messages = [message for item in items for message in item.messages]
+        self.messages = [message for item, _ in progress.part(0, 0.05).each(items) for message in item.messages]
         self._edges = np.cumsum([0, *(len(item.messages) for item in items)])
         self.parts = [slice(*pair) for pair in pairwise(self._edges.tolist())]
         self._originals = [message.text for message in self.messages]
         self._holders = [item.name for item in items for _ in item.messages]
         self._ledger = ledger
         self.texts = texts = list(self._originals)
+        progress.report(0.05)
         self.set_aside(uncomposed.export_marks(texts))
         self.set_aside(uncomposed.padding(texts, self.parts))
         for part, _ in progress.part(0.1, 0.5).each(slices(len(texts), 10_000)):
