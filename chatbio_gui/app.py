@@ -26,6 +26,7 @@ _LIBRARY = (
     "chatbio.workflows.intake",
     "chatbio.fitness",
     "chatbio.workflows.studies",
+    "chatbio.workflows.issuing",
 )
 _LONG_PAUSE = 20  # seconds
 

@@ -3,7 +3,7 @@
 first    the first spelling variables, to be read: of all writers, or with --writers 3 of several draws
 planted  spellings planted at random: how many are found, and with exact counts
 null     writers made of random parts of one person's days: how many cases show a distinctive variable
-time     the table beside a `fusion` run on the same case, in CPU seconds
+time     the table beside a `fusion` run on the same case, with its evidence and without
 """
 
 import argparse
@@ -150,13 +150,16 @@ def timed(material, options, chance):
 
     writers = chance.sample(material.writers, options.writers) if options.writers else material.writers
     material = Material(tuple(replace(w, role=Role.CANDIDATE) for w in writers), material.questioned[:10])
-    request = Request(methods=(MethodChoice("fusion"),), explained=False)
-    seconds = []
-    for work in (lambda: tabulate(material), lambda: analyse(material, request)):
-        start = time.process_time()
+    request = Request(methods=(MethodChoice("fusion"),))
+    works = {
+        "table": lambda: tabulate(material),
+        "run": lambda: analyse(material, request),
+        "bare ranking": lambda: analyse(material, replace(request, explained=False)),
+    }
+    for name, work in works.items():
+        clock, processor = time.perf_counter(), time.process_time()
         work()
-        seconds.append(time.process_time() - start)
-    print(f"table {seconds[0]:.2f} s, fusion {seconds[1]:.2f} s, ratio {seconds[0] / seconds[1]:.2f}")
+        print(f"{name}: {time.perf_counter() - clock:.2f} s, {time.process_time() - processor:.2f} s of the processor")
 
 
 if __name__ == "__main__":

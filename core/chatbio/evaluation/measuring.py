@@ -112,7 +112,7 @@ def measure(
 
         scores, stripped = fitted.score_twice(texts, strip, step.part(0, 0.6))
         first, parts = scores[:, : len(present)].argmax(axis=1), Parts.of(texts, FEWEST_PARTS)
-        # By the whole method: with half of `fusion`, a few lines of pasted code pass for the writer's own.
+        # By the whole method. To the generative scorer alone, a few lines of pasted code pass for a likeness.
         part_scores = centred(fitted.score(parts.texts, step.part(0.6, 1))[:, : len(present)])
         median_part, division, turn = divisions(parts, Scores(part_scores[parts.rows]), first)
         turn[:, 1:] = present[turn[:, 1:]]
