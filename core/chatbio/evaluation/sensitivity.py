@@ -18,7 +18,6 @@ from chatbio.text.corpus import HOLE, Corpus, SymbolView, Texts
 from chatbio.text.ngrams import Ngrams
 from chatbio.text.symbols import Symbols
 from chatbio.text.views import OUTLINE, PUNCTUATION, WORDS, relabelled
-from chatbio.threads import from_threads
 
 TOPIC_FREE_WORDS = 150
 _WITHOUT_WORDS = OUTLINE, PUNCTUATION
@@ -76,19 +75,16 @@ class _MaskedCorpus(Corpus):
 
 
 def _masked_texts(corpus: Corpus, masked: Flags, initials: Integers) -> list[str]:
-    def of_block(job: tuple[tuple[int, int], Symbols]) -> list[str]:
-        (start, end), block = job
-        corpus.progress.check()
+    texts: list[str] = []
+    for (start, end), block in zip(pairwise(corpus.cuts.tolist()), corpus.blocks(WORDS), strict=True):
         hidden = block.take(np.flatnonzero(masked.take(block.codes)))
         points = code_points(corpus.between(start, end)).copy()
         points[spread(hidden.starts - start, hidden.lengths.astype(np.int64))] = ord(HOLE)
         points[hidden.starts - start] = initials.take(hidden.codes)
         text = points.tobytes().decode("utf-32-le", "surrogatepass")
         first, last = np.searchsorted(corpus.breaks, [start, end])
-        return [text[a + 1 : b] for a, b in pairwise((corpus.breaks[first : last + 1] - start).tolist())]
-
-    jobs = zip(pairwise(corpus.cuts.tolist()), corpus.blocks(WORDS), strict=True)
-    return [text for texts in from_threads(of_block, jobs) for text in texts]
+        texts += [text[a + 1 : b] for a, b in pairwise((corpus.breaks[first : last + 1] - start).tolist())]
+    return texts
 
 
 def _without(pattern: re.Pattern[str], texts: Texts) -> Texts:
