@@ -29,7 +29,7 @@ class Lowbow(InstanceMethod, DictionaryMethod):
     )
     citation = (
         "H. J. Escalante, T. Solorio and M. Montes-y-Gómez, Local histograms of character n-grams for "
-        "authorship attribution, Proceedings of ACL, 2011."
+        "authorship attribution, Proceedings of ACL, 288–298, 2011."
     )
 
     histograms: int = setting(5, "Places in a text about which n-grams are counted (k)", within=(1, 20))

@@ -33,8 +33,9 @@ class Fusion(BlockMethod):
         "evidence shown is the evidence used."
     )
     citation = (
-        "ChatBio's own method. It builds on A. E. Hoerl and R. W. Kennard, Ridge regression, Technometrics 12, 1970, "
-        "and E. Stamatatos, Authorship attribution using text distortion, EACL, 2017."
+        "ChatBio's own method. It builds on A. E. Hoerl and R. W. Kennard, Ridge regression: biased estimation for "
+        "nonorthogonal problems, Technometrics 12(1), 55–67, 1970, and E. Stamatatos, Authorship attribution using "
+        "text distortion, Proceedings of EACL, 1138–1149, 2017."
     )
     additive = True
 

@@ -32,10 +32,10 @@ _OUTCOMES = (
 _DEPENDENT = "The ratios of different texts rest on the same known texts, so they must not be multiplied together."
 _RATIO_LITERATURE = (
     "European Network of Forensic Science Institutes (2015), Guideline for Evaluative Reporting in Forensic Science.",
-    "Morrison and others (2021), Consensus on validation of forensic voice comparison, Science & Justice 61. It was "
-    "written for voices; its approach is applied here to text.",
+    "Morrison and others (2021), Consensus on validation of forensic voice comparison, Science & Justice 61(3), "
+    "299–309. It was written for voices; its approach is applied here to text.",
     "Brümmer and du Preez (2006), Application-independent evaluation of speaker detection, Computer Speech & "
-    "Language 20, for Cllr.",
+    "Language 20(2–3), 230–275, for Cllr.",
 )
 _TERMS = (
     *("score", "ratio", "interval", "bounds", "reference", "trial", "cllr", "cllr_min", "tippett", "named_right"),
