@@ -100,7 +100,7 @@ def test_the_ratio_is_limited_by_the_stand_ins_and_rules_nobody_out():
     for finding in run.findings:
         assert finding.outcome is not Outcome.NONE
         assert 1 / 5.01 < 10 ** finding.ratios[0, 0] < len(check.writers) + 0.01
-    assert "corrected" in worded(check).finding and "stood in" in validation.reliability(run)
+    assert "corrected" in worded(check).finding and "third community" in validation.reliability(run)
     assert findings.against(run) == "another writer of the candidate's community"
     assert all("corrected for that" in " ".join(findings.cautions(run, finding)) for finding in run.findings)
     lowest = min(run.findings, key=lambda finding: finding.ratios[0, 0])

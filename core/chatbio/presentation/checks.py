@@ -87,9 +87,9 @@ _TEMPLATES = {
     ),
     Code.REFERENCE_DOUBTFUL: CheckWords(
         "Fit of the reference writers",
-        "The candidate writes noticeably unlike the {reference:reference writer} used. That may be the candidate's own "
-        "manner, or one shared with a circle to which those writers do not belong. So a text must also resemble the "
-        "candidate about as strongly as their own known texts do, and the ratios are kept modest.",
+        "The candidate writes noticeably unlike the {reference:reference writer} used. That may be the candidate's "
+        "own manner, or one shared with a circle to which those writers do not belong. So, to support the candidate, "
+        "a text must resemble them about as strongly as their own known texts do, and the ratios are kept modest.",
         _ADD_WRITERS,
     ),
     Code.DISTANCE_CORRECTED: CheckWords(

@@ -49,8 +49,8 @@ _MORE_TEXT = "More questioned text by the same writer, or more known text, may s
 _SAME_KIND = "Obtain known texts of the same kind as this one, from the candidates and from other people."
 _HABIT = "too much of the likeness rests on a single habit{habit}, and one habit is not enough"
 _CHECK_HABIT = "Find out whether the writer or the device supplies that habit, and obtain more questioned text."
-_OWN = "Share of the writers' own texts "
-_DISTANCE = "How far it is from them, in multiples of their ordinary spread"
+_OWN = "Share of known passages "
+_DISTANCE = "How much it differs from them, as a multiple of the ordinary variation among them"
 
 _CRITERIA = {
     Criterion.NOT_COPIED: _Words(
@@ -63,7 +63,7 @@ _CRITERIA = {
     ),
     Criterion.WRITERS: _Words(
         "Are there enough writers to compare with?",
-        "Candidates, plus the reference writers who are of their kind",
+        "Number of candidates, and of reference writers who are of their kind",
         _count,
         _LEAST,
         "there are too few other writers{fitting} to compare with",
@@ -72,7 +72,7 @@ _CRITERIA = {
     ),
     Criterion.GENRE: _Words(
         "Do enough writers have known text of its genre?",
-        "Writers who do. They count only if a candidate is among them, or they have the candidates' genre too",
+        "Number of such writers, provided that one is a candidate or that they also have the candidates' genre",
         _count,
         _LEAST,
         "the text is of a genre in which too few of the writers have known text",
@@ -81,7 +81,7 @@ _CRITERIA = {
     ),
     Criterion.SCRIPT: _Words(
         "Do enough writers have known text in its script?",
-        "Writers who do. They count only if a candidate is among them",
+        "Number of such writers, provided that one is a candidate",
         _count,
         _LEAST,
         "the text is in a script in which too few of the writers have known text",
@@ -89,7 +89,7 @@ _CRITERIA = {
     ),
     Criterion.DOCUMENTS: _Words(
         "Do the known texts come from several days or documents?",
-        "Writers whose known texts do",
+        "Number of writers for whom that is so",
         _count,
         _LEAST,
         "the method could be tested only on parts of a single document or day for each writer",
@@ -97,7 +97,7 @@ _CRITERIA = {
     ),
     Criterion.TRIALS: _Words(
         "Could the method be tested on passages of this length?",
-        "Trials on known texts whose writer, candidate or not, was among those compared",
+        "Number of trials, not counting those on outsiders' texts",
         _count,
         _LEAST,
         "there is too little text to test the method on passages of this length",
@@ -105,7 +105,7 @@ _CRITERIA = {
     ),
     Criterion.VALIDATED: _Words(
         "Were the ratios in those trials of any help?",
-        "Their Cllr (0 is perfect, 1 is no help), at the worst that the trials leave open",
+        "Their mark (Cllr: 0 is perfect, 1 is no help), after allowing for luck in the trials",
         _decimal,
         _MOST,
         "the method did not do well enough when it was tested on known texts of this length",
@@ -128,8 +128,8 @@ _CRITERIA = {
         _SAME_KIND,
     ),
     Criterion.AT_HOME: _Words(
-        "Do other writers than the most similar have text of its kind?",
-        _OWN + "that are at least as unlike the other writers' texts",
+        "Does anyone besides the most similar writer have text of its kind?",
+        _OWN + "that differ from the other writers' texts at least as much as this text does",
         percent,
         _LEAST,
         "the most similar writer may be the only one with known text of this kind, which alone could explain the "
@@ -138,7 +138,7 @@ _CRITERIA = {
     ),
     Criterion.ONE_HAND: _Words(
         "Does it read as one person's throughout?",
-        "Share of texts by one person that look at least as much like two people's",
+        "Share of texts by one person that look like the work of two at least as much as this text does",
         percent,
         _LEAST,
         "the text may have two writers: {turn}",
@@ -146,7 +146,7 @@ _CRITERIA = {
     ),
     Criterion.FIRST: _Words(
         "Is the most similar writer a candidate?",
-        "Reference writers who are more similar than any candidate",
+        "Number of reference writers who are more similar than any candidate",
         _count,
         _MOST,
         "the reference writer {reference} is more similar to the text than any candidate is",
@@ -178,7 +178,7 @@ _CRITERIA = {
     ),
     Criterion.TYPICAL: _Words(
         "Is the likeness as strong as a true writer's usually is?",
-        _OWN + "that resemble their writer no more strongly",
+        _OWN + "that resemble their true writer no more strongly than this text resembles the candidate",
         percent,
         _LEAST,
         "the likeness is fainter than a true writer's usually is, so the text may be by someone outside the case",
@@ -187,26 +187,32 @@ _CRITERIA = {
     ),
     Criterion.AS_OWN: _Words(
         "Is the likeness about as strong as in the candidate's own texts?",
-        "Share of the candidate's own texts that resemble them no more strongly",
+        "Share of the candidate's own passages that resemble the candidate no more strongly than this text does",
         percent,
         _LEAST,
-        "the likeness is fainter than in the candidate's own texts, and may be only that of their circle",
+        "the likeness is fainter than in the candidate's own texts, and may be only what the people of their circle "
+        "have in common",
         "Add reference writers of the candidate's own circle: the other people in the same phone or mailbox are best.",
     ),
     Criterion.WITHOUT_HABIT: _Words(
         "Does the likeness remain without the habit that counts most?",
-        "Share of outsiders' texts that resemble a candidate as strongly without theirs",
+        "Share of outsiders' texts that resemble a candidate as strongly, when every text loses its main habit",
         percent,
         _MOST,
         _HABIT,
         _CHECK_HABIT,
     ),
     Criterion.RATIO_WITHOUT_HABIT: _Words(
-        "Is there still support without that habit?", "The ratio without it", _ratio, _LEAST, _HABIT, _CHECK_HABIT
+        "Is there still support without that habit?",
+        "The ratio when that habit is left out",
+        _ratio,
+        _LEAST,
+        _HABIT,
+        _CHECK_HABIT,
     ),
     Criterion.THROUGHOUT: _Words(
         "Does the likeness come from more than a few lines?",
-        _OWN + "whose likeness is at least as uneven from line to line",
+        _OWN + "whose likeness to their writer is at least as uneven from line to line as in this text",
         percent,
         _LEAST,
         "the result rests on a few lines",
@@ -214,7 +220,11 @@ _CRITERIA = {
     ),
     Criterion.WORDING: _Words(
         "Do the words agree, without their capitals and punctuation?",
-        _OWN + "whose words agree no better (100% if these agree outright)",
+        _OWN
+        + (
+            "whose words point to their writer no better than this text's do (100% if its words put the same writer "
+            "first)"
+        ),
         percent,
         _LEAST,
         "the choice of words does not bear out the likeness, which may come from capitals and punctuation alone",
@@ -222,14 +232,16 @@ _CRITERIA = {
     ),
     Criterion.TOGETHER: _Words(
         "Did the same likeness hold up in the messages together?",
-        "Tests of a single habit, of the words and of the circle that they failed together",
+        "Number of the tests on one habit, on the words and on the candidate's circle that the messages together "
+        "failed",
         _count,
         _MOST,
-        "in the messages together, the same likeness may come from one habit, a keyboard or a circle",
+        "when the messages are taken together, their likeness to the same candidate may come from one habit, from a "
+        "keyboard or from the manner of a whole circle",
         _CHECK_HABIT,
     ),
     Criterion.AGAINST_ALL: _Words(
-        "Does it point more than weakly away from every candidate?",
+        "Does it point away from every candidate, and more than weakly?",
         "The highest likelihood ratio, before any weakening",
         _ratio,
         _MOST,
@@ -238,7 +250,7 @@ _CRITERIA = {
     ),
     Criterion.AGAINST_WITHOUT_HABIT: _Words(
         "Does it still point away without the habit that counts most?",
-        "The highest ratio without it",
+        "The highest ratio for any candidate when that habit is left out",
         _ratio,
         _MOST,
         _HABIT,
@@ -246,7 +258,7 @@ _CRITERIA = {
     ),
     Criterion.ENOUGH_KNOWN: _Words(
         "Is there enough known text to recognise every candidate?",
-        "The least that a candidate has of this kind, as a share of what the writers usually have",
+        "The smallest amount of such text that any candidate has, as a share of what the writers usually have",
         percent,
         _LEAST,
         "there is too little known text of this kind by {little_known} to rule anyone out",
@@ -254,7 +266,8 @@ _CRITERIA = {
     ),
     Criterion.NO_SECOND_ACCOUNT: _Words(
         "Is the most similar reference writer a different person from every candidate?",
-        "How much they resemble a candidate, as a share of how much each resembles their own texts",
+        "How much that writer's texts and a candidate's resemble each other, as a share of how much each person's "
+        "texts resemble their own",
         percent,
         _MOST,
         "the most similar writer, {reference}, may be {twin} under another name",

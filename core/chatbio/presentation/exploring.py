@@ -55,4 +55,4 @@ def map_in_words(drawn: Map) -> Study:
         Table("Tree", ("group", "joins", "with", "height", "support"), groups),
         Table("Map", ("", "x", "y"), places),
     )
-    return Study("map", "Map and tree", "By the commonest words. For exploring: it is no evidence.", tables, ())
+    return Study("map", "Map and tree", "By the commonest words. It is for exploring, and is not evidence.", tables, ())

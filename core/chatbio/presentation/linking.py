@@ -16,7 +16,7 @@ def sentence(linking: Linking) -> str:
             "have different writers."
         )
     pairs = "1 pair of accounts is" if linked == 1 else f"{linked:,} pairs of accounts are"
-    return f"{pairs} as alike as two parts of one account usually are. That is worth following up, and is no proof."
+    return f"{pairs} as alike as two parts of one account usually are. That is worth following up, but is not proof."
 
 
 def headline(linking: Linking) -> str:

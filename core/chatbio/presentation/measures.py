@@ -16,7 +16,8 @@ NOT_CHANCES = (
 MEASURES = {
     "score": Measure(
         "Score",
-        "How similar a text is to a candidate's known writing. It puts the candidates in order, and is no probability.",
+        "How similar a text is to a candidate's known writing. It puts the candidates in order, and is not a "
+        "probability.",
     ),
     "ratio": Measure(
         "Likelihood ratio",
@@ -25,7 +26,7 @@ MEASURES = {
     ),
     "interval": Measure(
         "Interval of a ratio",
-        "How much the ratio depends on which known texts were at hand. With other samples of the same trials, it would "
+        "How much the ratio depends on which known texts were at hand. With another sample of such texts, it would "
         "stay in this range nine times in ten.",
     ),
     "share_interval": Measure(
@@ -41,7 +42,8 @@ MEASURES = {
     ),
     "outcome": Measure(
         "Outcome",
-        "Whether the findings support a candidate, do so on a condition, point away from all, or allow no conclusion.",
+        "Whether the findings support a candidate, support one only on a condition, point away from all the "
+        "candidates, or allow no conclusion.",
     ),
     "trial": Measure(
         "Trial",
@@ -71,8 +73,8 @@ MEASURES = {
     ),
     "cllr_min": Measure(
         "Cllr-min",
-        "The best Cllr that the same scores could have given. A small gap means that they were turned into ratios "
-        "well.",
+        "The best Cllr that the same scores could have given. If Cllr is close to it, the scores were turned into "
+        "ratios well.",
     ),
     "tippett": Measure(
         "Tippett plot",
@@ -94,7 +96,8 @@ MEASURES = {
     "weight": Measure("Weight", "How far a passage moves a candidate's score: up if positive, down if negative."),
     "rate": Measure("Rate", "Occurrences in every 1,000 words of a writer's known text."),
     "topic": Measure(
-        "Topic check", "The same comparison without the words that show the subject, so that it cannot decide."
+        "Topic check",
+        "The same comparison without the words that show the subject, to see whether the subject decided it.",
     ),
     "keyboard": Measure(
         "Keyboard check",
@@ -110,9 +113,11 @@ MEASURES = {
         "False links", "Of the links made in those trials, the share that joined different accounts."
     ),
     "timeline": Measure("Timeline", "Each candidate's score for one short stretch of the text after another."),
-    "map": Measure("Map", "Writers and texts placed so that similar ones lie close. For exploring; it is no evidence."),
+    "map": Measure(
+        "Map", "Writers and texts placed so that similar ones lie close. It is for exploring, and is not evidence."
+    ),
     "support": Measure(
-        "Support of a group", "The tree was built several times with other settings; this share of them had the group."
+        "Support of a group", "How often the same group appeared when the tree was built again with other settings."
     ),
     "hash": Measure(
         "SHA-256", "A number computed from a file, called its hash. Any change to the file would change the number."

@@ -60,31 +60,31 @@ _CRITERIA = {
     Criterion.BOTH_GENRES: _Words(
         "Known writers who have both genres",
         "count",
-        "the texts are of different genres, which takes {limit} known writers with enough of both, and the case has "
-        "{value}",
+        "the texts are of different genres, so it takes {limit} known writers with enough text of both, and the case "
+        "has {value}",
         "Add reference writers who have both genres.",
     ),
     Criterion.VALIDATED: _Words(
-        "Cllr (0 is perfect, 1 is no help), at the worst that the trials leave open",
+        "Mark for the ratios in the trials (Cllr: 0 is perfect, 1 is no help), after allowing for luck",
         "number",
         "on known texts of this length the method was not shown to be better than guessing",
         _MORE_TEXT,
     ),
     Criterion.USUAL: _Words(
-        "Distance from the known texts, in multiples of their ordinary spread",
+        "Difference from the known texts, as a multiple of the ordinary variation among them",
         "number",
         "at least one of the texts is unlike the known writers' in language, genre or manner",
         _THEIR_KIND,
     ),
     Criterion.COMMUNITY: _Words(
-        "Share of such pairs by one person with as many words that no other writer uses",
+        "Share of comparable pairs by one person that have at least as many words that no other writer uses",
         "share",
         "the texts' vocabulary or length of line is unusual among the known writers, so a shared community, subject "
         "or genre could explain any likeness",
         _THEIR_KIND,
     ),
     Criterion.CLOSE: _Words(
-        "Share of pairs by one person that differ at least as much",
+        "Share of pairs by one person that differ at least as much as these two texts do",
         "share",
         "the texts differ more than one writer's texts usually do",
         _MORE_TEXT,
@@ -123,7 +123,7 @@ _CRITERIA = {
         _MORE_TEXT,
     ),
     Criterion.BEYOND_OTHERS: _Words(
-        "Share of pairs by two people that are at least as alike",
+        "Share of pairs by two people that are at least as alike as these two texts",
         "share",
         "{value} of the known pairs by two people are as alike",
         _MORE_TEXT,

@@ -8,53 +8,85 @@ from chatbio.results import POLICY_VERSION, Run
 
 _RELEASES = {1: "0.1.0"}  # of the earlier policies
 _PLAIN = "{:g}".format
-_WRITERS_OWN = "at least this share of the writers' own texts"
 _LIMITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "most_copied": ("A text gets no ratio if more than this share of its words is copied from known texts", percent),
     "open_set_writers": ("It takes this many writers to test the method on outsiders", _PLAIN),
     "reference_distance": (
-        "A group of reference writers is another community if its vocabulary is further than this from the candidates'",
+        "Reference writers count as another community if their vocabulary differs from the candidates' by more than "
+        "this (about 0 is usual within one community)",
         _PLAIN,
     ),
-    "group_apart": ("So is a group whose vocabulary and manner together are further than this from theirs", _PLAIN),
-    "lone_apart": ("The same for a lone candidate", _PLAIN),
-    "doubtful_apart": ("The group's fit is doubtful if a lone candidate is further from it than this", _PLAIN),
-    "doubtful_ratio": ("No ratio is then stronger than this, either way", _PLAIN),
+    "group_apart": ("They also do if their vocabulary and manner together differ by more than this", _PLAIN),
+    "lone_apart": ("With a lone candidate, their vocabulary and manner together must differ by more than this", _PLAIN),
+    "doubtful_apart": ("It is doubtful whether they fit a lone candidate if that difference is more than this", _PLAIN),
+    "doubtful_ratio": ("Where their fit is doubtful, no ratio is stronger than this, for or against", _PLAIN),
     "fewest_trials": ("A ratio needs at least this many trials", _PLAIN),
-    "most_cllr": ("Their Cllr must be no higher than this, even allowing for chance", _PLAIN),
-    "foreign": ("A text gets no ratio if it is further from the known texts than this many times their spread", _PLAIN),
-    "unusual": ("Its ratios are weakened if it is further than this many times their spread", _PLAIN),
-    "remote": (f"They are also weakened unless {_WRITERS_OWN} are as unlike the other writers' texts", percent),
-    "remote_by_subject": ("That share, in a case where subjects tell the writers apart", percent),
+    "most_cllr": (
+        "The mark for the ratios in those trials (Cllr) must be no higher than this, even after allowing for luck",
+        _PLAIN,
+    ),
+    "foreign": (
+        "A text gets no ratio if it differs from the known texts by more than this many times their ordinary variation",
+        _PLAIN,
+    ),
+    "unusual": ("Its ratios are weakened if it differs by more than this many times that variation", _PLAIN),
+    "remote": (
+        "They are also weakened if the text is unusually far from all but the most similar writer: at least this "
+        "share of known passages must be as far",
+        percent,
+    ),
+    "remote_by_subject": (
+        "In a case where subjects tell the writers apart, at least this share must be as far",
+        percent,
+    ),
     "held_ratio": ("A weakened ratio is no stronger than this, for or against", _PLAIN),
-    "least_ratio": ("Naming a candidate needs this ratio, and ruling them all out needs as much against each", _PLAIN),
-    "least_odds": ("Naming also needs a ratio of this many times the number of other candidates", _PLAIN),
-    "false_naming": ("No more than this share of outsiders' texts may resemble a candidate as strongly", percent),
-    "false_naming_strict": ("That share, where subjects tell the writers apart or there are many candidates", percent),
+    "least_ratio": (
+        "To name a candidate, the ratio must be at least this; to rule them all out, it must be as strong against each",
+        _PLAIN,
+    ),
+    "least_odds": (
+        "To name a candidate, the ratio must also be this many times the number of other candidates",
+        _PLAIN,
+    ),
+    "false_naming": (
+        "No more than this share of outsiders' texts may resemble a candidate as strongly as the questioned text does",
+        percent,
+    ),
+    "false_naming_strict": (
+        "Where subjects tell the writers apart, or there are many candidates, no more than this share may do so",
+        percent,
+    ),
     "subject_decides": (
         "Subjects tell the writers apart if the rarer words alone reach this share of the method's accuracy",
         percent,
     ),
     "many_candidates": ("This number of candidates, or more, counts as many", _PLAIN),
     "habit_allowance": (
-        "Without the habit that counts most, up to this many times more outsiders may resemble a candidate as strongly",
+        "When the habit that counts most is left out, the share of outsiders' texts that resemble a candidate as "
+        "strongly may grow to this many times what it was",
         _PLAIN,
     ),
     "ratio_without_habit": ("Without that habit, the ratio must still be at least this", _PLAIN),
-    "typical": (f"With too few writers to test outsiders, {_WRITERS_OWN} must show no stronger a likeness", percent),
+    "typical": (
+        "With too few writers to test outsiders, the likeness must be as strong as in at least this share of known "
+        "passages",
+        percent,
+    ),
     "as_own": (
-        "Where the fit is doubtful, that distance times this is the share of the candidate's own texts that must show "
-        "no stronger a likeness",
+        "Where the reference writers' fit is doubtful, the likeness must be as strong as in a share of the "
+        "candidate's own passages. That share is their difference from the candidate, multiplied by this",
         _PLAIN,
     ),
     "rare": (
-        f"In the tests for two writers, for a few lines and for the words, {_WRITERS_OWN} must do as badly",
+        "A text fails the test for two writers, for a few lines or for the words unless at least this share of known "
+        "passages do as badly in it",
         percent,
     ),
-    "wording_behind": ("That share in the test for the words, where outsiders can be tested", percent),
+    "wording_behind": ("Where outsiders can be tested, the test for the words needs this share instead", percent),
     "least_known": ("A candidate is ruled out only if they have this share of the usual amount of known text", percent),
     "second_account": (
-        "A reference writer may be a candidate's second account if they are more alike than this",
+        "A reference writer may be a candidate under another name if their texts resemble each other by more than "
+        "this share of how much each person's texts resemble their own",
         percent,
     ),
 }

@@ -34,8 +34,8 @@ def held_back(run: AttributionRun, validation: Validation) -> str:
     if run.split.by is SplitBy.COMMUNITY:
         return (
             "The candidate's own known passages were held back in turn. There were no texts by other people of the "
-            "candidate's community, so writers of a third community stood in: one at a time for the candidate, and "
-            "the rest for outsiders."
+            "candidate's community, so writers of a third community were used instead. Each in turn took the "
+            "candidate's place, and the rest served as outsiders."
         )
     used = "one part was held back" if run.split.folds == 1 else f"{run.split.folds} parts were held back in turn"
     said = f"The known texts were divided {SPLITS[run.split.by]}, and {used} to test the method."

@@ -76,8 +76,8 @@ def _tippett(draft: ReportDraft, run: AttributionRun) -> None:
             f"{FIGURES['tippett']}, at {length:,} characters",
             partial(figures.tippett, ratios, marks),
             f"The ratios from {ratios.same_writer_trials:,} comparisons of a known passage with its true writer, and "
-            f"from {ratios.different_writer_trials:,} with a wrong one. The further apart the curves, the better. The "
-            "height of each at a ratio of 1 is the share of its comparisons that pointed the wrong way. "
+            f"from {ratios.different_writer_trials:,} with a wrong one. The further apart the curves, the better. "
+            "Where a curve crosses the ratio of 1, its height shows how often those comparisons pointed the wrong way. "
             + (f"A questioned text is marked at the ratio of {whose}." if marks else ""),
             2.4,
         )

@@ -11,11 +11,11 @@ from chatbio.results import AttributionRun
 from chatbio.text.plural import counted
 
 _READING = (
-    "Of the texts that a candidate wrote, the tables say how often the true writer was the most similar, and how often "
-    "the finding supported them (named rightly), supported another candidate (named wrongly) or pointed away from all "
-    "the candidates (wrongly ruled out). “Outsiders named” is of the texts that no candidate wrote: how often the "
-    "finding still supported one. A dash means not measured. None of these figures is the chance that a finding in "
-    "this case is wrong."
+    "Of the texts that a candidate wrote, the tables say how often the true writer was the most similar, and how "
+    "often the finding supported them (named rightly), supported another candidate (named wrongly) or pointed "
+    "away from all the candidates (wrongly ruled out). “Outsiders named” says how often the finding supported a "
+    "candidate for a text that no candidate wrote. A dash means not measured. None of these figures is the chance "
+    "that a finding in this case is wrong."
 )
 
 

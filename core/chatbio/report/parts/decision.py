@@ -15,11 +15,12 @@ from chatbio.text.plural import listed
 _ACROSS = 3  # texts in one table
 _MOST_TEXTS = 24
 _RULE = (
-    "One fixed rule decides every finding. The trials that give the error rates were decided by the same rule. It asks "
-    "three things. First, is there enough of the right material for a ratio? If not, the text gets none. Second, can "
-    "the method be trusted on this text? It must be like the known texts, read as one person's, and owe its likeness "
-    "to more than one habit, a few lines or a keyboard. If not, its ratios are weakened. Third, is the result strong "
-    "enough? A text that fails any of the tests is inconclusive."
+    "One fixed rule decides every finding. The trials that give the error rates were decided by the same rule. It "
+    "asks three things. First, is there enough of the right material for a ratio? If not, the text gets none. "
+    "Second, can the method be trusted on this text? It must be like the known texts, and read as one person's. "
+    "Its likeness to a candidate must not rest on a single habit, on a few lines or on what a keyboard supplies. "
+    "If not, its ratios are weakened. Third, is the result strong enough? A text that fails any of the tests is "
+    "inconclusive."
 )
 
 
@@ -37,8 +38,8 @@ def rule(draft: ReportDraft, run: AttributionRun) -> None:
 
 def _limits(draft: ReportDraft, policy: Policy) -> None:
     note = (
-        "They were fixed before this case. Only the ratio that naming needs can differ: a laboratory's own verbal "
-        "scale can raise it."
+        "These limits were fixed before this case. Only one can differ: a laboratory's own verbal scale can raise the "
+        "ratio that is needed to name a candidate."
     )
     title = f"The limits of {policy_name(policy.version)}"
     draft.table(title, ("Limit", number("Value")), limits(policy), note)
@@ -52,8 +53,8 @@ def _tests(draft: ReportDraft, findings: list[Finding]) -> None:
         tested = [_by_criterion(finding) for finding in shown]
         rows = [_row([each.get(test) for each in tested]) for test in Criterion if any(test in each for each in tested)]
         note = (
-            "Under each question is what was measured, and what it needed to be; beside each answer is what it was. "
-            "A dash means that the test did not apply."
+            "Under each question is what was measured, and the value that was needed. The value that was found is in "
+            "brackets. A dash means that the test did not apply."
         )
         names = [finding.text for finding in shown]
         draft.table(f"The tests of {listed(names)}", ("Test", *names), rows, note)

@@ -15,11 +15,12 @@ _METHOD = (
     "have in common was set aside first, as anyone can copy one. So was anything that opens or closes most lines, and "
     "the curly quotes and opening capitals that a keyboard supplies. A pair's score says how much more the texts "
     "resemble each other than each resembles the known writers' texts.",
-    "To learn what a score means, the same was done with pairs of known texts, no longer than the shorter questioned "
-    "text. Some pairs were by one writer, from different days or documents, and some by two writers. Among the latter, "
-    "writers with a similar vocabulary counted for half, as they are the easiest to mistake. The likelihood ratio says "
-    "how much more often such a score came from one writer than from two. Nothing was learnt from the questioned "
-    "texts. No ratio exceeds the number of separate pairs by one writer.",
+    "To learn what a score means, the same was done with pairs of known texts, no longer than the shorter "
+    "questioned text. Some pairs were by one writer, from different days or documents, and some by two writers. "
+    "Two writers with a similar vocabulary are the easiest to mistake for one, so such pairs were given half of "
+    "all the weight among the pairs by two writers. The likelihood ratio says how much more often such a score "
+    "came from one writer than from two. Nothing was learnt from the questioned texts. No ratio exceeds the "
+    "number of separate pairs by one writer.",
 )
 
 

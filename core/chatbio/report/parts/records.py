@@ -39,8 +39,8 @@ def runs(draft: ReportDraft) -> None:
     for analysis in dossier.analyses:
         _repeating(draft, analysis)
     draft.say(
-        "This is the hash of the last entry in the case's audit log. By it, the command “chatbio verify” shows "
-        "whether a case file is the one from which this report was made.",
+        "This is the hash of the last entry in the case's audit log. Given this hash, the command “chatbio verify” "
+        "shows whether a case file is the one from which this report was made.",
         leads=True,
     )
     draft.blocks.append(ListItem("", marked(SEAL + dossier.log[-1].hash, Emphasis.CODE)))
@@ -122,5 +122,5 @@ def audit_log(draft: ReportDraft) -> None:
         last = rest[-1] if rest else first
         numbers = f"{first.number}–{last.number}" if rest else str(first.number)
         rows.append((numbers, moment(last.time).removesuffix(" UTC"), summary, marked(last.hash[:12], Emphasis.CODE)))
-    note = "Like entries that follow one another share a row, with the time and hash of the last."
+    note = "Consecutive entries with the same description share a row, with the time and hash of the last."
     draft.table("Audit log", (number("No."), "Time (UTC)", "What was done", "Hash begins"), rows, note)
