@@ -186,7 +186,11 @@ class _Key(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Key to the colours")
-        set_tip(self, "Blue with a solid line points to the candidate, orange with dots away. Deeper weighs more.")
+        set_tip(
+            self,
+            "Blue with a solid line speaks for the candidate, and orange with dots against. "
+            "The deeper the colour, the more it counts.",
+        )
 
     def sizeHint(self) -> QSize:
         return QSize(2 * self.fontMetrics().horizontalAdvance(" against "), self.fontMetrics().height() + 4)

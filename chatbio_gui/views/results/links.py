@@ -44,7 +44,8 @@ class LinksTab(Tab[LinkingRun]):
                 Column(
                     "Score",
                     lambda link: link.score,
-                    f"Higher where the two are more alike than either is to other accounts. It is no ratio.{threshold}",
+                    "Higher where the two are more alike than either is to other accounts. "
+                    f"It is not a likelihood ratio.{threshold}",
                     lambda link: f"{link.score:.2f}",
                     numeric=True,
                 ),

@@ -186,7 +186,7 @@ def _consistency(table: HabitTable, row: HabitRow, writer: int) -> str:
             return f"{name} is consistent: {grounds}."
         case Consistency.VARIES:
             return f"{name} is not consistent: {grounds}."
-    return f"{name} has too few to tell: {grounds}."
+    return f"There is too little to tell whether {name} is consistent: {grounds}."
 
 
 def _distinctiveness(table: HabitTable, row: HabitRow) -> str:
@@ -196,7 +196,7 @@ def _distinctiveness(table: HabitTable, row: HabitRow) -> str:
     if row.distinctive and row.standing_out:
         writer, variant = row.standing_out
         more = f"{table.candidates[writer]} has {habit(row, variant)} more often than {rivals}"
-        return f"It is distinctive: {more}, by a margin that chance gives {_how_seldom(row.chance)}."
+        return f"It is distinctive: {more}. Chance alone would give so large a difference {_how_seldom(row.chance)}."
     if row.chance <= LEVEL:
         return "It is not distinctive: the difference is real, but small or shared with most reference writers."
     return "It is not shown to be distinctive: among so many variables, any difference might be chance."

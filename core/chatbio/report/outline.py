@@ -76,7 +76,13 @@ SECTIONS = (
     Section("range", "Range of opinion", "Where experts differ, and the reasons for your view.", "limitations"),
     Section("expertise", "Area of expertise", "What you are expert in, and any question outside it.", "examiner"),
     Section("qualifications", "Qualifications", "Your qualifications, experience and accreditation.", "examiner"),
-    Section("assistants", "Assistants", "On whose work or word you rely, and their qualifications.", "examiner"),
+    Section(
+        "assistants",
+        "Assistants",
+        "On whose work or word you rely, their qualifications and experience, and that they knew those matters "
+        "personally.",
+        "examiner",
+    ),
     Section("conflicts", "Conflicts of interest", "Any interest in the case, or that there is none.", "examiner"),
     Section(
         "credibility",
