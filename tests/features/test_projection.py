@@ -3,7 +3,8 @@ import pytest
 from scipy import sparse
 from sklearn.decomposition import PCA, TruncatedSVD
 
-from chatbio.features.projection import project
+from chatbio.features.projection import project, spanned
+from chatbio.progress import SILENT
 
 _chance = np.random.default_rng(0)
 SOURCES = _chance.laplace(size=(3, 2000))
@@ -67,3 +68,10 @@ def test_common_and_rare_terms_are_projected_alike():
     projection = project(vectors(texts), "lsa", 80, False, 0)
     points = projection(vectors(texts))
     np.testing.assert_allclose(points @ points.T, texts @ texts.T, atol=0.05)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_axes_point_the_same_way_whatever_the_rounding(seed):
+    order = np.random.default_rng(seed).permutation(6)
+    for points in (lambda rows: project(rows, "lsa", 3, False, 0).known, lambda rows: spanned(rows, SILENT)[0]):
+        np.testing.assert_allclose(points(vectors(TEXTS[order])), points(vectors(TEXTS[:6]))[order], atol=0.05)

@@ -75,7 +75,7 @@ def project(
     kept = values > max(noise, NOISE * values[0])
     singular_values = spreads = np.sqrt(values[kept])
     progress.check()
-    mixtures = directions[:, kept] / singular_values
+    mixtures = _signed(directions[:, kept]) / singular_values
     if kind == "pca" and whole_mean:
         mixtures -= mixtures.mean(axis=0)
     elif kind == "pca":
@@ -96,7 +96,8 @@ def spanned(vectors: Matrix, progress: Progress) -> tuple[Floats, Floats]:
     """The rows' coordinates along orthogonal axes that span them, and each axis as a mixture of the rows."""
     values, directions = np.linalg.eigh(gram(vectors, progress))
     kept = values > NOISE * values[-1]
-    return directions[:, kept] * np.sqrt(values[kept]), directions[:, kept] / np.sqrt(values[kept])
+    directions, spreads = _signed(directions[:, kept]), np.sqrt(values[kept])
+    return directions * spreads, directions / spreads
 
 
 def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
@@ -109,6 +110,14 @@ def _leading(products: Floats, count: int, seed: int, progress: Progress) -> tup
         basis = linalg.qr(product(products, basis), mode="economic", check_finite=False)[0]
     values, vectors = np.linalg.eigh(basis.T @ product(products, basis))
     return values[::-1][:count], basis @ vectors[:, ::-1][:, :count]
+
+
+def _signed(directions: Floats) -> Floats:
+    """Each column turned so that its longer tail is the positive one.
+
+    An eigenvector's sign falls by rounding, so a classifier with random weights would differ between computers.
+    """
+    return np.where(np.einsum("ta,ta,ta->a", directions, directions, directions) < 0, -directions, directions)
 
 
 def _independent(axes: Floats, seed: int, progress: Progress) -> Floats:
