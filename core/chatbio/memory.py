@@ -4,7 +4,6 @@ import ctypes
 import sys
 from typing import Any
 
-MUCH_MEMORY = 900e6  # bytes
 LARGEST_KEPT = 1 << 24  # bytes; the system takes back a larger block as soon as it is freed
 MOST_SPARE = 1 << 28  # bytes at the end of the heap
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # the GNU C library's numbers for its settings
@@ -27,11 +26,11 @@ def release_freed_memory() -> None:
         trim(0)
 
 
-def release_if_much_is_used() -> None:
-    """Between stages that will fetch it again, which takes time."""
+def release_if_short() -> None:
+    """Between stages that will fetch it again. That adds a tenth to a large run, so only if the computer needs it."""
     import psutil
 
-    if psutil.Process().memory_info().rss > MUCH_MEMORY:
+    if psutil.Process().memory_info().rss > psutil.virtual_memory().available:
         release_freed_memory()
 
 

@@ -1,14 +1,14 @@
 """Running NumPy work on every core. Sorting, sparse products and BLAS release the GIL."""
 
 import os
+import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from chatbio.memory import release_freed_memory, release_if_much_is_used
+from chatbio.memory import release_freed_memory
 from chatbio.progress import Progress
 
 T = TypeVar("T")
@@ -16,7 +16,6 @@ R = TypeVar("R")
 
 # Each thread holds a block of working memory, and beyond this many the memory bus is the limit.
 CORES = min(os.cpu_count() or 1, 8)
-LONG_WORK = 0.5  # seconds; after less, fetching the memory again would cost more than it saves
 
 PDFIUM = threading.Lock()  # around every use of pypdfium2, which serves one thread at a time
 # Around an import inside a job. Two threads that begin with different parts of one package can deadlock on its cycles.
@@ -36,12 +35,9 @@ def from_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if len(items) < 2 or free_cores() == 1:
         yield from map(work, items)
         return
-    began = time.monotonic()
     # With a thread on every core, BLAS's own threads would only wait for each other.
     with _blas().limit(limits=1), _workers(CORES) as pool:
         yield from pool.map(work, items)
-    if time.monotonic() - began > LONG_WORK:
-        release_if_much_is_used()
 
 
 def free_cores() -> int:
@@ -96,8 +92,13 @@ def _workers(count: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count, initializer=setattr, initargs=(_pool, "inside", True))
 
 
-@cache
 def _blas() -> Any:
+    """SciPy brings a BLAS of its own, whose last digits would otherwise depend on when it was imported."""
+    return _loaded_blas("scipy.linalg" in sys.modules)
+
+
+@cache
+def _loaded_blas(_with_scipy: bool) -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")

@@ -25,7 +25,7 @@ def test_an_ngram_of_the_questioned_text_alone_is_never_chosen():
     corpus = Corpus(["abab"], ["abzz"])
     known = Texts.of(corpus, corpus.breaks[:1], corpus.breaks[1:2] + 1)
     for ranking in ("gfr", "lfr", "ldr"):
-        dictionary = Dictionary.of(known, CHARACTERS, 2, ranking, 100)
+        dictionary = Dictionary(CHARACTERS, 2, select(known.counts(CHARACTERS, 2), ranking, 100))
         labels = [corpus.label(CHARACTERS, 2, column) for column in dictionary.columns]
         counts = dictionary.counts(corpus.questioned).toarray()[0]
         assert dict(zip(labels, counts, strict=True)) == {"\na": 1, "ab": 1, "b\n": 0, "ba": 0}

@@ -41,8 +41,7 @@ def apply_methods(
     from chatbio.evaluation.explaining import Explainer  # loads the habits, which a bare ranking need not wait for
 
     with Background(progress) as background:
-        step = progress.part(0, 0.15, "Trying without topic words")
-        explainer, progress = Explainer(methods, gallery, fitness, background, step), progress.part(0.15, 1)
+        explainer = Explainer(methods, gallery, fitness, background)
         held, apply = _examined(gallery, fitness, request, policy, progress.part(*holding_out))
         return held, explainer.results(apply, progress.part(*applying))
 

@@ -24,13 +24,11 @@ EXPLANATIONS = 600
 
 
 class Explainer:
-    """It begins with the check without topic words, while the run holds little else in memory."""
+    """It begins with the check without topic words, on the core that the validation leaves idle."""
 
-    def __init__(
-        self, methods: Sequence[Method], gallery: Gallery, fitness: Fitness, background: Background, progress: Progress
-    ) -> None:
+    def __init__(self, methods: Sequence[Method], gallery: Gallery, fitness: Fitness, background: Background) -> None:
         self._methods, self._gallery, self._fitness, self._background = methods, gallery, fitness, background
-        self._firsts = firsts_without_topic(methods[0], gallery, progress)
+        self._firsts = background.start(firsts_without_topic, methods[0], gallery)
         self._sources: QuotableTexts | None = None
         if len(methods) == 1:  # otherwise they wait for the other methods, whose fits leave more time
             background.start(self._read_sources)
@@ -42,7 +40,7 @@ class Explainer:
             for number, (method, step) in enumerate(progress.part(0, 0.9).each(self._methods))
         ]
         main, *others = (each.result() for each, _ in progress.part(0.9, 1, "Gathering the evidence").each(pending))
-        checked = zip(main.findings, self._firsts, strict=True)
+        checked = zip(main.findings, self._firsts.result(), strict=True)
         return replace(main, findings=tuple(replace(f, first_without_topic=first) for f, first in checked)), *others
 
     def _read_sources(self, progress: Progress) -> QuotableTexts:

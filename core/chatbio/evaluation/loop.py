@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from chatbio.errors import ChatBioError, MaterialError, SettingError
-from chatbio.memory import release_if_much_is_used
+from chatbio.memory import release_if_short
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
 from chatbio.progress import Progress
@@ -36,7 +36,7 @@ def play(rounds: Sequence[Round[T]], progress: Progress, threads: Callable[..., 
 def _play(job: tuple[Round[T], Progress]) -> T:
     turn, progress = job
     progress.check()
-    release_if_much_is_used()  # what the round before has learnt
+    release_if_short()  # what the round before has learnt
     try:
         known = turn.known()
         fitted = turn.method(known).fit(known, progress.part(0, _FITTING))

@@ -11,6 +11,7 @@ from chatbio.arrays import Flags, Floats, Integers
 from chatbio.evaluation.stripping import TYPOGRAPHY
 from chatbio.methods.base import Method
 from chatbio.methods.gallery import Gallery
+from chatbio.methods.weights import NgramKind
 from chatbio.progress import Progress
 from chatbio.results import Finding
 from chatbio.text.arrays import code_points, spread
@@ -27,8 +28,9 @@ _KEYBOARD = re.compile(rf"""[{TYPOGRAPHY}]|\.{{3,}}|--+|['"`]|(?:^|(?<=[.!?] ))[
 
 def firsts_without_topic(method: Method, gallery: Gallery, progress: Progress) -> list[str]:
     """For each questioned text, the candidate who ranks first when the method learns and scores without topic words."""
-    masked = without_topic(gallery)
-    fitted = method.lightened().fit(masked, progress.part(0, 0.8))
+    lightened = method.lightened()
+    masked = without_topic(gallery, [kind for kind in lightened.ngram_kinds if kind.view in _WITHOUT_WORDS])
+    fitted = lightened.fit(masked, progress.part(0, 0.8))
     return _firsts(fitted.score(masked.corpus.questioned, progress.part(0.8, 1)), gallery)
 
 
@@ -42,7 +44,7 @@ def _firsts(scores: Floats, gallery: Gallery) -> list[str]:
     return [gallery.names[first] for first in scores[:, : gallery.candidates].argmax(axis=1).tolist()]
 
 
-def without_topic(gallery: Gallery) -> Gallery:
+def without_topic(gallery: Gallery, alike: Sequence[NgramKind] = ()) -> Gallery:
     """The gallery and its questioned texts with each word masked, except those that are spread most evenly."""
     labels, counts = gallery.corpus.symbols(WORDS).labels, gallery.profiles().counts(WORDS, 1)
     # The mean square root of the writers' rates is high only for a word that many of them use often.
@@ -51,7 +53,7 @@ def without_topic(gallery: Gallery) -> Gallery:
     masked = np.array([label[0].isalnum() for label in labels])
     common = np.argsort(-spread_evenly * masked, kind="stable")[:TOPIC_FREE_WORDS]
     masked[common[spread_evenly[common] > 0]] = False
-    return gallery.on(_MaskedCorpus(gallery.corpus, masked))
+    return gallery.on(_MaskedCorpus(gallery.corpus, masked), alike)
 
 
 class _MaskedCorpus(Corpus):

@@ -49,10 +49,6 @@ class Dictionary:
     n: int
     columns: Integers  # of the corpus's n-grams
 
-    @classmethod
-    def of(cls, profiles: Texts, view: SymbolView, n: int, ranking: str, size: int) -> "Dictionary":
-        return cls(view, n, select(profiles.counts(view, n), ranking, size))
-
     def __len__(self) -> int:
         return len(self.columns)
 

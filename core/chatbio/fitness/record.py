@@ -5,7 +5,7 @@ Its concordances are then those of the texts that it counted, whatever the clean
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -25,8 +25,8 @@ def record(given: Material, unmasked: Material, masked: Material, progress: Prog
     kept: list[bool] = []
     for number, writer in zip(writers, unmasked.writers, strict=True):
         kept += _among(given.writers[number].messages, writer.messages)
-    before, after = _texts(unmasked), _texts(masked)
-    changed = np.flatnonzero([old != new for old, new in zip(before, after, strict=True)])
+    before, after = _messages(unmasked), _messages(masked)
+    changed = np.flatnonzero([old is not new for old, new in zip(before, after, strict=True)])
     masks = [_masks(changed[part], before, after) for part, _ in progress.each(slices(len(changed), _BLOCK))]
     return Cleaning(
         np.array(writers, np.int32),
@@ -43,16 +43,16 @@ def replay(given: Material, cleaning: Cleaning, progress: Progress) -> tuple[Mat
         writer = given.writers[number]
         writers.append(replace(writer, messages=tuple(compress(writer.messages, kept))))
     material = replace(given, writers=tuple(writers), questioned=given.questioned if cleaning.questioned else ())
-    texts = _texts(material)
+    texts = [message.text for message in _messages(material)]
     for message, start, end, code in zip(*cleaning.masks.tolist(), strict=True):
         text = texts[message]
         texts[message] = text[:start] + chr(code) * len(text[start:end]) + text[end:]
     return material, texts
 
 
-def _texts(material: Material) -> list[str]:
+def _messages(material: Material) -> list[Message]:
     groups = [writer.messages for writer in material.writers] + [text.messages for text in material.questioned]
-    return [message.text for group in groups for message in group]
+    return list(chain.from_iterable(groups))
 
 
 def _among(messages: Sequence[Message], some: Sequence[Message]) -> list[bool]:
@@ -67,13 +67,13 @@ def _among(messages: Sequence[Message], some: Sequence[Message]) -> list[bool]:
     return flags
 
 
-def _masks(messages: Integers, before: Sequence[str], after: Sequence[str]) -> Integers:
+def _masks(messages: Integers, before: Sequence[Message], after: Sequence[Message]) -> Integers:
     """Shape (4, runs): the message, start and end of each run of one character that took the place of others."""
     chosen = messages.tolist()
-    old, new = (code_points("\n".join(["", *(texts[at] for at in chosen), ""])) for texts in (before, after))
+    old, new = (code_points("\n".join(["", *(each[at].text for at in chosen), ""])) for each in (before, after))
     put = np.where(old != new, new.astype(np.int32), -1)
     edges = np.flatnonzero(put[1:] != put[:-1]) + 1
     starts, ends = (each[put[edges[:-1]] >= 0] for each in (edges[:-1], edges[1:]))
-    origins = np.cumsum([1, *(len(before[at]) + 1 for at in chosen)])
+    origins = np.cumsum([1, *(len(before[at].text) + 1 for at in chosen)])
     within = np.searchsorted(origins, starts, "right") - 1
     return np.stack([messages[within], starts - origins[within], ends - origins[within], put[starts]]).astype(np.int32)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from chatbio.arrays import Floats, Integers
 from chatbio.errors import MaterialError
@@ -112,9 +113,15 @@ class DictionaryMethod(NgramMethod):
 
     dictionary_: Dictionary = field(init=False, repr=False)
 
-    def fit_dictionary(self, gallery: Gallery) -> None:
-        self.dictionary_ = gallery.dictionary(self.view, self.n, self.ranking, self.size)
+    def fit_dictionary(self, gallery: Gallery, profiles: sparse.csr_array | None = None) -> None:
+        self.dictionary_ = gallery.dictionary(self.view, self.n, self.ranking, self.size, profiles)
         self.require(len(self.dictionary_))
+
+    def fit_profiles(self, gallery: Gallery) -> sparse.csr_array:
+        """Choose the dictionary, and give each writer's counts of its n-grams."""
+        profiles = gallery.profiles().counts(self.view, self.n)
+        self.fit_dictionary(gallery, profiles)
+        return profiles[:, self.dictionary_.columns]
 
 
 @dataclass(kw_only=True, eq=False)

@@ -1,14 +1,15 @@
 """The known texts that a method learns from, by writer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from chatbio.arrays import Integers
-from chatbio.features.dictionary import Dictionary
+from chatbio.features.dictionary import Dictionary, select
 from chatbio.methods.preferences import Preferences
 from chatbio.methods.weights import NgramKind
 from chatbio.model import Material, QuestionedText, Role, Writer
@@ -65,9 +66,14 @@ class Gallery:
         lengths = np.maximum(np.diff(corpus.symbols(CHARACTERS).before(cuts)), 1)
         return cls(corpus, tuple(writers), cuts[:-1], cuts[1:] + 1, lengths, authors[messages - first], messages)
 
-    def on(self, corpus: Corpus) -> "Gallery":
-        """The same passages of another corpus, whose texts have the same lengths."""
-        return replace(self, corpus=corpus, bridge=self.bridge and self.bridge.on(corpus))
+    def on(self, corpus: Corpus, alike: Iterable[NgramKind] = ()) -> "Gallery":
+        """The same passages of another corpus, whose texts have the same lengths.
+
+        The preferences among the kinds of n-gram that are `alike` in both are learnt once for both.
+        """
+        other = replace(self, corpus=corpus, bridge=self.bridge and self.bridge.on(corpus))
+        other._kept.update((kind, self.preferences(kind, again=True)) for kind in alike)
+        return other
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -110,11 +116,14 @@ class Gallery:
         """One text for each writer."""
         return self.grouped(self.authors)[0]
 
-    def dictionary(self, view: SymbolView, n: int, ranking: str, size: int) -> Dictionary:
-        """Chosen from the profiles, once for all the methods that ask for the same."""
+    def dictionary(
+        self, view: SymbolView, n: int, ranking: str, size: int, counts: sparse.csr_array | None = None
+    ) -> Dictionary:
+        """Chosen once for all the methods that ask for the same, from the profiles' counts, which a caller may have."""
         choice = view, n, ranking, size
         if choice not in self._dictionaries:
-            self._dictionaries[choice] = Dictionary.of(self.profiles(), *choice)
+            counts = self.profiles().counts(view, n) if counts is None else counts
+            self._dictionaries[choice] = Dictionary(view, n, select(counts, ranking, size))
         return self._dictionaries[choice]
 
     @cached_property

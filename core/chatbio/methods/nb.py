@@ -34,8 +34,7 @@ class Nb(DictionaryMethod):
         return filled(self.with_length(gallery, chat=4, prose=5), ranking="gfr", size=10_000)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        self.fit_dictionary(gallery)
-        counts = self.dictionary_.counts(gallery.profiles())
+        counts = self.fit_profiles(gallery)
         self.classifier_ = Multinomial(smoothing=self.smoothing).fit(counts, np.arange(counts.shape[0]), progress)
         return self
 

@@ -60,7 +60,7 @@ class Pba(Approach):
         )
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        vectors = self.fit_vectors(gallery, gallery.profiles())
+        vectors = self.fit_weights(self.fit_profiles(gallery))
         if self.projection == "none":
             self.profiles_ = unit_rows(vectors).T.tocsr()
         else:

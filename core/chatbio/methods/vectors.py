@@ -30,11 +30,13 @@ class VectorMethod(DictionaryMethod):
     def fit_vectors(self, gallery: Gallery, texts: Texts) -> sparse.csr_array:
         """Choose the dictionary, learn the weights from these texts of the gallery, and weigh them."""
         self.fit_dictionary(gallery)
-        counts = self.dictionary_.counts(texts)
-        self.weighting_ = self.fit_weighting(counts)
+        return self.fit_weights(self.dictionary_.counts(texts))
+
+    def fit_weights(self, counts: sparse.csr_array) -> sparse.csr_array:
+        self.weighting_ = self.weighting_for(counts)
         return self.weighting_(counts)
 
-    def fit_weighting(self, counts: sparse.csr_array) -> Weighting:
+    def weighting_for(self, counts: sparse.csr_array) -> Weighting:
         return Weighting.of(counts, self.local_weight, self.global_weight)
 
     def vectors(self, texts: Texts) -> sparse.csr_array:
@@ -62,5 +64,5 @@ class Approach(VectorMethod):
     )
     whiten: bool = setting(None, "Give every dimension of the subspace the same spread")
 
-    def fit_weighting(self, counts: sparse.csr_array) -> Weighting:
+    def weighting_for(self, counts: sparse.csr_array) -> Weighting:
         return Weighting.of(counts, self.local_weight, self.global_weight, self.scaling, self.idf_plus_one)
