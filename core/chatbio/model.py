@@ -1,9 +1,11 @@
 """What goes into an analysis: the material, and the question put to it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from operator import itemgetter
 from typing import NamedTuple
 
 SettingValue = str | int | float | bool | None
@@ -146,7 +148,7 @@ class VerbalScale:
     steps: tuple[tuple[float, str], ...]  # the ratio at which a step begins, ascending from 1, and its words
 
     def words(self, log10_lr: float) -> str:
-        return next(words for ratio, words in reversed(self.steps) if 10 ** abs(log10_lr) >= ratio)
+        return self.steps[bisect_right(self.steps, 10 ** abs(log10_lr), key=itemgetter(0)) - 1][1]
 
 
 ENFSI_SCALE = VerbalScale(

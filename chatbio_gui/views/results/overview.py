@@ -69,7 +69,7 @@ class OverviewTab(Tab[AttributionRun]):
             at
             for at, finding in enumerate(self._findings)
             if outcome in ("", finding.outcome)
-            and (sought in folded(finding.text) or sought in folded(names[finding.scores.argmax()]))
+            and (sought in folded(finding.text) or sought in folded(names[finding.first]))
         ]
         self.table.set_rows(kept)
         self.count.setText(f"{len(kept):,} of {len(self._findings):,}. Double-click one to read it.")

@@ -179,15 +179,16 @@ def _answer(fill: Fill, request: Request, report: "Destination | None", keep: Pa
 
         report = replace(report, inputs=(*report.inputs, *([Path(request.words)] if request.words else [])))
         check_destination(None, report, SUFFIXES)
-    with Case.create(keep) if keep else Case.in_memory() as case, progress_bar() as progress:
-        fill(case, progress.part(0, 0.1))
-        if not report and not keep:
+    with progress_bar() as progress:
+        with Case.create(keep) if keep else Case.in_memory() as case:
+            fill(case, progress.part(0, 0.1))
+            if report or keep:
+                number = runs.run(case, request, progress.part(0.1, 0.85))
+                if report:
+                    export(case, number, report, progress=progress.part(0.85, 1))
+                run = case.runs.get(number)
+                return run, stored_comparison(case, number, run)
             material = case.material(progress.part(0.1, 0.15, "Collecting the texts"))
-            case.close()  # nobody will read the run from it, and the analysis can use its memory
-            run = analyse(material, request, progress.part(0.15, 1))
-            return run, comparison(run, material)
-        number = runs.run(case, request, progress.part(0.1, 0.85))
-        if report:
-            export(case, number, report, progress=progress.part(0.85, 1))
-        run = case.runs.get(number)
-        return run, stored_comparison(case, number, run)
+        # Nobody will read the run from the case, and the analysis can use its memory.
+        run = analyse(material, request, progress.part(0.15, 1))
+        return run, comparison(run, material)

@@ -112,7 +112,7 @@ def unrated(name: str, decision: Decision, scores: Scores, length: int) -> Findi
 
 def _failed(whole: Finding | None, scores: Scores) -> int:
     """Of a message's whole text. The tests of a text by two hands say nothing about either hand."""
-    if whole is None or whole.failed(Criterion.ONE_HAND) or whole.scores.argmax() != scores.argmax():
+    if whole is None or whole.failed(Criterion.ONE_HAND) or whole.first != scores.argmax():
         return 0
     return sum(map(whole.failed, _SHOWN_TOGETHER))
 

@@ -79,9 +79,11 @@ class Measurements:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @classmethod
-    def stacked(cls, parts: Sequence[Self]) -> Self:
-        columns: list[Any] = [np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)]
-        return cls(*columns)
+    def stacked(cls, parts: Sequence[Self], order: Integers | slice = slice(None)) -> Self:
+        def column(name: str) -> Any:
+            return np.concatenate([getattr(part, name) for part in parts])[order]
+
+        return cls(*in_threads(column, [field.name for field in fields(cls)]))
 
 
 ScoresAndMeasurements = tuple[Floats, Measurements]
@@ -139,4 +141,4 @@ def measure(
     jobs = progress.together([order[part] for part in blocks(costs, size)])
     scores, measured = zip(*in_threads(of_block, jobs), strict=True)
     back = np.argsort(order)
-    return np.concatenate(scores)[back], Measurements.stacked(measured).take(back)
+    return np.concatenate(scores)[back], Measurements.stacked(measured, back)

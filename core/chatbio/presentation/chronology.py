@@ -74,7 +74,7 @@ def entries_of(run: AttributionRun, position: int) -> list[ChronologyEntry]:
 
 def _changes_of_name(own: Sequence[Finding | None]) -> list[int]:
     """The messages whose own finding names another candidate than the last one that named any."""
-    names = [(at, int(finding.scores.argmax())) for at, finding in enumerate(own) if finding and finding.names_one]
+    names = [(at, finding.first) for at, finding in enumerate(own) if finding and finding.names_one]
     return [at for (_, before), (at, now) in pairwise(names) if now != before]
 
 

@@ -76,7 +76,7 @@ def first_ranked(run: AttributionRun, finding: Finding) -> RankedWriter:
 
 def most_similar(run: AttributionRun, finding: Finding) -> str | None:
     """None where the first place is shared, as when a method can make nothing of a text."""
-    return None if finding.is_tied else first_ranked(run, finding).writer
+    return None if finding.is_tied else run.candidates[finding.first]
 
 
 def in_words(run: AttributionRun, finding: Finding, log10_lr: float | None) -> str:
@@ -88,7 +88,7 @@ def in_words(run: AttributionRun, finding: Finding, log10_lr: float | None) -> s
 
 
 def headline(run: AttributionRun, finding: Finding) -> str:
-    writer = first_ranked(run, finding).writer
+    writer = run.candidates[finding.first]
     return {
         Outcome.CANDIDATE: f"Supports {writer} as the writer",
         Outcome.CONDITIONAL: f"Conditional: {writer}, if a candidate wrote it",

@@ -11,6 +11,7 @@ from chatbio.text.plural import listed
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+(?:['’][\p{L}\p{M}]+)*")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _EXAMPLES = 2
+_LONGEST_WORD = 60  # characters; some scripts have no spaces to say where to stop looking
 _MARKS = {
     " ": "space",
     ".": "full stop",
@@ -116,7 +117,8 @@ def _letters(core: str, widened: Counter[str]) -> str:
 
 def _widened(text: str, start: int, end: int) -> str:
     """This stretch, with the whole of each word that it cuts."""
-    for word in _WORD.finditer(text, text.rfind(" ", 0, start + 1) + 1):
+    earliest = max(start - _LONGEST_WORD, 0)
+    for word in _WORD.finditer(text, max(text.rfind(" ", earliest, start + 1) + 1, earliest), end + _LONGEST_WORD):
         if word.start() >= end:
             break
         if word.end() > start:

@@ -159,10 +159,15 @@ class Finding:
         """Whether several candidates share the highest score."""
         return int(np.count_nonzero(self.scores == self.scores.max())) > 1
 
+    @property
+    def first(self) -> int:
+        """The column of the most similar candidate."""
+        return int(self.scores.argmax())
+
     def order(self, top: int | None = None) -> Integers:
         """The candidates' columns, most similar first. Those who tie keep the gallery's order."""
         if top == 1:
-            return np.array([self.scores.argmax()])
+            return np.array([self.first])
         contenders = np.arange(len(self.scores))
         if top and top < len(contenders):
             contenders = np.flatnonzero(self.scores >= np.partition(self.scores, -top)[-top])

@@ -72,7 +72,7 @@ class Corpus:
         self._symbols: dict[SymbolView, Symbols] = {}
         self._ngrams: dict[SymbolView, dict[int, Ngrams]] = {}
         self._shared: dict[Hashable, Any] = {}
-        self._locks: dict[SymbolView, threading.RLock] = {}
+        self._locks: dict[Hashable, threading.RLock] = {}
 
     def __len__(self) -> int:
         return int(self.breaks[-1]) + 1
@@ -120,11 +120,11 @@ class Corpus:
 
     def ngrams(self, view: SymbolView, n: int) -> Ngrams:
         """Quickest if a view's longest n-grams are asked for first."""
-        with self._lock(view):
-            symbols = self.symbols(view)
-            single = Ngrams.single(symbols.codes, len(symbols.labels))
-            if n == 1:
-                return single
+        symbols = self.symbols(view)
+        single = Ngrams.single(symbols.codes, len(symbols.labels))
+        if n == 1:
+            return single
+        with self._lock((view, Ngrams)):  # not the symbols' own, or the views that are read from them would wait
             numbered = self._ngrams.setdefault(view, {1: single})
             longest = numbered[max(numbered)]
             if n > longest.n:
@@ -144,8 +144,8 @@ class Corpus:
             self._shared[work, key] = work(self, key)
         return self._shared[work, key]  # type: ignore[no-any-return]
 
-    def _lock(self, view: SymbolView) -> threading.RLock:
-        return self._locks.setdefault(view, threading.RLock())
+    def _lock(self, made: Hashable) -> threading.RLock:
+        return self._locks.setdefault(made, threading.RLock())
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,7 @@ def _tippett(draft: ReportDraft, run: AttributionRun) -> None:
     tested = [(each.length, each.ratios) for each in applied_validations(run) if each.ratios]
     for length, ratios in tested[:_MOST_TIPPETT_PLOTS]:
         findings = (finding for finding in run.findings if finding.length == length)
-        marks = [(f.text, float(f.ratios[0, f.scores.argmax()])) for f in findings if f.ratios is not None]
+        marks = [(f.text, float(f.ratios[0, f.first])) for f in findings if f.ratios is not None]
         whose = "its most similar candidate" if len(run.candidates) > 1 else "the candidate"
         draft.figure(
             f"{FIGURES['tippett']}, at {length:,} characters",
