@@ -24,6 +24,8 @@ from chatbio.text.corpus import Texts
 from chatbio.text.views import CHARACTERS
 from chatbio.threads import in_threads
 
+WRITERS_FOR_THREADS = 200  # with fewer, a validation's arrays are so small that threads only wait for each other
+
 
 @dataclass(frozen=True, eq=False)
 class Validated:
@@ -104,7 +106,8 @@ class Examination:
         return averaged(whole, measure(look, writers, self.rivals, fitted, SILENT)[1], rows)
 
     def validate(self, trials: dict[int, Trials], policy: Policy, seed: int) -> dict[int, Validated]:
-        found = in_threads(lambda band: self._validate(trials[band], band, policy, seed), trials)
+        each = in_threads if self.rivals >= WRITERS_FOR_THREADS else map
+        found = each(lambda band: self._validate(trials[band], band, policy, seed), trials)
         return dict.fromkeys(self.bands.tolist(), Validated(self.conditions)) | dict(zip(trials, found, strict=True))
 
     def _validate(self, trials: Trials, band: int, policy: Policy, seed: int) -> Validated:
