@@ -97,7 +97,7 @@ class Criterion(StrEnum):
     NO_SECOND_ACCOUNT = "no second account"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a validation makes very many, and a frozen one takes twice as long
 class Tested(Generic[C]):
     """One test of a rule, for a text or for a pair of texts."""
 
