@@ -34,6 +34,8 @@ def test_a_report_replaces_a_file_only_by_force_and_an_input_never(chatbio, case
         (tmp_path / name).write_text("mine")
     attribute = ("attribute", "--known", "known.jsonl", "--method", "scap", "--questioned")
     assert "files to be analysed" in chatbio(*attribute, "q", "--report", "q/letter.docx", "--force").err
+    assert "folder is being analysed" in chatbio(*attribute, "q", "--report", "q/new.json", "--force").err
+    assert not (tmp_path / "q/new.json").exists()
     assert "--force" in chatbio(*attribute, "questioned.jsonl", "--report", "out.json").err
     assert "--force" in chatbio("case", "report", CASE, "out.json").err
     assert "never replaced" in chatbio("case", "exhibit", CASE, 2, "--save", "known.jsonl", "--force").err

@@ -131,6 +131,8 @@ def _obstacle(case: Case | None, to: Destination) -> str | None:
             return "it exists already. Choose another name, or give --force to replace it."
         if _is_held_open(path):
             return "it is open in another program. Close it there, or choose another name."
+    if _is_among_inputs(to):
+        return "that folder is being analysed, so the next analysis would take it for evidence. Choose another place."
     if case and case.read_only and not to.unlogged:
         return "the case is read-only, so its log cannot record the export. Work on a copy, or give --unlogged."
     return None
@@ -141,10 +143,15 @@ def _has_name_of_case(path: Path, case: Case | None) -> bool:
     return owner.suffix.lower() == SUFFIX or bool(case and case.path and owner.exists() and owner.samefile(case.path))
 
 
+def _is_among_inputs(to: Destination) -> bool:
+    path = to.path
+    places = filter(Path.exists, {*path.resolve().parents, *(path.parent.resolve() / path.name).parents, path})
+    return any(given.exists() and place.samefile(given) for place in places for given in to.inputs)
+
+
 def _evidence(case: Case | None, to: Destination) -> str | None:
     path, size = to.path, to.path.stat().st_size
-    places = {*path.resolve().parents, *(path.parent.resolve() / path.name).parents, path}
-    if any(given.exists() and place.samefile(given) for given in to.inputs for place in places):
+    if _is_among_inputs(to):
         return "one of the files to be analysed"
     with path.open("rb") as file:
         if not size % PAGE and _looks_like_case(file.read(PAGE)):
