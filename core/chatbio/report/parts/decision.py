@@ -46,18 +46,18 @@ def _limits(draft: ReportDraft, policy: Policy) -> None:
 
 
 def _tests(draft: ReportDraft, findings: list[Finding]) -> None:
+    draft.say(
+        "In the table of tests, each question has under it what was measured, and the value that was needed. The value "
+        "that was found is in brackets. A dash means that the test did not apply."
+    )
     if len(findings) > _MOST_TEXTS:
         draft.say(f"The first {_MOST_TEXTS} of {len(findings):,} texts are set out here. The JSON export has them all.")
     for part in slices(min(len(findings), _MOST_TEXTS), _ACROSS):
         shown = findings[part]
         tested = [_by_criterion(finding) for finding in shown]
         rows = [_row([each.get(test) for each in tested]) for test in Criterion if any(test in each for each in tested)]
-        note = (
-            "Under each question is what was measured, and the value that was needed. The value that was found is in "
-            "brackets. A dash means that the test did not apply."
-        )
         names = [finding.text for finding in shown]
-        draft.table(f"The tests of {listed(names)}", ("Test", *names), rows, note)
+        draft.table(f"The tests of {listed(names)}", ("Test", *names), rows)
 
 
 def _by_criterion(finding: Finding) -> dict[Criterion, CriterionWords]:
