@@ -78,6 +78,11 @@ def test_two_distant_communities_give_ratios_that_tell_the_candidate_from_their_
     assert set(named(run)) <= {0, 1, 2}
 
 
+def test_the_validation_of_a_corrected_run_states_the_lowest_ratio_that_it_can_give():
+    low, high = corrected().results[0].validations[0].ratios.bounds
+    assert 10**low == pytest.approx(1 / 5) and high > -low
+
+
 def test_the_correction_is_what_keeps_the_neighbours_from_being_named(monkeypatch):
     monkeypatch.setattr("chatbio.workflows.analyse.assess", lambda *given: replace(assess(*given), stand_ins=()))
     assert len(named(analyse(case(*library()), FUSION))) > len(OUTSIDERS) / 2

@@ -134,6 +134,8 @@ class AgainstAnyWriter:
     score, so a text's ratios keep the order of its ranking.
     """
 
+    LOWEST = -np.inf  # of the log ratios, whatever the trials allow
+
     unit: float
     used: Integers
     coefficients: Floats
@@ -190,6 +192,8 @@ class AgainstNeighbours(AgainstAnyWriter):
 @dataclass(frozen=True, eq=False)
 class AgainstTheOthers:
     """Ratios against the other writers who were scored, each as likely as the next. The first's is never below 1."""
+
+    LOWEST = -np.inf
 
     sharpness: float
     scores: Scores

@@ -90,7 +90,7 @@ def validate_ratios(
     figures = RatioValidation(
         cllr=cllr,
         cllr_min=measures.cllr_min(ratios, same, weights),
-        bounds=(-norms.limit, norms.limit),
+        bounds=(max(-norms.limit, norms.calibration.LOWEST), norms.limit),
         same_writer=np.quantile(ratios[same], shares, weights=weights[same], method="inverted_cdf"),
         different_writer=np.quantile(ratios[~same], shares, weights=weights[~same], method="inverted_cdf"),
         same_writer_trials=int(trials.inside.sum()),
