@@ -52,9 +52,10 @@ class Dirichlet(NgramMethod):
         return self.with_length(gallery, chat=3, prose=4)
 
     def fit(self, gallery: Gallery, progress: Progress = SILENT) -> Self:
-        self.dictionary_ = gallery.dictionary(self.view, self.n, "gfr", self.size)
+        profiles = gallery.profiles().counts(self.view, self.n)
+        self.dictionary_ = gallery.dictionary(self.view, self.n, "gfr", self.size, profiles)
         self.require(len(self.dictionary_))
-        counts = self.dictionary_.counts(gallery.profiles())
+        counts = profiles[:, self.dictionary_.columns]
         self.alphas_, self.counts_ = fit_dirichlet(counts, progress), dense(counts).T.astype(np.float64)
         return self
 
